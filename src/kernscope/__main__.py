@@ -1,0 +1,3 @@
+from kernscope.cli import main
+
+main()

@@ -1,0 +1,45 @@
+"""The `kernscope` command. Each subcommand is a module that parses, calls the library and prints."""
+
+from importlib import import_module
+
+import click
+
+# Modules load on use, so that one command does not pay for another's imports.
+_COMMANDS = {
+    "run": "Run a program or one kernel on the virtual NPU, with every check on.",
+    "build": "Compile a program for the virtual NPU.",
+    "debug": "Debug a program or one kernel in gdb.",
+    "core": "Open a core file.",
+    "footprint": "Prove whether a kernel's tiles fit on chip.",
+    "capture": "Run a command with its device logs kept apart, and triage a failure.",
+    "triage": "Find the root cause in a failing run's logs.",
+    "explain": "Say what an error code or a kind of finding means.",
+    "dump": "Show, export and compare tensor dumps.",
+    "objects": "List the device code in binaries, and the GPUs that it runs on.",
+    "target": "Check AMD GPU target IDs.",
+    "doctor": "Find components whose versions do not match.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"kernscope.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+
+@click.group("kernscope", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kernscope")
+def main() -> None:
+    """Debug accelerator kernels with no accelerator and no vendor toolkit.
+
+    Exit status: 0 clean, 1 an error was found, 2 the job could not be done.
+    """

@@ -1,0 +1,57 @@
+"""Reasons why a job could not be done. The command line turns each into an incomplete report and status 2."""
+
+from collections.abc import Sequence
+
+from kernscope.report import Finding, Location
+
+
+class KernscopeError(Exception):
+    """The job could not be done; `help` says what to try next."""
+
+    kind = "failure"
+
+    def __init__(
+        self, message: str, *, help: str = "", locations: Sequence[Location] = (), notes: Sequence[str] = ()
+    ) -> None:
+        super().__init__(message)
+        self.finding = Finding(self.kind, "error", message, locations=list(locations), notes=list(notes), help=help)
+
+    def __str__(self) -> str:
+        places = [f"{place.file}:{place.line}: {place.label}" for place in self.finding.locations]
+        advice = [f"help: {self.finding.help}"] if self.finding.help else []
+        return "\n".join([self.finding.message, *places, *self.finding.notes, *advice])
+
+
+class UsageError(KernscopeError):
+    """An argument or option is wrong."""
+
+    kind = "usage-error"
+
+
+class InputError(KernscopeError):
+    """A file is missing, unreadable, empty, corrupt or past a stated limit."""
+
+    kind = "input-error"
+
+    @classmethod
+    def from_os_error(cls, error: OSError) -> "InputError":
+        reason = (error.strerror or str(error)).lower()
+        return cls(f"{error.filename}: {reason}" if error.filename else reason)
+
+
+class MissingToolError(KernscopeError):
+    """A program or optional package that the job needs is not installed."""
+
+    kind = "missing-tool"
+
+
+class CompileError(KernscopeError):
+    """The user's source does not compile or link."""
+
+    kind = "compile-error"
+
+
+class UnsupportedError(KernscopeError):
+    """The job needs an API, option or chip that kernscope does not model."""
+
+    kind = "unsupported"

@@ -1,0 +1,5 @@
+"""One report for every command, and a module for each format that it is written in."""
+
+from kernscope.report.model import SCHEMA, Finding, Frame, Location, Report, Role, Severity, Status
+
+__all__ = ["SCHEMA", "Finding", "Frame", "Location", "Report", "Role", "Severity", "Status"]

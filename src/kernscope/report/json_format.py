@@ -1,0 +1,41 @@
+"""The JSON form of a report."""
+
+import json
+import math
+from dataclasses import asdict
+from typing import Any
+
+from kernscope.report.model import SCHEMA, Finding, Report
+
+
+def to_json(report: Report) -> str:
+    document = {
+        "schema": SCHEMA,
+        "command": report.command,
+        "status": report.status,
+        "findings": [_finding(finding) for finding in report.findings],
+        "result": report.result,
+    }
+    return dump_json(document)
+
+
+def dump_json(document: dict[str, Any]) -> str:
+    return json.dumps(_finite(document), indent=2) + "\n"
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    fields = asdict(finding)
+    if finding.role is None:
+        del fields["role"]
+    return fields
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity, so they become the strings "nan", "inf" and "-inf"."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return value

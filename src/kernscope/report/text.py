@@ -1,0 +1,89 @@
+"""The form of a report that people read."""
+
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from kernscope.report.model import Finding, Location, Report
+from kernscope.report.terminal import console_for, plain
+
+_COLOUR = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+_MARGIN = "bold blue"
+_LONGEST_LINE = 400
+_LONGEST_UNDERLINE = 60
+_CALLERS_SHOWN = 4
+
+
+def to_text(report: Report) -> str:
+    stream = io.StringIO()
+    print_report(report, console_for(stream))
+    return stream.getvalue()
+
+
+def print_report(report: Report, console: Console, summary: Sequence[RenderableType] = ()) -> None:
+    """Print the findings, then the command's own `summary` of its result, then the status."""
+    for finding in report.findings:
+        for line in _finding(finding):
+            console.print(line, soft_wrap=True)
+        console.print()
+    for part in summary:
+        console.print(part, soft_wrap=isinstance(part, str | Text))
+    console.print(_status(report), soft_wrap=True)
+
+
+def _finding(finding: Finding) -> Iterator[Text]:
+    colour = _COLOUR[finding.severity]
+    heading = f"{finding.role or finding.severity}[{finding.kind}]"
+    yield plain(heading, colour) + plain(f": {finding.message}", "bold")
+    indent = " " * max((len(str(place.line)) for place in finding.locations), default=1)
+    guilty_first = list(enumerate(finding.locations))
+    for file in dict.fromkeys(place.file for place in finding.locations):
+        places = [(index, place) for index, place in guilty_first if place.file == file]
+        first = places[0][1]
+        yield Text.assemble((f"{indent}--> ", _MARGIN), plain(f"{file}:{first.line}" if first.line else file))
+        shown = None
+        for index, place in sorted(places, key=lambda pair: pair[1].line):
+            mark, style = ("^", colour) if index == 0 else ("-", _MARGIN)
+            yield from _snippet(place, indent, mark, style, repeated=place.line == shown)
+            shown = place.line
+    remarks = [("note", note) for note in [*_callers(finding.locations), *finding.notes]]
+    for name, remark in remarks + ([("help", finding.help)] if finding.help else []):
+        continued = remark.replace("\n", f"\n{indent}         ")
+        yield Text.assemble((f"{indent} = ", _MARGIN), (f"{name}: ", "bold"), plain(continued))
+
+
+def _snippet(place: Location, indent: str, mark: str, style: str, repeated: bool) -> Iterator[Text]:
+    number = (f"{place.line or '':>{len(indent)}} | ", _MARGIN)
+    if not place.text.strip():
+        if place.label:
+            yield Text.assemble(number, plain(place.label, style))
+        return
+    text = place.text.expandtabs(4).rstrip()
+    source = plain(text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "...")
+    if not repeated:
+        yield Text.assemble(number, source)
+    if place.label:
+        code = source.plain.lstrip()
+        underline = " " * (len(source) - len(code)) + mark * min(cell_len(code), _LONGEST_UNDERLINE)
+        yield Text.assemble((f"{indent} | ", _MARGIN), plain(f"{underline} {place.label}", style))
+
+
+def _callers(places: Sequence[Location]) -> Iterator[str]:
+    if places and len(stack := places[0].stack) > 1:
+        callers = [f"{frame.function} ({frame.file}:{frame.line})" for frame in stack[1 : 1 + _CALLERS_SHOWN]]
+        yield f"in {stack[0].function}, called from {', from '.join(callers)}"
+
+
+def _status(report: Report) -> Text:
+    counts = Counter(finding.severity for finding in report.findings)
+    tally = ", ".join(f"{n} {name}{'s' * (n != 1)}" for name in ("error", "warning") if (n := counts[name]))
+    words, style = {
+        "clean": ("no errors" + (f", {tally}" if tally else ""), "bold green"),
+        "findings": (tally, "bold red"),
+        "incomplete": ("incomplete", "bold red"),
+    }[report.status]
+    return Text.assemble((f"kernscope {report.command}: ", "bold"), (words, style))

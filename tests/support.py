@@ -1,0 +1,52 @@
+"""Running the command line as a user does."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+STATUS = {"clean": 0, "findings": 1, "incomplete": 2}
+
+
+def kernscope(*args, env=None, **options):
+    """Run one command; `env` is added to the environment."""
+    done = subprocess.run(
+        [sys.executable, "-m", "kernscope", *map(str, args)],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | (env or {}),
+        timeout=600,
+        **options,
+    )
+    assert 'kernscope/cli/__init__.py", line' not in done.stderr, done.stderr
+    assert 'kernscope/__main__.py", line' not in done.stderr, done.stderr
+    return done
+
+
+def report_of(*args, **options):
+    """Run one command and return its JSON report, with the command's output under "stdout" and "stderr"."""
+    args = list(args)
+    end = args.index("--") if "--" in args else len(args)
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch, "report.json")
+        done = kernscope(*args[:end], "--format", "json", "--output", output, *args[end:], **options)
+        assert output.exists(), done.stderr
+        report = json.loads(output.read_text())
+    assert done.returncode == STATUS[report["status"]]
+    return report | {"stdout": done.stdout, "stderr": done.stderr}
+
+
+def unavailable(what):
+    """Skip a test whose optional tool or download is missing, except in CI, which installs them all."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not available")
+
+
+def need(program):
+    return shutil.which(program) or unavailable(program)
