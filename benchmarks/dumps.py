@@ -8,6 +8,9 @@ from pathlib import Path
 
 BLOCKS = 48
 REPEATS = 3
+# Both sides get compiled bytecode, as an installed package has.
+BYTECODE = tempfile.TemporaryDirectory()
+SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": BYTECODE.name}
 
 # Each step is a process of its own, so that none inherits another's peak memory.
 WRITE = """
@@ -40,7 +43,7 @@ for path in Path(sys.argv[1]).glob("*.raw"):
 def cost(*arguments: object) -> tuple[float, float]:
     """CPU seconds and peak megabytes of one Python process."""
     command = [sys.executable, *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | SETTINGS)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {command}")
@@ -65,4 +68,5 @@ if __name__ == "__main__":
     measure("float32", 8192)
     measure("float16", (1 << 20) - 96)
     measure("float16", 1024)
+    measure("float16", 256)
     print(f"ten times the size takes {measure('float16', 8192, launches=10) / once:.1f} x the time")

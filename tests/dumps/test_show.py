@@ -94,6 +94,11 @@ def test_nothing_is_dropped_silently(command, body, values, kinds):
     assert values or report["findings"][0]["locations"][0]["line"] == 3
 
 
+@pytest.mark.parametrize("word", ["70000.000000", "1e999", "1.5.5"])
+def test_a_float_that_does_not_fit_is_not_made_infinite(command, word):
+    assert command("show", "-", input=f"{HEAD.replace('int32', 'float16')}\n[1, {word}]")["exit"] == 2
+
+
 def test_statistics_and_where_the_non_finite_values_are(board, command):
     values = np.array([1, np.nan, np.nan, 3, -np.inf, 100], np.float16)
     fine = np.array([2, 4], np.float16)
@@ -138,6 +143,17 @@ def test_no_dump(command, tmp_path, content, words):
     report = command("show", "x.log")
     assert report["exit"] == 2
     assert re.match(f"x.log:? {words}", report["findings"][0]["message"])
+
+
+def test_output_with_no_tensor_says_so(command):
+    report = command("show", "-", input="[AIV Block 0/8] hello\n")
+    assert "holds no tensor" in report["findings"][0]["message"]
+
+
+def test_a_line_may_break_inside_a_header_word(command):
+    text = f"opType=Long, Dump\nHead: AIV-1\n2, rsv=0\nsome text {HEAD.replace('Ten', 'T' + chr(10) + 'en')}\n[4, 5]"
+    (tensor,) = command("show", "-", input=text)["result"]["tensors"]
+    assert (tensor["block"], tensor["count"]) == (12, 2)
 
 
 def test_export(board, command):

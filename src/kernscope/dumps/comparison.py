@@ -163,7 +163,7 @@ def _mismatch(differences: Sequence[Difference]) -> Iterator[Finding]:
     yield Finding(
         "dump-mismatch",
         "error",
-        f"A and B first part at checkpoint {tensor.desc} of {tensor.owner}{again}: {extent}",
+        f"A and B first differ at checkpoint {tensor.desc} of {tensor.owner}{again}: {extent}",
         count=len(wrong),
         locations=[pair.a.location(f"A: {labels[0]}"), pair.b.location(f"B: {labels[1]}")],
         facts=facts,

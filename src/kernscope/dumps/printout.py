@@ -9,7 +9,7 @@ from kernscope.dumps.model import Tensor
 from kernscope.dumps.printf import pack_arguments, render, unsupported_conversion
 from kernscope.dumps.records import Assertion, CoreRecords, Printf, Record, Timestamp
 from kernscope.dumps.text_writer import tensor_text
-from kernscope.errors import UsageError
+from kernscope.errors import UnsupportedError, UsageError
 
 _SMALLEST_SPACE = 1024
 
@@ -90,6 +90,8 @@ class Printout:
                 )
                 for buffer in self._buffers
             }
+        if any(buffer.core == "AIV" and buffer.block >= layouts.FIRST_CUBE_SLOT for buffer in self._buffers):
+            raise UnsupportedError(f"a workspace dump has slots for only {layouts.FIRST_CUBE_SLOT} vector blocks")
         slots = {
             buffer.slot: binary_writer.encode_slot(
                 buffer.slot, self._total, b"".join(buffer.chunks), self._space, buffer.overflowed

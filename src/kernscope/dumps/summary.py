@@ -20,7 +20,10 @@ def show_dump(dump: Dump, *, values: bool = False) -> Report:
     """Describe each tensor. Statistics cover the finite, defined elements."""
     tensors = [_describe(*pair, values) for pair in zip(dump.tensors, _statistics(dump.tensors), strict=True)]
     result = {"tensors": tensors, "messages": [asdict(message) for message in dump.messages]}
-    return Report("dump show", [*dump.findings, *_non_finite(dump.tensors, tensors)], result, dump.complete)
+    findings = [*dump.findings, *_non_finite(dump.tensors, tensors)]
+    if not tensors and not findings:
+        findings.append(Finding("dump-partial", "warning", "this is a kernel's output, but it holds no tensor"))
+    return Report("dump show", findings, result, dump.complete)
 
 
 def runs_of(mask: Array) -> list[list[int]]:

@@ -21,16 +21,29 @@ def _field(name: str, value: str) -> str:
     return rf"\s*+,\s*+{_wrappable(name)}\s*+=\s*+{value}"
 
 
-_NOISE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\0\u200b\ufeff]|\\(?=[\[\]_])")
-_ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n|<br ?/?>")
-_PUNCTUATION = {"\xa0": " ", "\u3000": " ", "，": ",", "：": ":", "−": "-", "\r\n": "\n", "\r": "\n"}
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_RESPELT = {
+    **dict.fromkeys("\0\u200b\ufeff", ""),
+    **dict.fromkeys(("\\r\\n", "\\n", "<br>", "<br/>"), "\v"),  # a break for us, but no line of the user's file
+    **{f"\\{escaped}": escaped for escaped in "[]_"},
+    "\xa0": " ",
+    "\u3000": " ",
+    "，": ",",
+    "：": ":",
+    "−": "-",
+    "\r\n": "\n",
+    "\r": "\n",
+}
 _HOST_LOG = re.compile(r"^.*?(?:PrintInfo: ?|DumpTensor ?\(Part ?\d+\): ?|DumpTensor: (?=[-\[\d]|nan|inf))", re.M)
-_MARK = re.compile(r"Dump(?:Head\s*:|Tensor\s*:\s*desc\s*=)")
-_BLOCK_HEAD = re.compile(r"DumpHead\s*:\s*(?:block_id\s*=\s*|(?P<core>AI[VC]|MIX)-)(?P<block>\d{1,9})")
+_BLOCK_MARK = rf"{_wrappable('DumpHead')}\s*:"
+_TENSOR_MARK = rf"{_wrappable('DumpTensor')}\s*:\s*{_wrappable('desc')}\s*="
+_MARK = re.compile(f"{_BLOCK_MARK}|{_TENSOR_MARK}")
+_BLOCK_HEAD = re.compile(_BLOCK_MARK + r"\s*(?:block_id\s*=\s*|(?P<core>AI[VC])-)(?P<block>\d{1,9})")
 _BLOCK_PREFIX = re.compile(r"\[(?P<core>AI[VC]) +Block +(?P<block>\d{1,9})(?:/\d+)?\]\s*\Z")
-_OTHER_OUTPUT = re.compile(r"\[AI[VC] Block \d|descId is \d|\[ASSERT\]")
+_OTHER_OUTPUT = re.compile(r"\[AI[VC] Block \d|descId is \d")
 _TENSOR_HEAD = re.compile(
-    r"DumpTensor\s*:\s*desc\s*=\s*(?P<desc>-?\d{1,10})"
+    _TENSOR_MARK
+    + r"\s*(?P<desc>-?\d[\d\n]{0,10})"
     + _field("addr", r"(?P<address>[^,]{0,40})")
     + _field("data_type", r"(?P<dtype>[\w\n]{1,40})")
     + _field("position", r"(?P<position>\w++(?:\n\w++(?=,\s*d|\n\[))?)")
@@ -49,10 +62,9 @@ _LONGEST_GUTTER = 200
 
 def read_text(data: bytes, file: str, dump: Dump) -> bool:
     """Add what the text holds to `dump`, and return whether it is a kernel's output at all."""
-    text = _NOISE.sub("", data.decode("utf-8", errors="replace"))
-    for typed, plain in _PUNCTUATION.items():
+    text = _COLOUR.sub("", data.decode("utf-8", errors="replace"))
+    for typed, plain in _RESPELT.items():
         text = text.replace(typed, plain)
-    text = _ESCAPED_BREAK.sub("\v", text)  # a break for us, but no line of the user's file
     if "PrintInfo:" in text or "(Part" in text or re.search(r"DumpTensor: (?!desc)", text):
         text = _HOST_LOG.sub("", text)
     starts = [mark.start() for mark in _MARK.finditer(text)]
@@ -63,8 +75,9 @@ def read_text(data: bytes, file: str, dump: Dump) -> bool:
         line += text.count("\n", counted, start)
         before = text[max(counted, start - _LONGEST_GUTTER) : start].rpartition("\n")[2].rpartition("\v")[2]
         counted = start
-        if text.startswith("DumpHead", start):
-            head = _BLOCK_HEAD.match(text, start)
+        opening = text[start : min(end, start + _LONGEST_GUTTER)].replace("\n", "")
+        if opening.startswith("DumpHead"):
+            head = _BLOCK_HEAD.match(opening)
             core, block = (head["core"], int(head["block"])) if head else (None, None)
             continue
         prefix = _BLOCK_PREFIX.search(before)
@@ -99,7 +112,7 @@ def _read_tensor(text: str, gutter: str, last: bool, where: Location, dump: Dump
     if warning := _SHAPE_WARNING.search(body):
         shape, count = tuple(map(int, warning["shape"].split(","))), int(warning["count"])
         body = body[: warning.start()] + body[warning.end() :]
-    rest_of_header, *lines = re.split("[\n\v]", body)
+    rest_of_header, *lines = body.replace("\v", "\n").split("\n")
     pattern = _gutter_pattern(gutter)
     stripped = (line[found.end() :] if (found := pattern.match(line)) else line for line in lines)
     listing = find_listing(chain([rest_of_header], stripped), count, at_end=last and not body.endswith("\n"))

@@ -17,7 +17,6 @@ _VALUE_TEXT = re.compile(r"(?:[-+0-9.,\[\] \t?…naife]++|NaN|NAN|Inf|INF|E(?=[-
 _LIST_START = re.compile(r"[\[ \t]*+(?:[-+\w.?]++ *, *){2}")
 _BARE_ROW = re.compile(r"[-+]?(?:\d|nan|inf|\?|\.{3}|…)")
 _BRACKET = re.compile(r"[\[\]]")
-_WORD = re.compile(r"[^,\[\]]+")
 _TRUTH = {"true": "1", "false": "0"}
 
 
@@ -97,11 +96,12 @@ def to_numbers(words: list[str], element: ElementType | None) -> tuple[Array, Ar
     except ValueError:
         raise UnreadableError(f"`{next(filter(_is_no_number, words))[:40]}` is not a number") from None
     with np.errstate(all="ignore"):
-        if dtype.name == "float8_e8m0fnu":  # has no zero, which is how its small values print
+        if element and element.name == "float8_e8m0fnu":  # has no zero, which is how its small values print
             exact[exact == 0] = 2.0**-127
         values = exact.astype(dtype)
         held = values.astype(np.float64)
-        if (np.isfinite(exact) != np.isfinite(held)).any():
+        spelt_out = all(words[index][-1].isalpha() for index in np.flatnonzero(np.isinf(exact)))
+        if not spelt_out or (np.isfinite(exact) != np.isfinite(held)).any():
             raise UnreadableError(f"a value does not fit {dtype.name}")
         rounded = np.abs(held - exact) > layouts.PRINT_ERROR + 1e-5 * np.abs(exact)
     return values, undefined, bool(rounded.any())
@@ -141,7 +141,7 @@ def _closing(text: str, depth: int) -> int | None:
 
 
 def _listing(text: str, shaped: bool) -> Listing:
-    head, *rest = _ELLIPSIS.split(text)
+    head, *rest = _ELLIPSIS.split(text) if "..." in text or "…" in text else [text]
     words = _words(head)
     gap = len(words) if rest else None
     words += _words(",".join(rest))
@@ -153,7 +153,7 @@ def _listing(text: str, shaped: bool) -> Listing:
 
 
 def _words(text: str) -> list[str]:
-    return list(filter(None, map(str.strip, _WORD.findall(text))))
+    return list(filter(None, map(str.strip, text.replace("[", ",").replace("]", ",").split(","))))
 
 
 def _shape(text: str, count: int) -> tuple[int, ...]:
