@@ -1,0 +1,107 @@
+"""The codes in a line, looked up in the vendors' tables."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kernscope.triage.codes import by_name, table
+from kernscope.triage.events import Meaning, Weight
+
+_HOST = re.compile(
+    r"(?i:code|\bret\w{0,8}|result|status|error\w{0,3}|\berr|failed|\brc|with)"
+    r"[\s:=\[(>-]{1,6}(?:is[\s:\[]+)?([1-5]\d{5})(?![\d.]\d|\w)|\b([125]07\d{3})\W{1,3}ACL_ERROR"
+)
+_HOST_NAME = re.compile(r"\bACL(?:NN)?_ERR\w+")
+_MESSAGE = re.compile(r"(?<![\w=])(E[A-Z0-9]\d{4})(?:[:)\[]|  )")
+_TORCH_NPU = re.compile(r"\bERR\d{5}\b")
+_TASK = re.compile(r"(?:retCode|rtCode) ?= ?(0x[0-9a-f]{2,3})\b")
+_DRIVER = re.compile(r"drvRetCode ?= ?(\d{1,5})\b")
+_AICPU = re.compile(r"AICPU execution.{0,80}errcode: ?(\d{1,5})\b")
+_HEALTH = re.compile(r"(?i)event_?id\W{1,4}(?:0x)?([0-9a-f]{8})\b")
+_RECOVERED = re.compile(r"(?i)assertion\W{1,3}0\b")
+_SIMPLER = re.compile(r"(?:(?:orch|sched)_error_code=|FATAL\(code=)([1-9]\d{0,3})\b")
+_STALL = re.compile(r"sub_class=(S\d)")
+_HIP_NAME = re.compile(r"\bhipError[A-Z]\w+")
+_HIP_WORDS = re.compile(r"(?i)(?:\bhip|rocm|cuda|\bgpu)\w{0,30}\W.{0,80}?(?:error|fail|assert)|error.{0,80}\bhip")
+_HIP_NUMBER = re.compile(r"(?:! - |(?i:error|code|err|status|failure)\W{1,3}|\w'? ?\()(\d{1,3})\b(?![.:]\d)")
+_HSA = re.compile(r"\bHSA_STATUS_ERROR_\w+")
+_HSA_NUMBER = re.compile(r"[Cc]ode: (0x[0-9a-f]+)")
+_ROCBLAS = re.compile(r"\brocblas_status_\w+")
+
+_ANY_NUMBERED = re.compile(rf"{_HOST.pattern.replace('[1-5]', '[0-9]')}|E[A-Z0-9]\d{{4}}|(?i:code ?=|event_?id)|ERR\d")
+
+TRIGGERS = (
+    *("ret=507", "ret = 507", "ret: 507", "code 507", "code=507", "code: 507", "rc=507", "returned 507"),
+    *("result = 507", "_error_code=", "rocblas_status_"),
+)
+TRIGGERS_AT_ANY_LEVEL = ("event_id=0x8", "event_id:0x8", "event_id: [0x8", "error code is ", "HSA_STATUS_ERROR")
+
+
+def message_triggers() -> set[str]:
+    """The ways in which a message code can open a line that has no word for "error" in it."""
+    return {form for code in table("message") if code[0] == "E" for form in (f"{code}:", f"({code[:4]}")}
+
+
+def may_hold_code(text: str) -> bool:
+    """Whether a line like this one, but for its digits, could hold a code."""
+    return bool(_ANY_NUMBERED.search(text))
+
+
+def decode(text: str) -> list[Meaning]:
+    """A meaning for each code in the line. Each carries its code as a fact."""
+    return [*_ascend(text), *_simpler(text), *_rocm(text)]
+
+
+def health_events(text: str) -> list[Meaning]:
+    if _RECOVERED.search(text):
+        return []
+    meanings = []
+    for number in _HEALTH.findall(text):
+        code = f"0x{number.lower()}"
+        if entry := table("health").get(code):
+            meanings.append(entry.meaning(event_id=code))
+        elif "RAS" in text:
+            message = f"the device reported health event {code}"
+            meanings.append(Meaning("health-event", Weight.CAUSE, message, "hardware-fault", facts={"event_id": code}))
+    return meanings
+
+
+def _ascend(text: str) -> Iterator[Meaning]:
+    numbers = [first or second for first, second in _HOST.findall(text)]
+    hosts = [entry for number in numbers if (entry := table("host").get(number))]
+    hosts = hosts or [entry for name in _HOST_NAME.findall(text) if (entry := by_name("host").get(name))]
+    for entry in hosts:
+        yield entry.meaning(error_code=entry.code.code)
+    for name, regex, fact in (("message", _MESSAGE, "message_code"), ("task", _TASK, "task_code")):
+        for code in regex.findall(text):
+            if known := table(name).get(code):
+                meaning = known.meaning(**{fact: code})
+                yield replace(meaning, weight=Weight.FALLOUT) if code.endswith("9999") else meaning
+    for name, regex in (("torch-npu", _TORCH_NPU), ("driver", _DRIVER), ("aicpu", _AICPU)):
+        for code in regex.findall(text):
+            if known := table(name).get(code):
+                yield known.meaning(**{f"{name.replace('-', '_')}_code": code})
+
+
+def _simpler(text: str) -> Iterator[Meaning]:
+    for code in _SIMPLER.findall(text):
+        if entry := table("simpler").get(code):
+            yield entry.meaning(simpler_code=code)
+    if (stall := _STALL.search(text)) and (entry := table("stall").get(stall[1])):
+        yield entry.meaning(stall_class=stall[1])
+
+
+def _rocm(text: str) -> Iterator[Meaning]:
+    entries = [entry for name in _HIP_NAME.findall(text) if (entry := by_name("hip").get(name))]
+    if not entries and _HIP_WORDS.search(text):
+        entries = [entry for entry in table("hip").values() if entry.says in text]
+    for entry in entries:
+        stated = entry.code.code in _HIP_NUMBER.findall(text)
+        yield entry.meaning(**({"error_code": entry.code.code} if stated else {}))
+    for name in _HSA.findall(text):
+        if known := by_name("hsa").get(name):
+            number = _HSA_NUMBER.search(text)
+            yield known.meaning(**({"error_code": number[1]} if number else {}))
+    for name in _ROCBLAS.findall(text):
+        if known := by_name("rocblas").get(name):
+            yield known.meaning()

@@ -1,0 +1,65 @@
+"""From logs to a report."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from kernscope.errors import InputError
+from kernscope.report import Finding, Location, Report
+from kernscope.triage import verdict
+from kernscope.triage.capture_folder import recorded_failure
+from kernscope.triage.findings import findings_of
+from kernscope.triage.scan import Progress, Scan, scan
+from kernscope.triage.timeline import Timeline
+
+_PROBLEMS_SHOWN = 50
+
+
+def triage(
+    *paths: str | os.PathLike[str],
+    binaries: Sequence[str | os.PathLike[str]] = (),
+    ray: str | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Find the root cause in logs: files, folders, archives, or "-" for standard input.
+
+    `binaries` are the files that the run loaded its kernels from. With `ray`, the address of a Ray cluster, the paths
+    are read on every node. Raises InputError when no log could be read; when only some could not, the report is
+    incomplete and names them.
+    """
+    names = [os.fspath(path) for path in paths]
+    if not names:
+        raise InputError("no log was given")
+    if ray is None:
+        failures = [failure for name in names if (failure := recorded_failure(Path(name)))]
+        return _report(scan(names, jobs, progress), [Path(path) for path in binaries], failures)
+    from kernscope.triage.cluster import scan_cluster
+
+    return _report(scan_cluster(ray, names), [Path(path) for path in binaries], [])
+
+
+def _report(scanned: Scan, binaries: list[Path], failures: list[Finding]) -> Report:
+    tally = scanned.tally
+    if not tally.logs and not failures:
+        first, *others = (f"{name}: {why}" for name, why in tally.problems[:_PROBLEMS_SHOWN])
+        raise InputError(first, notes=others)
+    timeline = Timeline(scanned.store)
+    if conclusion := verdict.choose(timeline):
+        verdict.refine(conclusion, timeline, None)
+    findings = findings_of(conclusion, timeline)
+    if conclusion is None:
+        findings = failures[:1] + findings
+    kind = conclusion.kind if conclusion else "undetermined" if failures or tally.problems else "none"
+    result = {"verdict": kind, "logs": tally.logs, "bytes": tally.size, "skipped_files": tally.skipped}
+    return Report("triage", findings + _problems(tally.problems), result, complete=not tally.problems)
+
+
+def _problems(problems: list[tuple[str, str]]) -> list[Finding]:
+    findings = [
+        Finding("input-error", "error", f"{name}: {why}", locations=[Location(name, 0)])
+        for name, why in problems[:_PROBLEMS_SHOWN]
+    ]
+    if more := len(problems[_PROBLEMS_SHOWN:]):
+        findings.append(Finding("input-error", "error", f"{more} more files could not be read", more))
+    return findings

@@ -1,0 +1,126 @@
+"""Reading one log into events, with the little state that joins a line to those before it."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import IO, Any
+
+from kernscope.triage import record
+from kernscope.triage.events import LONGEST_TEXT, NO_YEAR, Event, EventStore, Meaning
+from kernscope.triage.header import speaker_of, stated_by_path, stated_in, time_of
+from kernscope.triage.lines import messages
+from kernscope.triage.recognise import recogniser
+
+_STAMP = re.compile(rb":\d\d:\d\d[\d.,]*|: \d{6,}d? us")
+_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_REMEMBERED = 4096
+_LONGEST_REMEMBERED = 2048
+_READ_IN_FULL = 256
+"""How many lines that differ only in their digits are read before the rest are merely counted."""
+_LAUNCH = "launched-kernel"
+_GPU_FAULTS = ("global-out-of-bounds", "kernel-fault", "kernel-timeout", "illegal-instruction", "wild-jump")
+
+
+def read_events(name: str, stream: IO[bytes], store: EventStore) -> None:
+    """Add the log's events to `store`. Those before a read error are kept."""
+    reader = _Reader(name)
+    try:
+        for number, line in recogniser().finder.lines(stream):
+            reader.feed(number, line)
+    finally:
+        store.merge(reader.finish())
+
+
+class _Reader:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._from_path = stated_by_path(name)
+        self._store = EventStore()
+        self._open_records: dict[Hashable, Event] = {}
+        self._launched: dict[Hashable, str] = {}
+        self._first_moment = self._moment = ""
+        self._skipped = b""
+        self._repeats: dict[bytes, list[Event]] = {}
+        self._shapes: Counter[bytes] = Counter()
+
+    def feed(self, number: int, line: bytes) -> None:
+        """Most lines of a flood repeat an earlier one but for a time or a counter, and cost only a look-up."""
+        shape = line.translate(_ZEROS)
+        known = self._repeats.get(shape)
+        if known is None:
+            timeless = _STAMP.sub(b"", line)
+            known = self._repeats.get(timeless)
+        if known is not None:
+            for event in known:
+                event.count += 1
+            self._skipped = line
+            return
+        counters, by_digits, stateful = [], False, len(line) > _LONGEST_REMEMBERED
+        for text in messages(line):
+            speaker = speaker_of(text)
+            who = tuple(speaker.values())
+            opening = self._open_records.get(who)
+            reading = recogniser().read(text, opening.meaning if opening else None)
+            by_digits |= reading.by_digits
+            if meaning := reading.meaning:
+                stateful |= meaning.rule in (record.RULE, _LAUNCH)
+                counters += self._add(meaning, number, text, speaker)
+        if stateful:
+            return
+        if len(self._repeats) > _REMEMBERED:
+            self._repeats.clear()
+            self._shapes.clear()
+        self._repeats[timeless] = counters
+        if not by_digits:
+            self._shapes[shape] += 1
+            if self._shapes[shape] >= _READ_IN_FULL:
+                self._repeats[shape] = counters
+
+    def finish(self) -> EventStore:
+        for event in self._store:
+            event.moment = event.moment or self._first_moment
+        return self._store
+
+    def _add(self, meaning: Meaning, number: int, text: str, speaker: dict[str, Any]) -> list[Event]:
+        """Store the event, and return the one that counts its repeats, if there is room for one."""
+        who = tuple(speaker.values())
+        if len(self._open_records) + len(self._launched) > _REMEMBERED:
+            self._open_records.clear()
+            self._launched.clear()
+        facts = self._from_path | stated_in(text) | speaker | meaning.facts
+        if meaning.rule == _LAUNCH:
+            self._launched[facts.get("pid")] = str(facts["kernel"])
+            return []
+        if meaning.kind in _GPU_FAULTS and "kernel" not in facts and (kernel := self._last_launch(facts.get("pid"))):
+            facts["kernel"] = kernel
+            note = "the kernel is the last one launched; AMD_SERIALIZE_KERNEL=3 makes sure that it is the guilty one"
+            meaning = replace(meaning, notes=(*meaning.notes, note))
+        if time := time_of(text):
+            facts["time"] = time
+        event = Event(meaning, self._name, number, text[:LONGEST_TEXT], facts, self._advance(time))
+        if meaning.rule == record.RULE:
+            if record.opens(text):
+                self._open_records[who] = event
+            elif opening := self._open_records.pop(who, None):
+                event.facts = opening.facts | facts
+                event.opening, event.moment = opening.location(), opening.moment
+        kept = self._store.add(event)
+        return [kept] if kept else []
+
+    def _last_launch(self, pid: int | None) -> str | None:
+        """A fault's own line often lacks the pid that the launch lines carry."""
+        if pid is None and len(self._launched) == 1:
+            return next(iter(self._launched.values()))
+        return self._launched.get(pid)
+
+    def _advance(self, time: str) -> str:
+        """Where a line falls in time: one with no time, or only whole seconds, follows the line before it."""
+        if self._skipped and not time:
+            time = time_of(self._skipped.decode(errors="replace"))
+        self._skipped = b""
+        moment = (self._moment[:4] or NO_YEAR) + time[1:] if time.startswith("--") else time
+        if moment and not self._moment.startswith(moment):
+            self._moment = moment
+        self._first_moment = self._first_moment or self._moment
+        return self._moment

@@ -1,0 +1,175 @@
+"""Choosing the cause among a run's events."""
+
+from kernscope.triage import core_fault
+from kernscope.triage.codes import table
+from kernscope.triage.conclusion import Conclusion
+from kernscope.triage.events import Event, Weight
+from kernscope.triage.timeline import Timeline, apart, seconds_between, together
+
+_SAME_INCIDENT_SECONDS = 60
+_CLEARLY_EARLIER_SECONDS = 5
+_ON_A_CORE = (
+    *("local-out-of-bounds", "global-out-of-bounds", "misaligned-access", "illegal-instruction", "wild-jump"),
+    *("kernel-assert", "kernel-timeout", "kernel-fault", "hardware-fault"),
+)
+_COLLECT = (
+    "Collect the logs of every rank from the run's start: on Ascend the plog and the device log (debug/plog and "
+    "debug/device-N under ~/ascend/log), on ROCm the console with AMD_LOG_LEVEL=1. "
+    "`kernscope capture -- COMMAND` does it."
+)
+
+
+def choose(timeline: Timeline) -> Conclusion | None:
+    """The line that explains most, with its facts; None for a run with no error."""
+    timeline.errors = [core_fault.reweigh(e, timeline) if e.meaning.core_fault else e for e in timeline.errors]
+    if not timeline.errors:
+        return None
+    event = max(timeline.errors, key=_strength)  # the first of the strongest
+    for better in (_assertion_behind, _hardware_behind, _rank_that_failed_first):
+        event = better(event, timeline) or event
+    conclusion = Conclusion.from_event(event)
+    if event.weight <= Weight.GENERIC:
+        _leave_undetermined(conclusion, timeline)
+    _gather_facts(conclusion, timeline)
+    return conclusion
+
+
+def refine(conclusion: Conclusion, timeline: Timeline, binary_size: int | None) -> None:
+    """Add what only one sort of cause needs."""
+    if conclusion.event.meaning.core_fault:
+        core_fault.refine(conclusion, timeline, binary_size)
+    elif conclusion.kind == "stall":
+        _describe_stall(conclusion, timeline)
+    elif conclusion.kind == "capacity":
+        _describe_capacity(conclusion, timeline)
+    elif conclusion.event.weight is Weight.WAITING:
+        _describe_wait(conclusion, timeline)
+
+
+def _strength(event: Event) -> tuple[Weight, bool, bool]:
+    names_failure = event.weight <= Weight.GENERIC and "error_code" in event.facts
+    exception = event.weight is Weight.UNKNOWN and ("Error:" in event.text or "Exception:" in event.text)
+    return event.weight, names_failure, exception
+
+
+def _assertion_behind(event: Event, timeline: Timeline) -> Event | None:
+    """An assertion ends in a trap, and its text can be printed before or after the trap's record."""
+    if event.meaning.kind != "kernel-fault" or event.facts.get("error_bits"):
+        return None
+    return next(iter(timeline.related(event, lambda other: other.meaning.kind == "kernel-assert")), None)
+
+
+def _hardware_behind(event: Event, timeline: Timeline) -> Event | None:
+    """Bad memory shows first as an address fault; the health event that comes with it is the cause."""
+    if event.meaning.kind not in (*_ON_A_CORE, "aicpu-error", "stall") or event.meaning.kind == "hardware-fault":
+        return None
+    for other in timeline.errors:
+        if other.meaning.kind == "hardware-fault" and not apart(event, other):
+            gap = seconds_between(event, other)
+            if gap is None or abs(gap) < _SAME_INCIDENT_SECONDS:
+                return other
+    return None
+
+
+def _rank_that_failed_first(event: Event, timeline: Timeline) -> Event | None:
+    """A rank that only waited is not the cause, even when the one that failed said little."""
+    waited = event.weight is Weight.WAITING or (
+        event.weight is Weight.CODE and event.meaning.kind == "collective-failure"
+    )
+    waiters = [other for other in timeline.errors if other.meaning.kind == "collective-failure"]
+    culprits = []
+    for other in timeline.errors:
+        failed = other.weight >= Weight.GENERIC or (waited and _strength(other)[2])
+        if not failed or not apart(event, other) or any(together(other, waiter) for waiter in waiters):
+            continue
+        gap = seconds_between(other, event)
+        if waited and other not in waiters:
+            if other.meaning.kind or other.order < event.order:
+                culprits.append(other)
+        elif other.weight >= Weight.CODE and other not in waiters and (gap or 0) > _CLEARLY_EARLIER_SECONDS:
+            different = any(other.facts.get(name, value) != value for name, value in _place(event))
+            culprits += [other] * different
+    if not culprits:
+        return None
+    first = culprits[0]
+    return max((other for other in culprits if not apart(first, other)), key=_strength)
+
+
+def _place(event: Event) -> list[tuple[str, object]]:
+    return [(name, event.facts[name]) for name in ("node", "rank", "device") if name in event.facts]
+
+
+def _leave_undetermined(conclusion: Conclusion, timeline: Timeline) -> None:
+    event = conclusion.event
+    conclusion.kind = "undetermined"
+    if event.weight is Weight.UNKNOWN:
+        conclusion.message = "the run failed with an error that no rule knows"
+    else:
+        conclusion.message = f"the logs show a failure but not its cause: {conclusion.message}"
+    conclusion.help = f"{conclusion.help} {_COLLECT}".strip()
+    for hint in [other for other in timeline.events if other.weight is Weight.HINT][:2]:
+        guess = Conclusion.from_event(hint)
+        guess.message = f"logged only as a warning: {guess.message}"
+        conclusion.alternatives.append(guess)
+
+
+def _gather_facts(conclusion: Conclusion, timeline: Timeline) -> None:
+    event, facts = conclusion.event, conclusion.facts
+    names = ["error_code", "device", "rank"]
+    names += ["kernel"] * (conclusion.kind in (*_ON_A_CORE, "aicpu-error", "undetermined"))
+    if conclusion.kind in _ON_A_CORE:
+        records = timeline.related(event, lambda other: other.meaning.core_fault and "core" in other.facts)
+        if records and "core" not in facts:
+            facts |= records[0].facts | event.facts
+            conclusion.evidence.append((records[0], "the core's record"))
+        if len(cores := sorted({record.facts["core"] for record in records})) > 1:
+            facts["cores"] = cores
+            conclusion.notes.append(f"{len(cores)} cores stopped; `core` and `block` are those of the first")
+    for name in names:
+        if name not in facts and (value := timeline.fact(event, name)) is not None:
+            facts[name] = value
+    if "kernel" in facts and "kernel" not in event.facts:
+        naming = [other for other in timeline.errors if other.facts.get("kernel") == facts["kernel"]]
+        conclusion.evidence += [(other, "names the kernel") for other in naming[:1]]
+    if conclusion.kind == "no-code-object" and "target" not in facts:
+        naming = timeline.related(event, lambda other: "target" in other.facts)
+        for other in sorted(naming, key=lambda other: other.weight is not Weight.CONTEXT)[:1]:
+            facts["target"] = other.facts["target"]
+            conclusion.evidence.append((other, "the GPU that has no code"))
+
+
+def _describe_stall(conclusion: Conclusion, timeline: Timeline) -> None:
+    if stall_class := timeline.fact(conclusion.event, "stall_class"):
+        code = table("stall")[stall_class].code
+        conclusion.facts["stall_class"] = stall_class
+        conclusion.notes.append(f"class {stall_class} ({code.name}): {code.meaning}")
+        conclusion.help = code.next_step
+    detectors = {
+        name: sum(event.count for event in timeline.of_rule(name))
+        for name in ("allocator-deadlock", "tensor-wait", "scheduler-timeout", "watchdog")
+    }
+    conclusion.facts["detectors"] = detectors
+    if any(event.meaning.core_fault and event.weight is Weight.FALLOUT for event in timeline.errors):
+        counts = ", ".join(f"{name} {count}" for name, count in detectors.items())
+        conclusion.notes.append(f"the core record came after the kill, so it proves no fault (detectors: {counts})")
+
+
+def _describe_capacity(conclusion: Conclusion, timeline: Timeline) -> None:
+    """A full pool is too small, or is held by a task that is stuck; only some lines tell which."""
+    sizes, requests = timeline.of_rule("heap-size"), timeline.of_rule("heap-request")
+    if sizes and requests and requests[0].facts["size"] > sizes[0].facts["size"]:
+        conclusion.evidence += [(sizes[0], "the whole heap"), (requests[0], "is smaller than this one request")]
+    elif proofs := timeline.of_rule("deadlock-proved"):
+        conclusion.evidence.append((proofs[0], proofs[0].meaning.message))
+    elif backstops := timeline.of_rule("deadlock-backstop"):
+        message = "the allocator only gave up waiting, so a stuck task may be what holds the pool"
+        conclusion.alternatives.append(
+            Conclusion(backstops[0], "stall", message, "Double the pool: a stall fails again.")
+        )
+
+
+def _describe_wait(conclusion: Conclusion, timeline: Timeline) -> None:
+    conclusion.notes.append("this process only waited; no error of the peer that it waited for is in these logs")
+    for summary in timeline.of_rule("first-failure")[:1]:
+        named = [one for one in timeline.of_rule("failed-rank") if one.file == summary.file and one.line > summary.line]
+        conclusion.evidence += [(event, "the launcher saw this rank fail first") for event in named[:1]]
