@@ -16,18 +16,18 @@ _LEVEL = re.compile(
 _CLOCK = r"(\d\d:\d\d:\d\d)(?:[.,:](\d{3})\.?(\d{3})?)?"
 _DATED = re.compile(rf"(?<!\d)(?:(\d{{4}})[-/])?([01]\d)[-/]([0-3]\d)[-T _]{_CLOCK}")
 _GLOG = re.compile(rf"(?<![A-Za-z])[IWEF]()(\d\d?)(\d\d) {_CLOCK}")
-_PLOG = re.compile(r"\] ([A-Z_]+)\((\d{1,9}),")
+_PLOG = re.compile(r"\] ?([A-Z_]+)\((\d{1,9}),")
 _DEVICE_SIDE = {"CCECPU", "AICPU", "HCCP", "TSCH", "KERNEL"}  # their pids are those of the device's own system
 _LAUNCHER_PID = re.compile(r"\((\w{1,60})(?: rank=\d+)? pid=(\d{1,9})(?:, ip=([\w.:]{1,45}))?\)")
 _PID = re.compile(r"\bPID: ?(\d{1,9})|\[pid: ?(\d{1,9})|us: (\d{1,9}) *: \[tid")
 _RANK_PREFIX = re.compile(r"\[rank ?(\d{1,9})\]:|Worker rank=(\d{1,9})|\[default(\d{1,9})\]:|^\[\d+,(\d{1,9})\]<std")
 _RANK = re.compile(
-    r"\[(?:PG \w.{0,40}?)?Rank:? (\d{1,9})\]|RankID:(\d{1,9})|\b(?:local|user) ?[rR]ank(?:Id)?\[(\d{1,9})\]"
+    r"\[(?:PG \w.{0,40}?)?Rank:? (\d{1,9})\]|RankID:(\d{1,9})|\b(?:local|user|role\[\d\]) ?[rR]ank(?:Id)?\[(\d{1,9})\]"
 )
 _TENSOR_RANK = re.compile(r"(?:\(Worker_|\d\d )TP(\d{1,9})(?:[_ ]EP\d+)?(?: pid|\])")
 _DEVICE = re.compile(
     r"(?:(?<![a-z_])(?:[Dd]ev(?:ice)?_?[Ii][Dd]|[Dd]evice)(?: ?[=:] ?\[?|\[|\()|open device |\(NPU "
-    r"|\bGPU (?=\d+(?: has|;))|GPU index: |on device )(\d{1,4})\b(?![.:]\d)"
+    r"|\bGPU (?=\d+(?: has|;))|device ID |GPU index: |on device )(\d{1,4})\b(?![.:]\d)"
 )
 _KERNEL = re.compile(r"(?:fault kernel_name=|fault op_name=|[Kk]ernel [Nn]ame: ?|kernelName=)([\w./-]{0,300}\w)")
 _LOG_PATH = re.compile(r"(?:^|/)device-(\d{1,4})/(?:device-(\d{1,9})_)?[^/]*$")

@@ -13,7 +13,7 @@ from kernscope.triage.lines import messages
 from kernscope.triage.recognise import recogniser
 
 _STAMP = re.compile(rb":\d\d:\d\d[\d.,]*|: \d{6,}d? us")
-_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 _REMEMBERED = 4096
 _LONGEST_REMEMBERED = 2048
 _READ_IN_FULL = 256
@@ -42,12 +42,13 @@ class _Reader:
         self._first_moment = self._moment = ""
         self._skipped = b""
         self._repeats: dict[bytes, list[Event]] = {}
+        self._floods: dict[bytes, list[Event]] = {}
         self._shapes: Counter[bytes] = Counter()
 
     def feed(self, number: int, line: bytes) -> None:
         """Most lines of a flood repeat an earlier one but for a time or a counter, and cost only a look-up."""
         shape = line.translate(_ZEROS)
-        known = self._repeats.get(shape)
+        known = self._floods.get(shape)
         if known is None:
             timeless = _STAMP.sub(b"", line)
             known = self._repeats.get(timeless)
@@ -70,12 +71,14 @@ class _Reader:
             return
         if len(self._repeats) > _REMEMBERED:
             self._repeats.clear()
+        if len(self._shapes) > _REMEMBERED:
             self._shapes.clear()
+            self._floods.clear()
         self._repeats[timeless] = counters
         if not by_digits:
             self._shapes[shape] += 1
             if self._shapes[shape] >= _READ_IN_FULL:
-                self._repeats[shape] = counters
+                self._floods[shape] = counters
 
     def finish(self) -> EventStore:
         for event in self._store:

@@ -15,6 +15,7 @@ _ERROR_WORDS = (
     *("ERROR", "Error", "error:", "error ", "error!", "error.", "error\n", "error\r", "=error", '"error"', "Exception"),
     *("failed", "Failed", "FAILED", "failure", "FATAL", "Fatal", "fatal", "CRITICAL", "Killed", "Aborted"),
     *("[FUNC:", ":0:", ":1:", "[E1", "[E2", "[E3", "[E4", "[E5", "[E6", "[E7", "[E8", "[E9"),
+    *(f"E{month:02}{tens}" for month in range(1, 13) for tens in range(4)),  # glog's level and date
     *("Illegal instruction", "Bus error", "timed out", "KeyboardInterrupt"),
 )
 _ERROR_LINE = re.compile(

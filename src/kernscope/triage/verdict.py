@@ -7,6 +7,7 @@ from kernscope.triage.events import Event, Weight
 from kernscope.triage.timeline import Timeline, apart, seconds_between, together
 
 _SAME_INCIDENT_SECONDS = 60
+_STALE_SECONDS = 3600
 _CLEARLY_EARLIER_SECONDS = 5
 _ON_A_CORE = (
     *("local-out-of-bounds", "global-out-of-bounds", "misaligned-access", "illegal-instruction", "wild-jump"),
@@ -25,11 +26,14 @@ def choose(timeline: Timeline) -> Conclusion | None:
     if not timeline.errors:
         return None
     event = max(timeline.errors, key=_strength)  # the first of the strongest
-    for better in (_assertion_behind, _hardware_behind, _rank_that_failed_first):
+    first = event
+    for better in (_failure_after_a_scare, _assertion_behind, _hardware_behind, _rank_that_failed_first):
         event = better(event, timeline) or event
     conclusion = Conclusion.from_event(event)
     if event.weight <= Weight.GENERIC:
         _leave_undetermined(conclusion, timeline)
+    if first is not event and _often_harmless(first) and first.meaning.kind != conclusion.kind:
+        conclusion.alternatives.append(Conclusion.from_event(first))
     _gather_facts(conclusion, timeline)
     return conclusion
 
@@ -50,6 +54,23 @@ def _strength(event: Event) -> tuple[Weight, bool, bool]:
     names_failure = event.weight <= Weight.GENERIC and "error_code" in event.facts
     exception = event.weight is Weight.UNKNOWN and ("Error:" in event.text or "Exception:" in event.text)
     return event.weight, names_failure, exception
+
+
+def _often_harmless(event: Event) -> bool:
+    return event.rule == "uncovered-library" or ("event_id" in event.facts and event.weight is Weight.CAUSE)
+
+
+def _failure_after_a_scare(event: Event, timeline: Timeline) -> Event | None:
+    """A run goes on past a library without code that it never uses, and a device's log holds old health events."""
+    if not _often_harmless(event):
+        return None
+    later = [other for other in timeline.errors if other.order > event.order and not _often_harmless(other)]
+    if "event_id" in event.facts:
+        best = max(later, key=_strength, default=event)
+        return best if best.weight >= Weight.CODE and (seconds_between(event, best) or 0) > _STALE_SECONDS else None
+    return max(
+        (other for other in later if other.weight >= Weight.GENERIC or _strength(other)[2]), key=_strength, default=None
+    )
 
 
 def _assertion_behind(event: Event, timeline: Timeline) -> Event | None:

@@ -1,0 +1,124 @@
+import pytest
+from support import kernscope
+from triage_logs import decided, extension, opening, read, sync_failed
+
+from kernscope.report.kinds import explanations
+from kernscope.triage import explain_code
+from kernscope.triage.codes import table, table_names
+from kernscope.triage.events import Weight
+from kernscope.triage.recognise import recogniser
+from kernscope.triage.rules import all_rules
+
+
+@pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.name)
+def test_each_rule_reads_its_sample(rule, tmp_path):
+    assert rule.source
+    assert recogniser().read(rule.sample).meaning.rule == rule.name
+    expected = "none" if rule.weight <= Weight.BENIGN else rule.kind or "undetermined"
+    assert read(tmp_path, rule.sample).result["verdict"] == expected
+
+
+def test_every_kind_in_the_data_is_explained():
+    used = {rule.kind for rule in all_rules()}
+    used |= {entry.code.kind for name in table_names() for entry in table(name).values()}
+    assert [kind for kind in used - {""} if not explanations(kind)] == []
+    assert len({rule.name for rule in all_rules()}) == len(all_rules())
+
+
+DUMP = "dump info: pc start: 0x8001240800000, current: 0x1240800040, vec error info: 0"
+FORMS = {
+    "2021": f"The error from device(1), serial number is 1, there is a aicore error, core id is 7, error code = 0x800000, error string = x {DUMP}",  # noqa: E501
+    "910": f"The error from device(1), serial number is 1, there is an aivec error, core id is 7, error code = 0x800000, {DUMP}",  # noqa: E501
+    "a2-old": opening("0x800000").replace("exception of aivec error", "aivec error exception"),
+    "a2-second-word": opening("0") + "\n" + extension("0, 0x8000, 0"),
+    "a2-current": f"An error occurs on the device(chipId:0, dieId:0), the serial number is 1, the error is aivec error, core id is 7, error code = 0x800000, {DUMP}",  # noqa: E501
+    "950": opening("95") + "\nThe extend info: errcode:(95) errorStr: text. subErrType: 0x4.",
+    "950-several": opening("341, 95").replace(
+        ", there is an exception of aivec error,", ". There is an aivec error exception ,"
+    ),  # noqa: E501
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_of_the_record_is_decoded(form, tmp_path):
+    report = read(tmp_path, FORMS[form])
+    assert report.result["verdict"] == "global-out-of-bounds"
+    assert report.findings[0].facts["core"] == 7
+    assert report.findings[0].facts.get("device") == (1 if "device(1)" in FORMS[form] else None)
+
+
+@pytest.mark.parametrize(
+    ("words", "kind", "bit"),
+    [
+        ("0x200000000, 0, 0", "local-out-of-bounds", 33),
+        ("0x100000, 0, 0", "wild-jump", 20),
+        ("0x10, 0, 0", "illegal-instruction", 4),
+        ("0, 0x800, 0", "misaligned-access", 75),
+        ("0, 0, 0x80", "local-out-of-bounds", 135),
+        ("0, 0, 0x4000000000", "misaligned-access", 151),
+        ("0, 0, 0x40000000000", "hardware-fault", 155),
+    ],
+)
+def test_bits_decide_and_not_the_text(words, kind, bit, tmp_path):
+    report = read(tmp_path, opening("0"), extension(words))
+    assert decided(report) == (kind, 2)
+    assert report.findings[0].facts["error_bits"] == [bit]
+
+
+@pytest.mark.parametrize(
+    ("lines", "kind", "facts"),
+    [
+        ([sync_failed(507018)], "undetermined", {"error_code": "507018"}),
+        ([sync_failed(507899), sync_failed(507014)], "kernel-timeout", {"error_code": "507014"}),
+        (["error code is 207005", "[Error]: Failed to apply for memory."], "capacity", {"error_code": "207005"}),
+        (["CUDA error 98 at a.cu:6: invalid device function"], "no-code-object", {"error_code": "98"}),
+        (["ROCm error: out of memory", "  current device: 1, in function f"], "out-of-memory", {"device": 1}),
+        (["Error: HSA_STATUS_ERROR_MEMORY_FAULT (0x2b)"], "global-out-of-bounds", {"error_code": "0x2b"}),
+        (["rocBLAS error: rocblas_status_invalid_size"], "bad-argument", {}),
+        (["[EVENT] [fault_manager] event_id=0x80E01801; device_id=5; assertion=1"], "hardware-fault", {"device": 5}),
+        (["PTO2 runtime failed: orch_error_code=4 sched_error_code=0"], "capacity", {"simpler_code": "4"}),
+        (["PTO2 scheduler timeout sub_class=S4:dependency-deadlock"], "stall", {"stall_class": "S4"}),
+        (["AclNN_Parameter_Error(EZ1001): x", "error code is 161002"], "bad-argument", {"error_code": "161002"}),
+        (
+            [":3:rocvirtual.cpp :3: 71 us: ShaderName : scale", "Memory access fault by GPU node-2 on address 0x10."],
+            "global-out-of-bounds",
+            {"kernel": "scale"},
+        ),
+        (
+            ["k.hip:3: void ns::pick(T *) [T = float]: Device-side assertion `i < n' failed."],
+            "kernel-assert",
+            {"kernel": "pick"},
+        ),
+    ],
+)
+def test_codes_are_decoded(lines, kind, facts, tmp_path):
+    cause = read(tmp_path, *lines).findings[0]
+    assert cause.kind == kind
+    assert facts.items() <= cause.facts.items()
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "generic"),
+    [
+        ("507018", "ACL_ERROR_RT_AICPU_EXCEPTION", True),
+        ("0x7BC83", "ACL_ERROR_RT_MODEL_EXECUTE", True),
+        ("ez9999", "Inner_Error", True),
+        ("0x4000000000000000", "VEC_UB_WRAP_AROUND", False),
+        ("(0, 0x800, 0)", "VEC_INSTR_ADDR_MISALIGN", False),
+        ("hipErrorNoBinaryForGpu", "hipErrorNoBinaryForGpu", False),
+    ],
+)
+def test_a_code_is_found_however_it_is_written(text, name, generic):
+    (code,) = explain_code(text)
+    assert (code.name, code.generic) == (name, generic)
+    assert code.meaning
+    assert code.next_step
+
+
+def test_explain_prints_a_code_and_refuses_an_unknown_one():
+    shown = kernscope("explain", "507018").stdout
+    assert "Generic: yes" in shown
+    assert "Next step: Read the device log" in shown
+    unknown = kernscope("explain", "999999")
+    assert unknown.returncode == 2
+    assert "999999" in unknown.stderr
