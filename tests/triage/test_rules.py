@@ -35,7 +35,7 @@ FORMS = {
     "950": opening("95") + "\nThe extend info: errcode:(95) errorStr: text. subErrType: 0x4.",
     "950-several": opening("341, 95").replace(
         ", there is an exception of aivec error,", ". There is an aivec error exception ,"
-    ),  # noqa: E501
+    ),
 }
 
 
