@@ -1,0 +1,34 @@
+"""The options of every command that compiles source."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from kernscope.toolchain.options import BuildOptions
+
+Result = TypeVar("Result")
+
+
+def build_options(job: Callable[..., Result]) -> Callable[..., Result]:
+    """Adds the options, and passes them on as `build`."""
+
+    @click.option("-D", "defines", multiple=True, metavar="NAME[=VALUE]", help="Define a macro.")
+    @click.option("-I", "include_dirs", multiple=True, type=Path, metavar="DIR", help="Look for headers here too.")
+    @click.option("--chip", metavar="NAME", help="910B1 (the default) to 910B4, or an A3 part such as 910_9391.")
+    @click.option(
+        "--cce-auto-sync",
+        "auto_sync",
+        type=click.Choice(["on", "off"]),
+        default="on",
+        help="Whether the vendor's compiler inserts its own synchronisation, as it does by default.",
+    )
+    @wraps(job)
+    def body(
+        defines: tuple[str, ...], include_dirs: tuple[Path, ...], chip: str | None, auto_sync: str, **rest: Any
+    ) -> Result:
+        return job(build=BuildOptions(defines, include_dirs, chip, auto_sync == "on"), **rest)
+
+    return body

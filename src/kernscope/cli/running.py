@@ -1,0 +1,47 @@
+"""The options of every command that runs a program."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from kernscope.simulation.options import CHECKS, RunOptions
+
+Result = TypeVar("Result")
+
+
+class ProgramCommand(click.Command):
+    """Passes what follows `--` on as `arguments`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        rest = super().parse_args(ctx, args[:end])
+        ctx.params["arguments"] = args[end + 1 :]
+        return rest
+
+
+def run_options(job: Callable[..., Result]) -> Callable[..., Result]:
+    """Adds the options, and passes them on as `options`."""
+
+    @click.option("--seed", type=click.IntRange(0, 2**63), default=0, metavar="N", help="Vary the order of the cores.")
+    @click.option("--disable", multiple=True, type=click.Choice(CHECKS), metavar="KIND", help="Switch a check off.")
+    @click.option(
+        "--suppressions", multiple=True, type=Path, metavar="FILE", help="Leave out the findings listed here."
+    )
+    @click.option("--check-unused-memory", is_flag=True, help="Report GM allocations that no kernel uses.")
+    @click.option("--fill", type=click.IntRange(0, 255), default=0, metavar="BYTE", help="What fresh memory holds.")
+    @click.option(
+        "--step-limit",
+        type=click.IntRange(1, 2**62),
+        default=RunOptions.step_limit,
+        metavar="N",
+        help="Steps after which a block counts as looping for ever.",
+    )
+    @wraps(job)
+    def body(disable: tuple[str, ...], **rest: Any) -> Result:
+        given = {name: rest.pop(name) for name in ("seed", "suppressions", "check_unused_memory", "fill", "step_limit")}
+        return job(options=RunOptions(disabled=frozenset(disable), **given), **rest)
+
+    return body

@@ -1,0 +1,25 @@
+// How each sort of race is worded.
+#pragma once
+
+#include "checks/history.h"
+#include "machine/findings.h"
+
+namespace kernscope {
+
+struct Conflict {
+  Stamp earlier;
+  Stamp later;
+  const Memory& memory;
+  uint64_t begin;  // the bytes that both touch
+  uint64_t end;
+  Site owner;  // of the on-chip buffer, if known
+};
+
+Finding& report_pipe_race(const Conflict& conflict);
+// Adds another pair of lines that the same missing event would order.
+void extend_pipe_race(Finding& finding, const Conflict& conflict);
+void report_core_race(const Conflict& conflict);
+void report_shared_line(const Conflict& conflict);
+void report_unflushed(const Conflict& conflict);
+
+}  // namespace kernscope

@@ -1,0 +1,18 @@
+// The host's ways into device memory, checked like a kernel's.
+#pragma once
+
+#include "machine/access.h"
+
+namespace kernscope {
+
+// Either pointer may be on the host or on the device. False, after a finding, if the copy is not made.
+bool host_copy(Site site, void* to, const void* from, uint64_t bytes);
+bool host_fill(Site site, void* to, int value, uint64_t bytes);
+// Counts device bytes as written. A refused copy does this too, so that one mistake gives one finding.
+void excuse_host_write(void* to, uint64_t bytes);
+// Host code dereferences a device pointer.
+void host_access(uint64_t pointer, uint64_t bytes, Mode mode);
+// False, after a finding, if `pointer` is not the start of a live allocation.
+bool host_free(Site site, void* pointer);
+
+}  // namespace kernscope

@@ -1,0 +1,4 @@
+// Printing, dumping and asserting.
+#pragma once
+
+#include "ascendc/assertions.h"

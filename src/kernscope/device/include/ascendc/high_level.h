@@ -1,0 +1,2 @@
+// The high-level functions.
+#pragma once

@@ -1,0 +1,159 @@
+// TPipe and TBufPool, which lay buffers out.
+#pragma once
+
+#include <utility>
+
+#include "ascendc/queue.h"
+#include "ascendc/system.h"
+
+namespace kernscope {
+
+// What TPipe and TBufPool share.
+class BufferOwner {
+ public:
+  template <class Q>
+  bool InitBuffer(Q& que, uint8_t num, uint32_t len) {
+    restart(que.queue);
+    if (num == 0) bad_argument("InitBuffer", "a queue needs at least one buffer");
+    for (int index = 0; index < num; ++index)
+      add_queue_buffer("InitBuffer", que.queue, take("InitBuffer", Q::position, len), this);
+    return true;
+  }
+
+  template <class Q, class U, class V, class... Rest>
+  bool InitBuffer(Q& que, const std::tuple<U, V>& first, const Rest&... rest) {
+    restart(que.queue);
+    const auto add = [&](const auto& range) {
+      const Place buffer = fixed_buffer("InitBuffer", space_of(Q::position), std::get<0>(range), std::get<1>(range));
+      add_queue_buffer("InitBuffer", que.queue, buffer, this);
+    };
+    (add(first), ..., add(rest));
+    return true;
+  }
+
+  template <AscendC::TPosition pos>
+  bool InitBuffer(AscendC::TBuf<pos>& buf, uint32_t len) {
+    buf.buffer = take("InitBuffer", pos, len);
+    return true;
+  }
+
+  template <class Pool>
+  bool InitBufPool(Pool& bufPool, uint32_t len) {
+    const Place stretch = take("InitBufPool", Pool::poolPos, len);
+    bufPool.arena(Pool::poolPos) = {stretch.begin, stretch.begin, stretch.end};
+    return true;
+  }
+
+  template <class Pool, class Shared>
+  bool InitBufPool(Pool& bufPool, uint32_t len, Shared& shareBuf) {
+    Arena shared = shareBuf.arena(Pool::poolPos);
+    shared.next = shared.begin;
+    const Place stretch = carve("InitBufPool", shared, space_of(Pool::poolPos), len);
+    bufPool.arena(Pool::poolPos) = {stretch.begin, stretch.begin, stretch.end};
+    return true;
+  }
+
+  // Waits for the pending free flags, and for nothing else.
+  void Reset() { give_back("Reset"); }
+
+  Arena& arena(AscendC::TPosition position) { return arenas_[static_cast<int>(space_of(position))]; }
+
+ protected:
+  void give_back(const char* api) {
+    retire_buffers(api, this);
+    for (Arena& each : arenas_) each.next = each.begin;
+  }
+
+ private:
+  static void restart(Queue& queue) { queue = {queue.filled, queue.freed, queue.depth}; }
+  Place take(const char* api, AscendC::TPosition position, uint32_t bytes) {
+    return carve(api, arena(position), space_of(position), bytes);
+  }
+
+  Arena arenas_[kSpaces];
+};
+
+}  // namespace kernscope
+
+namespace AscendC {
+
+class TPipe : public kernscope::BufferOwner {
+ public:
+  TPipe() {
+    if (!kernscope::on_host()) Init();
+  }
+  ~TPipe() {
+    if (alive_) Destroy();
+  }
+
+  void Init() {
+    InitSocState();
+    give_back("TPipe");
+    kernscope::current_tpipe() = this;
+    if (std::exchange(alive_, true)) return;
+    for (int id = 0; id < kCubeFlags; ++id) kernscope::set_flag("TPipe", kCubeEvent, AllocEventID<HardEvent::M_MTE1>());
+  }
+
+  void DestroyWithoutPipeAll() {
+    give_back("Destroy");
+    if (!std::exchange(alive_, false)) return;
+    for (int id = 0; id < kCubeFlags; ++id) {
+      kernscope::wait_flag("Destroy", kCubeEvent, id);
+      kernscope::release_event_id(kCubeEvent, id);
+    }
+  }
+
+  void Destroy() {
+    DestroyWithoutPipeAll();
+    kernscope::drain_pipes();
+  }
+
+  template <HardEvent evt>
+  TEventID AllocEventID() {
+    return kernscope::take_event_id("AllocEventID", kernscope::event_of(evt));
+  }
+  template <HardEvent evt>
+  void ReleaseEventID(TEventID id) {
+    kernscope::release_event_id(kernscope::event_of(evt), id);
+  }
+  template <HardEvent evt>
+  TEventID FetchEventID() {
+    return FetchEventID(evt);
+  }
+  TEventID FetchEventID(HardEvent evt) { return kernscope::free_event_id("FetchEventID", kernscope::event_of(evt)); }
+
+ private:
+  // On a cube core a TPipe keeps these flags set for the Matmul object.
+  static constexpr int kCubeFlags = 3;
+  static constexpr kernscope::Event kCubeEvent = kernscope::event_of(HardEvent::M_MTE1);
+
+  bool alive_ = false;
+};
+
+template <TPosition pos, uint32_t bufIDSize = 4>
+class TBufPool : public kernscope::BufferOwner {
+ public:
+  static constexpr TPosition poolPos = pos;
+
+  ~TBufPool() {
+    if (!kernscope::on_host()) Reset();
+  }
+};
+
+}  // namespace AscendC
+
+inline AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(kernscope::current_tpipe()); }
+
+namespace AscendC {
+
+using ::GetTPipePtr;
+
+// All that the TPipe has not handed out.
+template <class T, TPosition pos>
+bool PopStackBuffer(LocalTensor<T>& popLocal) {
+  const uint32_t used = GetTPipePtr() ? GetTPipePtr()->arena(pos).next : 0;
+  popLocal = {kernscope::rest_of_memory("PopStackBuffer", kernscope::space_of(pos), used), pos};
+  return true;
+}
+
+}  // namespace AscendC

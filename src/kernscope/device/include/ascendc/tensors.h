@@ -1,0 +1,202 @@
+// LocalTensor and GlobalTensor. Each holds a `place`, which is all that the other front-end calls pass on.
+#pragma once
+
+#include <algorithm>
+
+#include "ascendc/types.h"
+#include "kernscope/buffers.h"
+
+namespace AscendC {
+
+struct ShapeInfo {
+  ShapeInfo() {}
+  ShapeInfo(uint8_t dim, const uint32_t extents[], uint8_t originalDim, const uint32_t originalExtents[],
+            DataFormat format)
+      : shapeDim(dim), originalShapeDim(originalDim), dataFormat(format) {
+    if (dim > K_MAX_SHAPE_DIM || originalDim > K_MAX_SHAPE_DIM) {
+      kernscope::bad_argument("ShapeInfo", "a shape has at most %d dimensions", K_MAX_SHAPE_DIM);
+      shapeDim = originalShapeDim = 0;
+    }
+    std::copy_n(extents, shapeDim, shape);
+    std::copy_n(originalExtents, originalShapeDim, originalShape);
+  }
+  ShapeInfo(uint8_t dim, const uint32_t extents[], DataFormat format = DataFormat::ND)
+      : ShapeInfo(dim, extents, dim, extents, format) {}
+
+  uint8_t shapeDim = 0;
+  uint8_t originalShapeDim = 0;
+  uint32_t shape[K_MAX_SHAPE_DIM];
+  uint32_t originalShape[K_MAX_SHAPE_DIM];
+  DataFormat dataFormat = DataFormat::ND;
+};
+
+inline uint64_t GetShapeSize(const ShapeInfo& info) {
+  uint64_t size = 1;
+  for (int dim = 0; dim < info.shapeDim; ++dim) size *= info.shape[dim];
+  return size;
+}
+
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
+enum class CacheRwMode { READ = 1, WRITE, RW };
+
+using TTagType = int32_t;
+
+template <class T>
+using PrimT = T;
+
+}  // namespace AscendC
+
+namespace kernscope {
+
+template <class T>
+KERNSCOPE_FAST constexpr int64_t bytes_of(int64_t elements) {
+  return elements * bits_of<T> / 8;
+}
+
+template <class T>
+KERNSCOPE_FAST T get_element(const char* api, const Place& place, int64_t index, Cache cache = Cache::Through) {
+  if constexpr (dtype_of<T> == DType::I4) {
+    return static_cast<int>(load_scalar(api, place, index / 2, 1, cache) >> index % 2 * 4);
+  } else if constexpr (dtype_of<T> == DType::Opaque) {
+    return *static_cast<T*>(scalar_reference(api, place, index * sizeof(T), sizeof(T)));
+  } else {
+    const uint64_t bits = load_scalar(api, place, index * sizeof(T), sizeof(T), cache);
+    std::remove_cv_t<T> value;
+    __builtin_memcpy(&value, &bits, sizeof(T));
+    return value;
+  }
+}
+
+template <class T>
+KERNSCOPE_FAST void set_element(const char* api, const Place& place, int64_t index, T value,
+                                Cache cache = Cache::Through) {
+  if constexpr (dtype_of<T> == DType::I4) {
+    const int shift = index % 2 * 4;
+    const uint8_t other = *reinterpret_cast<uint8_t*>(pointer_to(place + index / 2)) & 0xf0 >> shift;
+    store_scalar(api, place, index / 2, 1, cache, other | value.storage << shift);
+  } else if constexpr (dtype_of<T> == DType::Opaque) {
+    *static_cast<T*>(scalar_reference(api, place, index * sizeof(T), sizeof(T))) = value;
+  } else {
+    uint64_t bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof(T));
+    store_scalar(api, place, index * sizeof(T), sizeof(T), cache, bits);
+  }
+}
+
+}  // namespace kernscope
+
+namespace AscendC {
+
+template <class T>
+class LocalTensor {
+ public:
+  using PrimType = T;
+
+  KERNSCOPE_FAST LocalTensor() {}
+  LocalTensor(TPosition pos, uint32_t addr, uint32_t tileSize)
+      : LocalTensor(
+            kernscope::fixed_buffer("LocalTensor", kernscope::space_of(pos), addr, kernscope::bytes_of<T>(tileSize)),
+            pos) {
+    SetSize(tileSize);
+  }
+  // The whole of a buffer, from `start` on.
+  KERNSCOPE_FAST LocalTensor(const kernscope::Place& start, TPosition pos)
+      : place(start), length(start.end - start.address), position(pos) {}
+
+  // `dst = a + b` and its like: the expression is carried out when it is assigned.
+  template <class Expression>
+    requires requires(const Expression& expression, const LocalTensor& dst) { expression.assign_to(dst); }
+  void operator=(const Expression& expression) {
+    expression.assign_to(*this);
+  }
+
+  KERNSCOPE_FAST T GetValue(uint32_t index) const { return kernscope::get_element<T>("GetValue", place, index); }
+  template <class S>
+  KERNSCOPE_FAST void SetValue(uint32_t index, S value) const {
+    kernscope::set_element<T>("SetValue", place, index, static_cast<T>(value));
+  }
+  T& operator()(uint32_t index) const {
+    return *static_cast<T*>(kernscope::scalar_reference("operator()", place, index * sizeof(T), sizeof(T)));
+  }
+
+  KERNSCOPE_FAST LocalTensor operator[](uint32_t offset) const {
+    LocalTensor part = *this;
+    const uint32_t bytes = kernscope::bytes_of<T>(offset);
+    part.place.address = static_cast<int32_t>(place.address + bytes);  // offsets wrap at 32 bits, as on a device
+    part.length = bytes < length ? length - bytes : 0;
+    return part;
+  }
+
+  template <class U>
+  KERNSCOPE_FAST LocalTensor<U> ReinterpretCast() const {
+    LocalTensor<U> cast(place, position);
+    cast.length = length;
+    return cast;
+  }
+
+  template <class S>
+  void SetAddrWithOffset(LocalTensor<S>& src, uint32_t offset) {
+    *this = src[offset].template ReinterpretCast<T>();
+  }
+
+  uint64_t GetPhyAddr(uint32_t offset = 0) const {
+    return kernscope::pointer_to(place + kernscope::bytes_of<T>(offset));
+  }
+  int32_t GetPosition() const { return static_cast<int32_t>(position); }
+  uint32_t GetSize() const { return uint64_t{length} * 8 / kernscope::bits_of<T>; }
+  uint32_t GetLength() const { return length; }
+  void SetSize(uint32_t size) { length = kernscope::bytes_of<T>(size); }
+  void SetBufferLen(uint32_t dataLen) { length = dataLen; }
+  void SetUserTag(TTagType tag) { kernscope::user_tag(place) = tag; }
+  TTagType GetUserTag() const { return kernscope::user_tag(place); }
+  void SetShapeInfo(const ShapeInfo& shapeInfo) { shapeInfo_ = shapeInfo; }
+  ShapeInfo GetShapeInfo() const { return shapeInfo_; }
+
+  kernscope::Place place;
+  uint32_t length = 0;  // bytes; what GetSize reports, while the buffer in `place` is what bounds an access
+  TPosition position = TPosition::MAX;
+  ShapeInfo shapeInfo_;
+};
+
+template <class T>
+class GlobalTensor {
+ public:
+  using PrimType = T;
+
+  void SetGlobalBuffer(T* buffer, uint64_t bufferSize = 0) {
+    place = {.address = reinterpret_cast<uint64_t>(buffer), .space = kernscope::Space::GM, .tensor = true};
+    bufferSize_ = bufferSize;
+  }
+
+  KERNSCOPE_FAST T GetValue(uint64_t offset) const { return kernscope::get_element<T>("GetValue", place, offset); }
+  KERNSCOPE_FAST void SetValue(uint64_t offset, T value) const {
+    kernscope::Place unseen = place;
+    unseen.tensor = false;  // the one tensor call that automatic synchronisation does not cover
+    kernscope::set_element<T>("SetValue", unseen, offset, value);
+  }
+  T& operator()(uint64_t offset) const {
+    return *static_cast<T*>(kernscope::scalar_reference("operator()", place, offset * sizeof(T), sizeof(T)));
+  }
+
+  KERNSCOPE_FAST GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor part = *this;
+    part.place.address += kernscope::bytes_of<T>(offset);
+    part.bufferSize_ = offset < bufferSize_ ? bufferSize_ - offset : 0;
+    return part;
+  }
+
+  const T* GetPhyAddr() const { return GetPhyAddr(0); }
+  T* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<T*>(place.address + kernscope::bytes_of<T>(offset)); }
+  uint64_t GetSize() const { return bufferSize_; }
+  void SetShapeInfo(const ShapeInfo& shapeInfo) { shapeInfo_ = shapeInfo; }
+  ShapeInfo GetShapeInfo() const { return shapeInfo_; }
+  // The L2 cache changes speed, never results.
+  template <CacheRwMode rwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode) {}
+
+  kernscope::Place place;  // bounded by its allocation: the size below is only what the kernel says
+  uint64_t bufferSize_ = 0;
+  ShapeInfo shapeInfo_;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,14 @@
+// Ascend C, as kernels see it.
+#pragma once
+
+#include "ascendc/cross_core.h"
+#include "ascendc/cube.h"
+#include "ascendc/debugging.h"
+#include "ascendc/high_level.h"
+#include "ascendc/local_allocator.h"
+#include "ascendc/operator_project.h"
+#include "ascendc/pipe.h"
+#include "ascendc/sync.h"
+#include "ascendc/system.h"
+#include "ascendc/vector.h"
+#include "kernscope/builtins.h"

@@ -1,0 +1,16 @@
+// Included after the prelude: all that differs between the vector build and the cube build of a source file.
+#pragma once
+
+namespace AscendC {
+#ifdef __DAV_CUBE__
+constexpr int32_t g_coreType = AIC;
+#else
+constexpr int32_t g_coreType = AIV;
+#endif
+}  // namespace AscendC
+using AscendC::g_coreType;
+
+#define ASCEND_IS_AIC constexpr(::AscendC::g_coreType == ::AscendC::AIC)
+#define ASCEND_IS_AIV constexpr(::AscendC::g_coreType == ::AscendC::AIV)
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC

@@ -1,0 +1,55 @@
+// What the rewriter turns `<<<>>>` and `__global__` into. A kernel called on the host launches itself on the cores.
+#pragma once
+
+#include <typeinfo>
+#include <utility>
+
+#include "kernscope/core.h"
+
+namespace kernscope {
+
+struct Kernel {
+  const char* name;
+  uint8_t cube_cores;  // for each block
+  uint8_t vector_cores;
+  bool auto_sync;
+};
+
+using KernelBody = void (*)(void* const* arguments);
+
+// Sets the block count of the next kernel that this thread calls.
+void configure_blocks(int64_t blocks);
+// A source file with mixed kernels is compiled for each kind of core; `key` pairs the two bodies.
+bool register_body(const char* key, CoreKind kind, KernelBody body);
+void run_kernel(const Kernel& kernel, const char* key, CoreKind kind, KernelBody body, void* const* arguments);
+
+template <class... Rest>
+void configure_launch(int64_t blocks, Rest&&...) {
+  configure_blocks(blocks);
+}
+
+template <CoreKind kKind, class Call, class... Arguments>
+struct Entry {
+  static void body(void* const* arguments) {
+    [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+      Call{}(*static_cast<Arguments*>(arguments[kIndex])...);
+    }(std::index_sequence_for<Arguments...>{});
+  }
+  static inline const bool registered = register_body(typeid(Call).name(), kKind, body);
+};
+
+template <CoreKind kKind, class Call, class... Arguments>
+void launch(const Kernel& kernel, Call, Arguments&... arguments) {
+  using Self = Entry<kKind, Call, Arguments...>;
+  void* const pointers[] = {const_cast<void*>(static_cast<const volatile void*>(&arguments))..., nullptr};
+  (void)Self::registered;
+  run_kernel(kernel, typeid(Call).name(), kKind, Self::body, pointers);
+}
+
+}  // namespace kernscope
+
+// The compiler's built-in variables. They follow the core that is running.
+extern "C" {
+extern int64_t block_idx;
+extern int64_t block_num;
+}

@@ -1,0 +1,26 @@
+// Included before every source file, precompiled. It must not depend on the user's macros or on the kind of core.
+#ifndef KERNSCOPE_PRELUDE_H
+#define KERNSCOPE_PRELUDE_H
+
+// Nearly every host program includes these, and parsing them is most of its compile time.
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <iterator>
+#include <limits>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "kernel_operator.h"
+#include "kernscope/launch.h"
+#include "kernscope/pointers.h"
+
+#endif

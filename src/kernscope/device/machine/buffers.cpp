@@ -1,0 +1,63 @@
+#include "kernscope/buffers.h"
+
+#include "checks/bounds.h"
+#include "machine/core.h"
+#include "machine/settings.h"
+#include "machine/sites.h"
+
+namespace kernscope {
+namespace {
+
+struct StaticBuffers {
+  Arena arenas[kSpaces];
+  std::map<const void*, Place> placed;
+};
+
+struct Bookkeeping {
+  void* tpipe = nullptr;
+  std::map<std::pair<Space, uint32_t>, int32_t> tags;
+};
+
+Place owned(Site site, Space space, uint64_t offset, uint64_t bytes) {
+  const auto clamped = [](uint64_t value) { return static_cast<uint32_t>(std::min<uint64_t>(value, INT32_MAX)); };
+  const uint32_t end = clamped(offset + round_up(clamped(bytes), kBlockBytes));
+  return {.address = offset, .begin = clamped(offset), .end = end, .owner = site, .space = space, .tensor = true};
+}
+
+}  // namespace
+
+Place fixed_buffer(const char* api, Space space, uint64_t offset, uint64_t bytes) {
+  const Place buffer = owned(here(api), space, offset, bytes);
+  check_capacity(buffer, 0, capacity_of(space));
+  return buffer;
+}
+
+Place carve(const char* api, Arena& arena, Space space, uint64_t bytes) {
+  const Place buffer = owned(here(api), space, arena.next, bytes);
+  const uint32_t end = arena.end ? arena.end : capacity_of(space);
+  if (arena.next <= end)
+    check_capacity(buffer, arena.begin, end);  // those after the first overflow only follow from it
+  arena.next = buffer.end;
+  return buffer;
+}
+
+Place rest_of_memory(const char* api, Space space, uint64_t offset) {
+  return owned(here(api), space, offset, capacity_of(space) - std::min<uint64_t>(offset, capacity_of(space)));
+}
+
+void*& current_tpipe() { return this_core().local<Bookkeeping>().tpipe; }
+
+int32_t& user_tag(const Place& tensor) { return this_core().local<Bookkeeping>().tags[{tensor.space, tensor.begin}]; }
+
+Place static_buffer(Space space, uint64_t bytes, const void* key) {
+  StaticBuffers& buffers = this_core().local<StaticBuffers>();
+  const auto [entry, added] = buffers.placed.try_emplace(key);
+  if (added) {
+    Arena& arena = buffers.arenas[static_cast<int>(space)];
+    arena.next = round_up(arena.next, alignment_of(space));
+    entry->second = carve("an array", arena, space, bytes);
+  }
+  return entry->second;
+}
+
+}  // namespace kernscope

@@ -1,0 +1,32 @@
+// One kernel launch, from the host's call to the end of its last block.
+#pragma once
+
+#include <vector>
+
+#include "kernscope/launch.h"
+#include "machine/core.h"
+
+namespace kernscope {
+
+struct Launch {
+  Kernel kernel;
+  uint32_t blocks;
+  Site site;
+  KernelBody bodies[2];  // by kind of core
+  void* const* arguments;
+  std::vector<Core*> cores;
+
+  uint32_t per_block(CoreKind kind) const { return kind == CoreKind::Cube ? kernel.cube_cores : kernel.vector_cores; }
+  bool mixed() const { return kernel.cube_cores && kernel.vector_cores; }
+};
+
+// Null between launches.
+extern Launch* active_launch;
+
+// "aiv3" for a core's id.
+std::string core_name(uint32_t id);
+
+}  // namespace kernscope
+
+// Called on the host before the cores of each launch start: a debugger breaks here.
+extern "C" void kernscope_on_launch(const char* kernel);

@@ -1,0 +1,161 @@
+#include "machine/operation.h"
+
+#include "checks/bounds.h"
+#include "checks/definedness.h"
+#include "checks/races.h"
+#include "machine/launch.h"
+#include "machine/scheduler.h"
+#include "machine/settings.h"
+#include "machine/sites.h"
+#include "machine/text.h"
+
+namespace kernscope {
+
+Site prepare_issue(Core& core, const char* api, Pipe pipe) {
+  if (!core.has(pipe)) {
+    // Both kinds of core run a mixed kernel's unguarded code, and each skips the other's calls.
+    if (!active_launch->mixed())
+      bad_argument(api, "it runs on pipe %s, which %s lacks", name_of(pipe), core.name.c_str());
+    return 0;
+  }
+  spend(core, kInstructionSteps);
+  maybe_yield(core);
+  return here(api);
+}
+
+Operation::~Operation() {
+  for (int index = 0; index < count_; ++index) operand(index).~Access();
+}
+
+Access& Operation::add(const char* role, Mode mode, const Place& place, const Region& region, uint32_t alignment) {
+  if (count_ == kMostOperands) unsupported("`%s` with more than %d operands", api_at(site()), kMostOperands);
+  if (!alignment) alignment = alignment_of(place.space);
+  return *new (&operand(count_++)) Access{role, mode, place, simplified(region), alignment};
+}
+
+bool Operation::admit() {
+  const int first = std::exchange(admitted_, count_);
+  for (int index = first; index < count_; ++index) {
+    const Space space = operand(index).place.space;
+    if (core_.has(space)) continue;
+    if (!active_launch->mixed()) reject("it uses %s, which %s lacks", name_of(space), core_.name.c_str());
+    return false;
+  }
+  bool sound = true;
+  for (int index = first; index < count_; ++index) sound &= check_bounds(site(), operand(index));
+  if (!sound) {
+    excuse_writes();
+    return false;
+  }
+  for (const bool writes : {false, true}) {
+    for (int index = first; index < count_; ++index) {
+      const Access& access = operand(index);
+      if ((access.mode != Mode::Read) != writes) continue;
+      core_.steps += access.elements() * access.region.element / kRepeatBytes;
+      observe(core_, issue_, access);
+    }
+  }
+  core_.races.repair(core_, issue_.pipe);
+  return true;
+}
+
+void Operation::reject(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const std::string reason = vtext(format, arguments);
+  va_end(arguments);
+  bad_argument(api_at(site()), "%s", reason.c_str());
+  excuse_writes();
+}
+
+void Operation::excuse_writes() {
+  for (int index = 0; index < count_; ++index) {
+    Access& access = operand(index);
+    if (access.mode == Mode::Read || !core_.has(access.place.space) || !locate(access) || access.memory->freed)
+      continue;
+    const int64_t low = std::max<int64_t>(access.low, 0);
+    const int64_t high = std::min<int64_t>(access.high, access.memory->padded);
+    if (low < high) access.memory->origins.fill(low, high, kDefined);
+  }
+}
+
+Values Operation::gather(const Access& access, bool always_copy) {
+  const uint64_t count = access.elements();
+  const uint32_t element = access.region.element;
+  if (count == 0) return Values(0, element);
+  Memory& memory = *access.memory;
+  const bool borrowed = access.dense() && !always_copy;
+  Values values = borrowed ? Values(memory.data + access.low, count, element) : Values(count, element);
+  uint64_t done = 0;
+  for_each_run(access, [&](int64_t start, uint64_t bytes) {
+    if (!borrowed) memcpy(values.data() + done, memory.data + start, bytes);
+    for_each_undefined(memory, start, start + bytes, [&](uint64_t begin, uint64_t end, Origin origin) {
+      values.origins.resize(values.bytes());
+      std::fill_n(values.origins.begin() + done + (begin - start), end - begin, traced(origin, site(), access));
+    });
+    done += bytes;
+  });
+  return values;
+}
+
+Values Operation::output(const Access& access) {
+  const uint64_t count = access.elements();
+  if (count && access.dense()) return Values(access.memory->data + access.low, count, access.region.element);
+  return Values(count, access.region.element);
+}
+
+void Operation::store(const Access& access, const Values& values) {
+  uint64_t done = 0;
+  for_each_run(access, [&](int64_t start, uint64_t bytes) {
+    Memory& memory = *access.memory;
+    if (values.data() + done != memory.data + start) memmove(memory.data + start, values.data() + done, bytes);
+    if (values.all_defined()) memory.origins.fill(start, start + bytes, kDefined);
+    for (uint64_t first = 0, end; !values.all_defined() && first < bytes; first = end) {
+      const Origin origin = values.origins[done + first];
+      for (end = first + 1; end < bytes && values.origins[done + end] == origin;) ++end;
+      memory.origins.fill(start + first, start + end, origin);
+    }
+    done += bytes;
+  });
+}
+
+void Operation::copy(const Access& to, const Access& from) { store(to, gather(from, to.memory == from.memory)); }
+
+void Operation::clobber(const Access& access) {
+  const Origin origin = left_undefined_by(site(), access.place.space);
+  for_each_run(access,
+               [&](int64_t start, uint64_t bytes) { access.memory->origins.fill(start, start + bytes, origin); });
+}
+
+Origin Operation::combine(Origin a, Origin b) {
+  if (a == kDefined && b == kDefined) return kDefined;
+  if (a != kDefined && b != kDefined) return whole(is_mixed(b) && !is_mixed(a) ? b : a);
+  return mixed_at(a | b, site());
+}
+
+void Operation::inherit(Values& result, std::initializer_list<const Values*> sources) {
+  if (std::all_of(sources.begin(), sources.end(), [](const Values* source) { return source->all_defined(); })) {
+    return result.origins.clear();
+  }
+  for (uint64_t index = 0; index < result.count(); ++index) {
+    Origin origin = (*sources.begin())->origin(index);
+    for (auto source = sources.begin() + 1; source != sources.end(); ++source) {
+      origin = combine(origin, (*source)->origin(index));
+    }
+    result.set_origin(index, origin == kDefined ? origin : whole(origin));
+  }
+}
+
+Origin Operation::reduce(const Values& values, uint64_t first, uint64_t count, uint64_t stride) {
+  if (values.all_defined() || count == 0) return kDefined;
+  Origin origin = values.origin(first);
+  for (uint64_t index = 1; index < count; ++index) origin = combine(origin, values.origin(first + index * stride));
+  return origin;
+}
+
+void Operation::require_defined(const Values& values, const char* use) {
+  const auto found = std::find_if(values.origins.begin(), values.origins.end(), [](Origin origin) { return origin; });
+  if (found != values.origins.end()) report_undefined_use(site(), *found, use);
+}
+
+}  // namespace kernscope

@@ -1,0 +1,34 @@
+// The state of every queue buffer of a block; kernscope/buffers.h has the calls.
+#pragma once
+
+#include <vector>
+
+#include "kernscope/hardware.h"
+
+namespace kernscope {
+
+struct QueueSlot {
+  enum class State : uint8_t { Free, Allocated, Queued, Dequeued, Retired };
+
+  Place buffer;  // with the current lease
+  const void* owner;
+  State state = State::Free;
+  Site taken_at = 0;
+  Site freed_at = 0;
+  Event event{};  // the flag that was set for this buffer and not yet waited for
+  int event_id = -1;
+
+  bool held() const { return state != State::Free && state != State::Retired; }
+};
+
+class QueueSlots {
+ public:
+  QueueSlot& operator[](uint16_t slot) { return slots_[slot - 1]; }
+  bool contains(uint16_t slot) const { return slot != 0 && slot <= slots_.size(); }
+  std::vector<QueueSlot>& all() { return slots_; }
+
+ private:
+  std::vector<QueueSlot> slots_;
+};
+
+}  // namespace kernscope

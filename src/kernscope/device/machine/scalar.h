@@ -1,0 +1,12 @@
+// Loads and stores of the scalar unit, made through tensors or raw pointers.
+#pragma once
+
+#include "machine/access.h"
+#include "machine/core.h"
+
+namespace kernscope {
+
+// Checks a raw access to device memory that kernel code is about to make.
+void raw_access(Core& core, uint64_t pointer, uint64_t bytes, Mode mode, uint32_t alignment);
+
+}  // namespace kernscope

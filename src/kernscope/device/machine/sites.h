@@ -1,0 +1,19 @@
+// Call stacks as small ids, so that shadow state can say where an access was made.
+#pragma once
+
+#include <vector>
+
+#include "kernscope/hardware.h"
+#include "machine/channel.h"
+
+namespace kernscope {
+
+// The calling stack. `api` must be a literal.
+Site here(const char* api);
+// The stack of a thread that a signal interrupted at `pc`, with `frame` in its frame pointer.
+Site interrupted_at(const char* api, uintptr_t pc, uintptr_t frame);
+const char* api_at(Site site);
+// Each return address as a file and an offset, innermost first, for the Python side to name.
+std::vector<Json> frames_of(Site site);
+
+}  // namespace kernscope

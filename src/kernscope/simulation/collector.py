@@ -1,0 +1,86 @@
+"""Gathers one run's records into its report."""
+
+import signal
+from typing import Any
+
+from kernscope.report import Finding, Report
+from kernscope.simulation.channel import Record
+from kernscope.simulation.findings import findings_from
+from kernscope.simulation.options import RunOptions
+from kernscope.simulation.suppressions import read_suppressions
+from kernscope.simulation.symbols import Symbols
+
+_MOST_LAUNCHES_LISTED = 1000
+
+
+class Collector:
+    def __init__(self, options: RunOptions, symbols: Symbols | None = None) -> None:
+        self._options = options
+        self._suppressions = [entry for path in options.suppressions for entry in read_suppressions(path)]
+        self._symbols = symbols or Symbols()
+        self._findings: dict[tuple[int, int], Record] = {}  # a later record of a finding replaces the earlier
+        self._launches: list[dict[str, Any]] = []
+        self._launch_count = 0
+        self._running: set[int] = set()
+        self._started = False
+        self._stopped_by: tuple[int, int] | None = None
+
+    def take(self, record: Record) -> None:
+        process = record["process"]
+        match record["record"]:
+            case "start":
+                self._started = True
+                self._running.add(process)
+            case "finding":
+                self._findings[process, record["id"]] = record
+            case "launch":
+                self._launch_count += 1
+                if len(self._launches) < _MOST_LAUNCHES_LISTED:
+                    self._launches.append(
+                        {key: record[key] for key in record if key not in ("record", "process", "payload")}
+                    )
+            case "end":
+                self._running.discard(process)
+                if "stopped_by" in record:
+                    self._stopped_by = process, record["stopped_by"]
+
+    def wanted(self, finding: Finding) -> bool:
+        """Whether the user has neither switched this finding off nor suppressed it."""
+        return finding.kind not in self._options.disabled and not self._suppressed(finding)
+
+    def report(self, exit_code: int | None) -> Report:
+        """`exit_code` is negative for a signal, and None while the program lives on to serve more launches."""
+        records = dict(self._findings)
+        cause = findings_from([records.pop(self._stopped_by)] if self._stopped_by else [], self._symbols)
+        found = findings_from(records.values(), self._symbols)
+        findings = [*filter(self.wanted, found), *cause]
+        complete = not any(finding.kind == "unsupported" for finding in cause)
+        if cause:
+            cause[0].notes.append("the run was stopped here")
+        elif exit_code is not None and (failure := self._failure(exit_code)):
+            findings.append(failure)
+            complete = exit_code != 0
+        result = {
+            "exit_code": None if cause else exit_code,
+            "launches": self._launch_count,
+            "kernels": self._launches,
+            "suppressed": sum(map(self._suppressed, found)),
+        }
+        return Report("run", findings, result, complete)
+
+    def _suppressed(self, finding: Finding) -> bool:
+        return any(entry.matches(finding) for entry in self._suppressions)
+
+    def _failure(self, exit_code: int) -> Finding | None:
+        if exit_code < 0:
+            message = f"the program was ended by signal {-exit_code} ({signal.strsignal(-exit_code)}) in host code"
+            return Finding("program-failed", "error", message, help="`kernscope debug` shows where")
+        if exit_code:
+            return Finding("program-failed", "error", f"the program exited with status {exit_code}")
+        if not self._started:
+            advice = "pass its source files, or a program that `kernscope build` made"
+            return Finding("input-error", "error", "the program was not built for the virtual NPU", help=advice)
+        if self._running:
+            advice = "end it with `return` or `exit`, not `_exit`"
+            return Finding("program-failed", "error", "the program left before its checks were finished", help=advice)
+        return None

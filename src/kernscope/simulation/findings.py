@@ -1,0 +1,89 @@
+"""The runtime's finding records as findings: one for each mistake, on the user's lines."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from kernscope.report import Finding, Location
+from kernscope.simulation.channel import Record
+from kernscope.simulation.symbols import Symbols
+
+_Line = tuple[str, int]
+_MOST_LOCATIONS = 10
+
+
+@dataclass
+class _Group:
+    """The runtime tells call stacks apart; a user counts lines."""
+
+    finding: Finding
+    blocks: dict[str, set[int]] = field(default_factory=lambda: {"aiv": set(), "aic": set()})
+
+
+def findings_from(records: Iterable[Record], symbols: Symbols) -> list[Finding]:
+    records = list(records)
+    symbols.learn(spot["frames"] for record in records for spot in record["spots"])
+    groups: dict[object, _Group] = {}
+    for record in records:
+        finding = _finding(record, symbols)
+        lines = frozenset(map(_line, finding.locations[: record["identifying_spots"]]))
+        wording = finding.message if finding.kind == "bad-argument" and not lines else ""
+        group = groups.setdefault((finding.kind, finding.severity, lines, wording), _Group(finding))
+        if group.finding is not finding:
+            _merge(group.finding, finding)
+        for kind, blocks in group.blocks.items():
+            blocks.update(block for span in record[kind] for block in range(span["first"], span["last"] + 1))
+    findings = [_with_count(group) for group in groups.values()]
+    return sorted(_without_fallout(findings), key=lambda finding: finding.severity != "error")
+
+
+def _finding(record: Record, symbols: Symbols) -> Finding:
+    places = [place for spot in record["spots"] if (place := symbols.location(spot["frames"], spot["label"]))]
+    facts = record["facts"] | ({"kernel": record["kernel"]} if record["kernel"] else {})
+    locations = list({(_line(place), place.label): place for place in places}.values())
+    fields = {name: record[name] for name in ("kind", "severity", "message", "count")}
+    return Finding(**fields, locations=locations, facts=facts, notes=list(record["notes"]), help=record["help"])
+
+
+def _line(place: Location) -> _Line:
+    return place.file, place.line
+
+
+def _merge(kept: Finding, other: Finding) -> None:
+    kept.count += other.count
+    named = set(map(_line, kept.locations))
+    kept.locations += [place for place in other.locations if _line(place) not in named]
+    del kept.locations[_MOST_LOCATIONS:]
+
+
+def _with_count(group: _Group) -> Finding:
+    finding = group.finding
+    seen = {kind: sorted(blocks) for kind, blocks in group.blocks.items() if blocks}
+    where = " and ".join(
+        f"{'cube ' * (kind == 'aic')}block{'s' * (len(blocks) > 1)} {_ranges(blocks)}" for kind, blocks in seen.items()
+    )
+    if seen:
+        finding.facts["blocks"] = seen
+    if seen or finding.count > 1:
+        times = "once" if finding.count == 1 else f"{finding.count} times"
+        finding.notes.append(f"seen {times}" + (f", on {where}" if where else ""))
+    return finding
+
+
+def _ranges(numbers: list[int]) -> str:
+    present = set(numbers)
+    firsts = [number for number in numbers if number - 1 not in present]
+    lasts = [number for number in numbers if number + 1 not in present]
+    spans = [str(first) if first == last else f"{first}-{last}" for first, last in zip(firsts, lasts, strict=True)]
+    return ", ".join(spans[:8]) + (" and more" if len(spans) > 8 else "")
+
+
+def _without_fallout(findings: list[Finding]) -> list[Finding]:
+    """A read that outruns another core's write finds undefined bytes, and the race is the whole of that mistake."""
+    racing = {_line(place) for finding in findings if finding.kind == "core-race" for place in finding.locations[:2]}
+    return [
+        finding
+        for finding in findings
+        if finding.kind != "uninitialized-read"
+        or finding.facts.get("space") != "GM"
+        or racing.isdisjoint(map(_line, finding.locations))
+    ]

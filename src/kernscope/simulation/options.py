@@ -1,0 +1,37 @@
+"""What decides how a built program is run and judged."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from kernscope.chips import find_chip
+
+CHECKS = (
+    *("out-of-bounds", "misaligned-access", "buffer-overflow", "use-after-free", "bad-free", "leak", "unused-memory"),
+    *("uninitialized-read", "pipe-race", "core-race", "unpaired-flag", "bad-argument", "dump-overflow"),
+)
+"""The kinds that can be switched off or suppressed. The others end the run."""
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    chip: str | None = None
+    seed: int = 0
+    """0 runs the cores in order; any other value shuffles and interleaves them, the same way each time."""
+    disabled: frozenset[str] = frozenset()
+    check_unused_memory: bool = False
+    suppressions: tuple[Path, ...] = ()
+    fill: int = 0
+    """The byte that fresh memory holds."""
+    step_limit: int = 500_000_000
+    """For each block; a step is about one scalar access or one vector repeat."""
+
+    def settings(self) -> str:
+        """The words that machine/settings.cpp reads."""
+        chip = find_chip(self.chip)
+        words: dict[str, object] = {"chip": chip.name, "cube_cores": chip.cube_cores, "vector_cores": chip.vector_cores}
+        for space, buffer in chip.buffers.items():
+            words |= {f"{space}.capacity": buffer.capacity, f"{space}.alignment": buffer.alignment}
+        words |= {"seed": self.seed, "fill": self.fill, "step_limit": self.step_limit}
+        words["check_races"] = int(not {"pipe-race", "core-race"} <= self.disabled)
+        words["check_unused"] = int(self.check_unused_memory)
+        return " ".join(f"{name}={value}" for name, value in words.items())

@@ -1,0 +1,61 @@
+"""Runs a whole program, host code and all."""
+
+import mmap
+import os
+import re
+import subprocess
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from kernscope.errors import InputError
+from kernscope.report import Report
+from kernscope.simulation.channel import Channel
+from kernscope.simulation.collector import Collector
+from kernscope.simulation.options import RunOptions
+from kernscope.toolchain import BuildOptions, build_program
+from kernscope.toolchain.build import CHIP_SYMBOL
+
+
+def run_sources(
+    sources: Sequence[Path],
+    arguments: Sequence[str] = (),
+    build: BuildOptions = BuildOptions(),
+    options: RunOptions = RunOptions(),
+) -> Report:
+    """Compile a program and run it with every check on. It keeps this process's standard streams."""
+    options = replace(options, chip=options.chip or build.chip)
+    return _run(build_program(sources, build), arguments, options)
+
+
+def run_program(program: Path, arguments: Sequence[str] = (), options: RunOptions = RunOptions()) -> Report:
+    """Run a program that was built for the virtual NPU, on the chip that it was built for unless one is given."""
+    return _run(program.absolute(), arguments, replace(options, chip=options.chip or built_chip(program)))
+
+
+def is_program(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"\x7fELF"
+
+
+def built_chip(program: Path) -> str | None:
+    with program.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
+        named = re.search(CHIP_SYMBOL.encode() + rb"((?:[0-9a-f]{2})+)\0", contents)
+        if not named and contents.find(b"libkernscope") < 0:
+            advice = "pass its source files, or build it with `kernscope build`"
+            raise InputError(f"{program}: this program was not built for the virtual NPU", help=advice)
+        return bytes.fromhex(named[1].decode()).decode() if named else None
+
+
+def _run(program: Path, arguments: Sequence[str], options: RunOptions) -> Report:
+    collector = Collector(options)
+    with Channel() as channel:
+        environment = os.environ | channel.environment(options)
+        with subprocess.Popen([program, *arguments], env=environment, pass_fds=[channel.descriptor]) as process:
+            try:
+                for record in channel.records():
+                    collector.take(record)
+            except BaseException:
+                process.kill()
+                raise
+    return collector.report(process.returncode)

@@ -1,0 +1,74 @@
+"""Return addresses to the user's source lines."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from kernscope.report import Frame, Location
+from kernscope.report.source import located, shown_path
+from kernscope.toolchain.compiler import find_compiler, run_tool
+from kernscope.toolchain.layout import is_ours
+
+Address = tuple[str, int]
+RawFrames = list[dict[str, Any]]
+
+_LIBRARY = re.compile(r"(libkernscope|libc[.-]|libstdc\+\+|libpthread|libgcc|libasan|ld-linux)")
+_PLACE = re.compile(r"(.*):(\d+)")
+
+
+class Symbols:
+    """Names addresses through addr2line, each once."""
+
+    def __init__(self) -> None:
+        self._frames: dict[Address, list[Frame]] = {}
+
+    def learn(self, stacks: Iterable[RawFrames]) -> None:
+        """Look many stacks up at once, which is far quicker than one by one."""
+        wanted: dict[str, set[int]] = defaultdict(set)
+        for module, offset in (address for stack in stacks for address in _addresses(stack)):
+            if (module, offset) not in self._frames:
+                wanted[module].add(offset)
+        for module, offsets in wanted.items():
+            self._frames |= _look_up(module, sorted(offsets))
+
+    def location(self, stack: RawFrames, label: str = "") -> Location | None:
+        """The innermost frame that is the user's, with their other frames as its stack."""
+        self.learn([stack])
+        frames = [frame for address in _addresses(stack) for frame in self._frames[address]]
+        return located(frames[0].file, frames[0].line, label, tuple(frames)) if frames else None
+
+
+def _addresses(stack: RawFrames) -> list[Address]:
+    return [(frame["module"], frame["offset"]) for frame in stack if not _LIBRARY.match(Path(frame["module"]).name)]
+
+
+def _look_up(module: str, offsets: list[int]) -> dict[Address, list[Frame]]:
+    if not Path(module).is_file():
+        return {(module, offset): [] for offset in offsets}
+    calls = "\n".join(hex(offset - 1) for offset in offsets)  # a return address may already be on the next line
+    command = [find_compiler().tool("addr2line"), "--addresses", "--functions", "--inlines", "--demangle", "-e", module]
+    answers = re.split(r"^0x[0-9a-f]+\n", os.fsdecode(run_tool(command, calls.encode())), flags=re.MULTILINE)[1:]
+    return {
+        (module, offset): _user_frames(answer.splitlines()) for offset, answer in zip(offsets, answers, strict=True)
+    }
+
+
+def _user_frames(lines: list[str]) -> list[Frame]:
+    frames = []
+    for function, place in zip(lines[::2], lines[1::2], strict=True):
+        found = _PLACE.match(place)
+        launch_thunk = "{lambda(auto:1&" in function and "...)#" in function
+        if found and int(found[2]) and not is_ours(found[1]) and not launch_thunk:
+            frames.append(Frame(shown_path(found[1]), int(found[2]), _short_name(function)))
+    return frames
+
+
+def _short_name(function: str) -> str:
+    """`void Kernel<half>::Compute(int) const` gives `Compute`."""
+    while (shorter := re.sub(r"<[^<>]*>|\([^()]*\)|\{[^{}]*\}|\[[^][]*\]", "", function)) != function:
+        function = shorter
+    name = function.removesuffix(" const").split("::")[-1].split()
+    return "a lambda" if not name or name[-1] == "operator" else name[-1]

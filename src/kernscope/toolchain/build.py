@@ -1,0 +1,54 @@
+"""Source files to a program."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from kernscope.chips import find_chip
+from kernscope.errors import UsageError
+from kernscope.files import replacing
+from kernscope.toolchain.cache import cached, digest
+from kernscope.toolchain.compile import Unit
+from kernscope.toolchain.compiler import Compiler, find_compiler
+from kernscope.toolchain.options import BuildOptions
+from kernscope.toolchain.runtime import link_flags, runtime_libraries
+
+CHIP_SYMBOL = "kernscope_chip_"
+"""A program's symbol table names the chip that it was built for, after this prefix."""
+
+
+def build_program(sources: Sequence[Path], options: BuildOptions = BuildOptions()) -> Path:
+    """Compile and link, and return the program's place in the cache."""
+    compiler = find_compiler()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        objects = list(pool.map(lambda source: Unit(compiler, source, options).object_file(), sources))
+    inputs: list[str | Path] = [*objects, *program_link_flags(compiler, objects, options)]
+    linked = cached(
+        "programs", digest(compiler, inputs), lambda folder: compiler.run(*inputs, "-o", folder / "program")
+    )
+    return linked / "program"
+
+
+def write_program(sources: Sequence[Path], output: Path, options: BuildOptions = BuildOptions()) -> None:
+    """Build a program that, started directly, reports as `kernscope run` does."""
+    if output.exists() and any(output.samefile(source) for source in sources):
+        raise UsageError(f"the program would overwrite its source {output}", help="choose another name with `-o`")
+    program = build_program(sources, options)
+    with replacing(output) as scratch:
+        shutil.copy(program, scratch)
+
+
+def program_link_flags(compiler: Compiler, objects: Sequence[Path], options: BuildOptions) -> list[str]:
+    chip = find_chip(options.chip).name.encode().hex()
+    wrapped = [f"-Wl,--wrap={name}" for name in ("memcpy", "memmove", "memset")]
+    libraries = link_flags(runtime_libraries(compiler, objects))
+    return [
+        "-pthread",
+        *wrapped,
+        f"-Wl,--defsym={CHIP_SYMBOL}{chip}=0",
+        "-Wl,--no-as-needed",
+        *libraries,
+        *options.flags,
+    ]

@@ -1,0 +1,116 @@
+"""One source file to one object file."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from kernscope.chips import find_chip
+from kernscope.errors import InputError
+from kernscope.toolchain.cache import cached, digest
+from kernscope.toolchain.compiler import Compiler, run_tool
+from kernscope.toolchain.layout import INCLUDE
+from kernscope.toolchain.options import BuildOptions
+from kernscope.toolchain.rewrite import CoreKind, Rewritten, rewrite
+from kernscope.toolchain.runtime import source_digest
+
+LARGEST_SOURCE = 64 << 20
+_PRELUDE = INCLUDE / "kernscope" / "prelude.h"
+# -O1 would drop polled reads. The sanitizer is there for its callbacks, which our runtime serves.
+_FLAGS = (
+    *("-std=gnu++20", "-O0", "-fPIC", "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-pthread"),
+    *(
+        "-fpermissive",
+        "-w",
+        "-Wno-narrowing",
+        "-fno-working-directory",
+        "-ftrack-macro-expansion=0",
+        "-U_FORTIFY_SOURCE",
+    ),
+    *("-fdiagnostics-plain-output", "-fmax-errors=8", "-pipe", "-fno-gnu-unique"),
+)
+_KIND_MACROS: dict[CoreKind, tuple[str, ...]] = {
+    "Vector": ("-D__DAV_C220_VEC__", "-D__DAV_VEC__", "-DSPLIT_CORE_VEC"),
+    "Cube": ("-D__DAV_C220_CUBE__", "-D__DAV_CUBE__", "-DSPLIT_CORE_CUBE"),
+}
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A source file on its way through the compiler."""
+
+    compiler: Compiler
+    source: Path
+    options: BuildOptions
+
+    def object_file(self) -> Path:
+        vector = self.rewritten("Vector")
+        kinds = {kind for kernel in vector.kernels for kind in kernel.core_kinds}
+        if "Cube" not in kinds:
+            return self._compiled(vector)
+        cube = self._compiled(self.rewritten("Cube"))
+        return self._joined(self._compiled(vector), cube) if "Vector" in kinds else cube
+
+    def rewritten(self, kind: CoreKind) -> Rewritten:
+        """The preprocessed source as g++ can take it. Latin-1 carries any encoding's bytes through unchanged."""
+        _check_source(self.source)
+        options = self.options
+        preprocessed = self.compiler.run(
+            *self._flags(),
+            *("-E", "-fpch-preprocess", "-include", self._prelude(), "-include", INCLUDE / "kernscope" / "core_kind.h"),
+            *_KIND_MACROS[kind],
+            *(f"-D{define}" for define in options.defines),
+            *(f"-I{folder.absolute()}" for folder in options.include_dirs),
+            *options.flags,
+            *("-xc++", self.source.absolute()),
+        )
+        return rewrite(preprocessed.decode("latin-1"), kind, options.auto_sync)
+
+    def _flags(self) -> list[str]:
+        chip = find_chip(self.options.chip)
+        macros = [
+            "-D__KERNSCOPE__",
+            f"-D__NPU_ARCH__={chip.architecture}",
+            f"-D__CCE_AICORE__={chip.architecture // 10}",
+        ]
+        sizes = [f"-DKERNSCOPE_{space}_BYTES={buffer.capacity}" for space, buffer in chip.buffers.items()]
+        return [*_FLAGS, "-g" if self.options.debug else "-g1", *macros, *sizes, f"-I{INCLUDE}"]
+
+    def _prelude(self) -> Path:
+        def make(folder: Path) -> None:
+            (folder / "prelude.h").write_text('#include "kernscope/prelude.h"\n')  # used if a -D rules the other out
+            self.compiler.run(*self._flags(), "-xc++-header", _PRELUDE, "-o", folder / "prelude.h.gch")
+
+        return cached("prelude", digest(self.compiler, self._flags(), source_digest(_PRELUDE)), make) / "prelude.h"
+
+    def _compiled(self, unit: Rewritten) -> Path:
+        text = unit.text.encode("latin-1")
+        flags = [*self._flags(), *self.options.flags]
+
+        def make(folder: Path) -> None:
+            self.compiler.run(*flags, "-xc++-cpp-output", "-c", "-", "-o", folder / "unit.o", given=text)
+
+        return cached("objects", digest(self.compiler, flags, text), make) / "unit.o"
+
+    def _joined(self, vector: Path, cube: Path) -> Path:
+        """Both builds in one object. The cube's symbols are made local, or the linker would keep one body of each."""
+
+        def make(folder: Path) -> None:
+            linker, hidden = self.compiler.tool("ld"), folder / "cube.o"
+            run_tool([linker, "-r", "--force-group-allocation", cube, "-o", hidden])
+            symbols = run_tool([self.compiler.tool("nm"), "--defined-only", "--extern-only", "--format=posix", hidden])
+            (folder / "symbols").write_bytes(b"".join(line.split()[0] + b"\n" for line in symbols.splitlines()))
+            run_tool([self.compiler.tool("objcopy"), f"--localize-symbols={folder / 'symbols'}", hidden])
+            run_tool([linker, "-r", vector, hidden, "-o", folder / "unit.o"])
+
+        return cached("objects", digest(vector, cube), make) / "unit.o"
+
+
+def _check_source(source: Path) -> None:
+    with source.open("rb") as file:
+        size, start = os.fstat(file.fileno()).st_size, file.read(4096)
+    if not start.strip() and size <= 4096:
+        raise InputError(f"{source}: the file is empty")
+    if size > LARGEST_SOURCE:
+        raise InputError(f"{source}: the file is larger than the limit of {LARGEST_SOURCE >> 20} MiB for a source file")
+    if b"\0" in start:
+        raise InputError(f"{source}: the file is binary or UTF-16, not source text", help="save it as UTF-8")

@@ -1,0 +1,13 @@
+"""Where the C++ lies in the package, and how to tell it from the user's."""
+
+from pathlib import Path
+
+DEVICE = Path(__file__).parent.parent.absolute() / "device"
+INCLUDE = DEVICE / "include"
+
+
+def is_ours(file: str) -> bool:
+    """Whether a path names our headers or the standard library's, where a report never points."""
+    return (
+        "/kernscope/device/" in file or "/include/c++/" in file or file.startswith(("/usr/include/", "/usr/lib/", "<"))
+    )

@@ -1,0 +1,18 @@
+"""What decides how source is compiled."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    defines: tuple[str, ...] = ()
+    """As `-D` takes them: `NAME` or `NAME=VALUE`."""
+    include_dirs: tuple[Path, ...] = ()
+    chip: str | None = None
+    auto_sync: bool = True
+    """Whether the vendor's compiler would insert its own synchronisation."""
+    debug: bool = False
+    """Full debug information; line tables are always there."""
+    flags: tuple[str, ...] = ()
+    """Passed to g++ as they are, when compiling and when linking."""

@@ -1,0 +1,145 @@
+"""Gives each `__global__` function a first statement: called on the host, it launches itself on the cores."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kernscope.errors import UnsupportedError
+from kernscope.toolchain.rewrite.tokens import Source, is_name
+
+CoreKind = Literal["Vector", "Cube"]
+
+_TASK_TYPE = "__kernscope_task_type__"
+_TASK_TYPES = {
+    "KERNEL_TYPE_AIV_ONLY": (0, 1),
+    "KERNEL_TYPE_AIC_ONLY": (1, 0),
+    "KERNEL_TYPE_MIX_AIV_1_0": (0, 1),
+    "KERNEL_TYPE_MIX_AIC_1_0": (1, 0),
+    "KERNEL_TYPE_MIX_AIC_1_1": (1, 1),
+    "KERNEL_TYPE_MIX_AIC_1_2": (1, 2),
+}
+_CUBE_CALLS = ("Mmad", "MmadWithSparse", "LoadData", "Fixpipe", "Matmul", "MatmulImpl", "TMATMUL")
+_VECTOR_SIGNS = ("VECIN", "VECOUT", "VECCALC", "Vec", "__ubuf__", "REGIST_MATMUL_OBJ")
+_NOT_THE_NAME = {"__attribute__", "__mix__", "decltype", "__launch_bounds__"}
+_TYPE_WORDS = {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
+_QUALIFIERS = {
+    "const",
+    "volatile",
+    "struct",
+    "class",
+    "enum",
+    "typename",
+    "__restrict",
+    "__restrict__",
+    "__kfc_workspace__",
+}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    declaration: str
+
+
+@dataclass(frozen=True)
+class KernelEntry:
+    name: str
+    cube_cores: int
+    """For each block."""
+    vector_cores: int
+    parameters: list[Parameter]
+    template_parameters: list[Parameter]
+
+    @property
+    def core_kinds(self) -> list[CoreKind]:
+        counts: dict[CoreKind, int] = {"Vector": self.vector_cores, "Cube": self.cube_cores}
+        return [kind for kind, count in counts.items() if count]
+
+
+def rewrite_kernels(source: Source, kind: CoreKind, auto_sync: bool) -> list[KernelEntry]:
+    kernels = [kernel for marker in source.find("__global__") if (kernel := _rewrite(source, marker, kind, auto_sync))]
+    for marker in source.find(_TASK_TYPE, "__mix__"):
+        source.erase(marker, source.partner(marker + 1) + 1)
+    return kernels
+
+
+def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> KernelEntry | None:
+    body = source.scan(marker, "{", ";")
+    openers = (
+        index for index in source.level(marker) if source[index] == "(" and source[index - 1] not in _NOT_THE_NAME
+    )
+    opener = next(openers, None)
+    if body is None or source[body] == ";" or opener is None or opener > body:
+        return None
+    previous = source.scan(marker, ";", "{", "}", step=-1)
+    start = 0 if previous is None else previous + 1
+    name_at = source.angle_partner(opener - 1) - 1 if source[opener - 1] == ">" else opener - 1
+    name = source[name_at]
+    parameters = [
+        _named(source, part)
+        for part in source.split(opener, source.partner(opener))
+        if source[part.start] != "void" or len(part) > 1
+    ]
+    template = next((index + 1 for index in range(start, name_at) if source[index] == "template"), None)
+    template_parts = source.split(template, source.angle_partner(template)) if template else []
+    kernel = KernelEntry(
+        name, *_cores(source, start, name_at, body), parameters, [_named(source, part) for part in template_parts]
+    )
+
+    callee = source.spelling(name_at, opener)
+    if kernel.template_parameters:
+        callee += f"<{', '.join(map(_passed, kernel.template_parameters))}>"
+    if any(parameter.name == name for parameter in parameters):
+        callee = f"::{callee}"
+    described = f'{{"{name}", {kernel.cube_cores}, {kernel.vector_cores}, {str(auto_sync).lower()}}}'
+    call = f"[](auto&... arguments) {{ {callee}(arguments...); }}"
+    arguments = ", ".join([described, call, *map(_passed, parameters)])
+    source.append(
+        body, f"if (::kernscope::on_host()) return ::kernscope::launch<::kernscope::CoreKind::{kind}>({arguments});"
+    )
+    return kernel
+
+
+def _passed(parameter: Parameter) -> str:
+    return parameter.name + "..." * ("..." in parameter.declaration)
+
+
+def _named(source: Source, part: range) -> Parameter:
+    """A parameter that has no name is given one."""
+    end = next((index for index in part if source[index] == "="), part.stop)
+    while source[end - 1] == "]" or (source[end - 1] == ")" and source[source.partner(end - 1) - 1] == "__attribute__"):
+        end = source.partner(end - 1) - (source[end - 1] == ")")
+    words = source.words(part.start, end)
+    typed = any(word not in _QUALIFIERS for word in words[:-1]) or words[:-1] in (["class"], ["typename"])
+    if typed and is_name(words[-1]) and words[-1] not in _TYPE_WORDS | _QUALIFIERS and words[-2] != "::":
+        return Parameter(words[-1], source.spelling(part.start, end))
+    name = f"kernscope_unnamed_{part.start}"
+    source.append(end - 1, name)
+    return Parameter(name, f"{source.spelling(part.start, end)} {name}")
+
+
+def _cores(source: Source, start: int, name_at: int, body: int) -> tuple[int, int]:
+    """Cube and vector cores for each block: as the kernel states them, or else as its calls suggest."""
+    stated = [marker for marker in source.find(_TASK_TYPE) if body < marker < source.partner(body)]
+    if stated:
+        task_type = source[source.partner(stated[0] + 1) - 1]
+        if task_type not in _TASK_TYPES:
+            raise UnsupportedError(
+                f"the kernel type `{task_type}` is not modelled", help=f"use one of {', '.join(_TASK_TYPES)}"
+            )
+        return _TASK_TYPES[task_type]
+    # A qualifier may stand on an earlier declaration alone.
+    declarations = [index for index in source.find(source[name_at]) if index < name_at and source[index + 1] == "("]
+    starts = [(source.scan(index, ";", "{", "}", step=-1) or 0, index) for index in declarations]
+    for index in (index for first, last in [(start, name_at), *starts] for index in range(first, last)):
+        if source[index] in ("__vector__", "__cube__"):
+            return (0, 1) if source[index] == "__vector__" else (1, 0)
+        if source[index] == "__mix__":
+            ratio = source[index + 2], source[index + 4]
+            if ratio not in (("0", "1"), ("1", "0"), ("1", "1"), ("1", "2")):
+                raise UnsupportedError(
+                    f"`__mix__({', '.join(ratio)})` is not modelled", help="use 0, 1; 1, 0; 1, 1 or 1, 2"
+                )
+            return int(ratio[0]), int(ratio[1])
+    if not source.find(*_CUBE_CALLS):
+        return 0, 1
+    return (1, 2) if source.find(*_VECTOR_SIGNS) else (1, 0)

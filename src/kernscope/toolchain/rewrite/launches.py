@@ -1,0 +1,37 @@
+"""`kernel<<<blocks, l2, stream>>>(arguments)` becomes `(configure_launch(blocks, l2, stream), kernel(arguments))`."""
+
+from kernscope.toolchain.rewrite.tokens import Source, is_name
+
+_BEFORE_AN_EXPRESSION = {"return", "else", "do"}
+
+
+def rewrite_launches(source: Source) -> None:
+    for opener in source.find("<<<"):
+        closes = (index for index in source.level(opener) if source.words(index, index + 4) == [">", ">", ">", "("])
+        closer = next(closes, None)
+        if closer is None or source[opener - 1] == "operator":
+            continue
+        configuration = source.spelling(opener + 1, closer)
+        source.prepend(_callee_start(source, opener), f"(::kernscope::configure_launch({configuration}),")
+        source.erase(opener, closer + 3)
+        source.append(source.partner(closer + 3), ")")
+
+
+def _callee_start(source: Source, end: int) -> int:
+    index = end - 1
+    while True:
+        if source[index] == ")":
+            return source.partner(index)
+        if source[index] == "]":
+            index = source.partner(index) - 1
+            continue
+        if source[index] == ">":
+            index = source.angle_partner(index) - 1
+        if source[index - 1] not in ("::", ".", "->"):
+            return index
+        if (
+            not (is_name(source[index - 2]) or source[index - 2] in (">", "]"))
+            or source[index - 2] in _BEFORE_AN_EXPRESSION
+        ):
+            return index - 1
+        index -= 2

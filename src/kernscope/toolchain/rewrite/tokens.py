@@ -1,0 +1,136 @@
+"""The user's part of a preprocessed file as tokens, and edits to them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from kernscope.toolchain.layout import is_ours
+
+_LINE_MARKER = re.compile(r'^# \d+ "(?P<file>.*)"(?: \d)*\n', re.MULTILINE)
+_TOKEN = re.compile(
+    r"""^\#.*
+    | (?:u8|[uUL])?R"(?P<fence>[^(\s]*)\([\s\S]*?\)(?P=fence)"
+    | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*'
+    | \.?\d(?:[eEpP][+-]|[\w.'])*
+    | [\w$\x80-\xff]+
+    | <<< | << | <= | :: | -> | \.\.\. | \+\+ | -- | && | \|\| | [-+*/!=]=
+    | \S""",
+    re.VERBOSE | re.MULTILINE | re.ASCII,
+)
+_CLOSER = {"(": ")", "[": "]", "{": "}"}
+
+
+class Source:
+    """Indexing gives a token's text, or "" outside the file, so that patterns need no bounds checks."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._spans: list[tuple[int, int]] = []
+        self._tokens: list[str] = []
+        self._places: dict[str, list[int]] = defaultdict(list)
+        self._partner: dict[int, int] = {}
+        self._edits: dict[int, str] = {}
+        self.appendix = ""
+        opened: list[int] = []
+        for start, end in _user_stretches(text):
+            for match in _TOKEN.finditer(text, start, end):
+                token, index = match[0], len(self._tokens)
+                if token[0] == "#":
+                    continue
+                self._tokens.append(token)
+                self._spans.append(match.span())
+                self._places[token].append(index)
+                if token in _CLOSER:
+                    opened.append(index)
+                elif opened and token == _CLOSER[self._tokens[opened[-1]]]:
+                    self._partner[index] = opened.pop()
+                    self._partner[self._partner[index]] = index
+
+    def __getitem__(self, index: int) -> str:
+        return self._tokens[index] if 0 <= index < len(self._tokens) else ""
+
+    def find(self, *tokens: str) -> list[int]:
+        return sorted(index for token in tokens for index in self._places.get(token, ()))
+
+    def words(self, start: int, end: int) -> list[str]:
+        return self._tokens[start:end]
+
+    def spelling(self, start: int, end: int) -> str:
+        """These tokens on one line, with a space only where the source has one."""
+        gap = [index > start and self._spans[index][0] > self._spans[index - 1][1] for index in range(start, end)]
+        return "".join(" " * spaced + token for spaced, token in zip(gap, self.words(start, end), strict=True))
+
+    def partner(self, bracket: int) -> int:
+        """The other bracket of a pair. An unpaired one is its own partner: g++ will say what is wrong."""
+        return self._partner.get(bracket, bracket)
+
+    def level(self, start: int, step: int = 1) -> Iterator[int]:
+        """Indices from `start` on, jumping over what brackets hold, until the brackets around `start` end."""
+        index = start
+        while self[index]:
+            yield index
+            other = self.partner(index)
+            if (other - index) * step < 0:
+                return
+            index = other + step
+
+    def scan(self, start: int, *stops: str, step: int = 1) -> int | None:
+        return next((index for index in self.level(start, step) if self[index] in stops), None)
+
+    def angle_partner(self, bracket: int) -> int:
+        step, depth = (1 if self[bracket] == "<" else -1), 0
+        for index in self.level(bracket, step):
+            depth += step * {"<": 1, ">": -1}.get(self[index], 0)
+            if depth == 0:
+                return index
+        return bracket
+
+    def split(self, opener: int, closer: int) -> list[range]:
+        """The comma-separated parts of a parameter list."""
+        parts, start, depth = [], opener + 1, 0
+        for index in self.level(start):
+            if index >= closer:
+                break
+            depth += {"<": 1, ">": -1}.get(self[index], 0)
+            if self[index] == "," and depth <= 0:
+                parts.append(range(start, index))
+                start, depth = index + 1, 0
+        return [*parts, range(start, closer)] if start < closer else parts
+
+    def current(self, index: int) -> str:
+        return self._edits.get(index, self[index])
+
+    def replace(self, index: int, text: str) -> None:
+        self._edits[index] = text
+
+    def prepend(self, index: int, text: str) -> None:
+        self.replace(index, f"{text} {self.current(index)}")
+
+    def append(self, index: int, text: str) -> None:
+        self.replace(index, f"{self.current(index)} {text}")
+
+    def erase(self, start: int, end: int) -> None:
+        for index in range(start, end):
+            self.replace(index, "")
+
+    def edited(self) -> str:
+        parts, done = [], 0
+        for index, text in sorted(self._edits.items()):
+            start, end = self._spans[index]
+            parts += [self._text[done:start], text]
+            done = end
+        return "".join([*parts, self._text[done:], self.appendix])
+
+
+def is_name(token: str) -> bool:
+    return token.isidentifier()
+
+
+def _user_stretches(text: str) -> Iterator[tuple[int, int]]:
+    start = None
+    for marker in _LINE_MARKER.finditer(text):
+        if start is not None:
+            yield start, marker.start()
+        start = None if is_ours(marker["file"]) else marker.end()
+    if start is not None:
+        yield start, len(text)

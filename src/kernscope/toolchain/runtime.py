@@ -1,0 +1,128 @@
+"""The machine's shared libraries, built on first use for this host's processor and kept in the cache.
+
+The core library is always linked. Each folder of device/ops is a library of its own, built only for a program that
+calls into its namespace, so that a vector kernel never waits for the cube unit to compile.
+"""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from kernscope.toolchain.cache import cache_root, cached, digest
+from kernscope.toolchain.compiler import Compiler
+from kernscope.toolchain.layout import DEVICE, INCLUDE
+
+_CORE_FOLDERS = ("machine", "checks", "host")
+_INCLUDE_LINE = re.compile(rb'^#include "(.+)"', re.MULTILINE)
+_FLAGS = (
+    *("-std=c++20", "-O2", "-ftree-vectorize", "-fvect-cost-model=dynamic", "-fPIC", "-fno-semantic-interposition"),
+    "-fno-omit-frame-pointer",  # stacks are walked through it
+    *("-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"),
+    *("-Wall", "-Wextra", "-Wno-missing-field-initializers"),
+)
+
+
+def runtime_libraries(compiler: Compiler, objects: Iterable[Path]) -> list[Path]:
+    """The libraries that these objects need, those that depend on others first."""
+    families = _families_called(b"".join(path.read_bytes() for path in objects))
+    core = _library(compiler, "kernscope", _sources(*_CORE_FOLDERS), [])
+    built: dict[str, Path] = {}
+
+    def build(family: str) -> Path:
+        if family not in built:
+            sources = _sources(f"ops/{family}")
+            compiled = _compile_all(compiler, sources)
+            needed = _families_called(b"".join(path.read_bytes() for path in compiled)) - {family}
+            built[family] = _library(compiler, f"kernscope_{family}", sources, [*map(build, sorted(needed)), core])
+        return built[family]
+
+    return [*map(build, sorted(families)), core]
+
+
+def link_flags(libraries: Iterable[Path]) -> list[str]:
+    return [flag for library in libraries for flag in (str(library), "-Xlinker", f"-rpath={library.parent}")]
+
+
+def source_digest(source: Path) -> str:
+    """Covers the file and every header of ours that it reaches."""
+    reached, queue = {source}, [source]
+    while queue:
+        new = _includes(queue.pop()) - reached
+        reached |= new
+        queue += new
+    return digest(*(_contents(path) for path in sorted(reached)))
+
+
+@cache
+def _contents(path: Path) -> bytes:
+    return path.read_bytes()
+
+
+@cache
+def _includes(path: Path) -> frozenset[Path]:
+    names = [name.decode() for name in _INCLUDE_LINE.findall(_contents(path))]
+    return frozenset(found for name in names for root in (INCLUDE, DEVICE) if (found := root / name).is_file())
+
+
+def _sources(*folders: str) -> list[Path]:
+    return sorted(path for folder in folders for path in (DEVICE / folder).glob("*.cpp"))
+
+
+def _families_called(code: bytes) -> set[str]:
+    names = [folder.name for folder in (DEVICE / "ops").iterdir()]
+    return {name for name in names if re.search(rb"_ZNK?9kernscope%d%b" % (len(name), name.encode()), code)}
+
+
+def _flags(compiler: Compiler) -> list[str]:
+    tuned = ["-march=native"] if compiler.native and compiler.target.startswith("x86_64") else []
+    return [*_FLAGS, *tuned, *os.environ.get("KERNSCOPE_RUNTIME_FLAGS", "").split()]
+
+
+@cache
+def _processor() -> list[str]:
+    """Machines that share a home folder need not share a processor."""
+    with Path("/proc/cpuinfo").open() as lines:
+        return next((line.split() for line in lines if line.startswith("flags")), [])
+
+
+def _object_key(compiler: Compiler, source: Path) -> str:
+    return digest(compiler, _flags(compiler), _processor(), source_digest(source))
+
+
+def _compile_all(compiler: Compiler, sources: list[Path]) -> list[Path]:
+    def compile_one(source: Path) -> Path:
+        def make(folder: Path) -> None:
+            compiler.run(*_flags(compiler), f"-I{INCLUDE}", f"-I{DEVICE}", "-c", source, "-o", folder / "part.o")
+
+        return cached("parts", _object_key(compiler, source), make) / "part.o"
+
+    missing = [source for source in sources if not (cache_root() / "parts" / _object_key(compiler, source)).exists()]
+    if missing and sys.stderr.isatty():
+        print(f"kernscope: building {len(missing)} files of the virtual NPU; this is done once", file=sys.stderr)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return list(pool.map(compile_one, sources))
+
+
+def _library(compiler: Compiler, name: str, sources: list[Path], needed: list[Path]) -> Path:
+    file = f"lib{name}.so"
+
+    def make(folder: Path) -> None:
+        python = f'extern "C" const char kernscope_python[] = {json.dumps(sys.executable, ensure_ascii=False)};'
+        inputs: list[str | Path] = [*_compile_all(compiler, sources), *(link_flags(needed) or ["-xc++", "-"])]
+        shared: list[str | Path] = [
+            "-shared",
+            "-pthread",
+            "-Wl,-Bsymbolic-functions",
+            f"-Wl,-soname,{file}",
+            "-o",
+            folder / file,
+        ]
+        compiler.run(*_flags(compiler), *shared, *inputs, "-ldl", "-lrt", given=os.fsencode(python))
+
+    key = digest(sys.executable, needed, [_object_key(compiler, source) for source in sources])
+    return cached("runtime", key, make, expires=False) / file  # built programs load these from here
