@@ -1,0 +1,7 @@
+// The tiling structs of the high-level APIs, as kernels see them.
+#pragma once
+
+#include "kernel_tiling/cube.h"
+#if __has_include("kernel_tiling/high_level.h")
+#include "kernel_tiling/high_level.h"
+#endif

@@ -1,0 +1,8 @@
+// The host's tiling functions.
+#pragma once
+
+#include "kernel_tiling/kernel_tiling.h"
+#include "tiling/platform/platform_ascendc.h"
+#if __has_include("tiling/high_level.h")
+#include "tiling/high_level.h"
+#endif
