@@ -1,2 +1,8 @@
 // The high-level functions.
 #pragma once
+
+#include "ascendc/high_level/activation.h"
+#include "ascendc/high_level/math.h"
+#include "ascendc/high_level/reduction.h"
+#include "ascendc/high_level/shaping.h"
+#include "ascendc/high_level/sort.h"

@@ -1,0 +1,28 @@
+// Turns the tensors of a high-level call into plain arguments.
+#pragma once
+
+#include "ascendc/pipe.h"
+#include "ascendc/tensors.h"
+#include "kernscope/high_level/composite.h"
+
+namespace kernscope {
+
+using Temporary = AscendC::LocalTensor<uint8_t>;
+
+template <class T>
+Tensor plain(const AscendC::LocalTensor<T>& tensor) {
+  return {tensor.place, dtype_of<T>, tensor.GetSize()};
+}
+
+inline Scratch scratch_in(const Temporary& buffer) { return {Scratch::Source::Argument, buffer.place, buffer.length}; }
+
+// A template only so that it is compiled where it is used.
+template <class Buffer = Temporary>
+Scratch stack_scratch() {
+  if (!GetTPipePtr()) return {Scratch::Source::NoPipe, {}, 0};
+  Buffer rest;
+  AscendC::PopStackBuffer<uint8_t, AscendC::TPosition::LCM>(rest);
+  return {Scratch::Source::Stack, rest.place, rest.length};
+}
+
+}  // namespace kernscope
