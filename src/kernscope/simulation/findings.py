@@ -20,7 +20,7 @@ class _Group:
 
 
 def findings_from(records: Iterable[Record], symbols: Symbols) -> list[Finding]:
-    records = list(records)
+    records = [record for record in records if record["count"]]  # a count of 0 withdraws a finding
     symbols.learn(spot["frames"] for record in records for spot in record["spots"])
     groups: dict[object, _Group] = {}
     for record in records:

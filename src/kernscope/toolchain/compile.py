@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kernscope.chips import find_chip
 from kernscope.errors import InputError
+from kernscope.toolchain.aliases import prelude_aliases
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import Compiler, run_tool
 from kernscope.toolchain.layout import INCLUDE
@@ -61,6 +62,7 @@ class Unit:
             *(f"-D{define}" for define in options.defines),
             *(f"-I{folder.absolute()}" for folder in options.include_dirs),
             *options.flags,
+            *("-idirafter", prelude_aliases()),
             *("-xc++", self.source.absolute()),
         )
         return rewrite(preprocessed.decode("latin-1"), kind, options.auto_sync)

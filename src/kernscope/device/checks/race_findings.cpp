@@ -1,5 +1,8 @@
 #include "checks/race_findings.h"
 
+#include <map>
+#include <set>
+
 #include "checks/wording.h"
 #include "machine/launch.h"
 
@@ -7,6 +10,18 @@ namespace kernscope {
 namespace {
 
 constexpr size_t kMostSpots = 8;
+
+using Range = std::pair<uint64_t, uint64_t>;
+std::set<Range> allowed;
+std::map<Finding*, Range> written_twice;  // all the bytes of each such finding
+
+bool is_allowed(Range range) {
+  const auto holds = [](uint64_t address) {
+    return std::any_of(allowed.begin(), allowed.end(),
+                       [&](Range each) { return each.first <= address && address < each.second; });
+  };
+  return holds(range.first) && holds(range.second - 1);
+}
 
 bool same_block(const Conflict& conflict) {
   return conflict.earlier.core == conflict.later.core && conflict.earlier.block == conflict.later.block;
@@ -81,10 +96,12 @@ void extend_pipe_race(Finding& finding, const Conflict& conflict) {
 }
 
 void report_core_race(const Conflict& conflict) {
-  report(between_cores(conflict), [&](Finding& finding) {
-    const Stamp& earlier = conflict.earlier;
-    const Stamp& later = conflict.later;
-    const bool both_write = earlier.mode != Mode::Read && later.mode != Mode::Read;
+  const Stamp& earlier = conflict.earlier;
+  const Stamp& later = conflict.later;
+  const bool both_write = earlier.mode != Mode::Read && later.mode != Mode::Read;
+  const Range range{conflict.memory.address_of(conflict.begin), conflict.memory.address_of(conflict.end)};
+  if (both_write && is_allowed(range)) return;
+  Finding& race = report(between_cores(conflict), [&](Finding& finding) {
     describe(finding, conflict);
     finding.message = text("%s %s GM that %s %s on another core, and nothing orders the two", actor(later.site).c_str(),
                            verb(later.mode), actor(earlier.site).c_str(), verb(earlier.mode));
@@ -92,6 +109,21 @@ void report_core_race(const Conflict& conflict) {
                        ? "give each block its own range, use an atomic copy, or order the writes with `SyncAll`"
                        : "order the two with `SyncAll`, or with a cross-core flag set on the pipe that goes first";
   });
+  if (!both_write) return;
+  Range& all = written_twice.try_emplace(&race, range).first->second;
+  all = {std::min(all.first, range.first), std::max(all.second, range.second)};
+}
+
+void allow_writes_to_race(uint64_t begin, uint64_t end) {
+  if (!allowed.emplace(begin, end).second) return;
+  for (const auto& [finding, range] : written_twice) {
+    if (is_allowed(range)) finding->count = 0;  // which withdraws it
+  }
+}
+
+void forget_allowed_races() {
+  allowed.clear();
+  written_twice.clear();
 }
 
 void report_shared_line(const Conflict& conflict) {

@@ -19,6 +19,9 @@ Finding& report_pipe_race(const Conflict& conflict);
 // Adds another pair of lines that the same missing event would order.
 void extend_pipe_race(Finding& finding, const Conflict& conflict);
 void report_core_race(const Conflict& conflict);
+// For this launch, and back to its start: two cores may write these bytes of GM at once.
+void allow_writes_to_race(uint64_t begin, uint64_t end);
+void forget_allowed_races();
 void report_shared_line(const Conflict& conflict);
 void report_unflushed(const Conflict& conflict);
 

@@ -3,7 +3,7 @@
 #include <ctime>
 #include <map>
 
-#include "checks/history.h"
+#include "checks/race_findings.h"
 #include "machine/cross_core.h"
 #include "machine/findings.h"
 #include "machine/host_lock.h"
@@ -83,6 +83,7 @@ uint64_t forget_accesses(const Launch& launch) {
   }
   forget_all_histories();
   forget_flag_writes();
+  forget_allowed_races();
   return shadow_bytes;
 }
 

@@ -13,7 +13,15 @@ inline int64_t GetTaskRatio() { return GetSubBlockNum(); }
 inline int64_t GetTaskRation() { return GetSubBlockNum(); }
 inline int64_t GetSystemCycle() { return kernscope::cycle(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+inline void GetArchVersion(uint32_t& coreVersion) { coreVersion = __CCE_AICORE__; }
 inline void InitSocState() { kernscope::registers() = {}; }
+
+enum class EngineType : int32_t { AIC = 1, AIV };
+
+template <EngineType engine, auto function, class... Arguments>
+void Async(Arguments... arguments) {
+  if ((engine == EngineType::AIC) == (kernscope::identity().kind == kernscope::CoreKind::Cube)) function(arguments...);
+}
 
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
@@ -23,6 +31,10 @@ void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst) {
   if (dcciDst != DcciDst::CACHELINE_UB)
     kernscope::flush_cache(entireType == CacheLine::SINGLE_CACHE_LINE ? dst.GetPhyAddr() : nullptr);
 }
+
+// The scalar unit reaches UB without a cache.
+template <class T, CacheLine entireType, DcciDst dcciDst>
+void DataCacheCleanAndInvalid(const LocalTensor<T>&) {}
 
 template <class T>
 T ReadGmByPassDCache(T* addr) {

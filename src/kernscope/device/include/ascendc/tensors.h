@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "ascendc/types.h"
+#include "ascendc/standard.h"
 #include "kernscope/buffers.h"
 
 namespace AscendC {

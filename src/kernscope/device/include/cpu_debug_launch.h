@@ -1,2 +1,0 @@
-// Programs include this for the vendor's CPU mode. Launches need nothing from it here.
-#pragma once
