@@ -147,6 +147,14 @@ def test_a_library_without_code_yields_to_a_later_failure(tmp_path):
         "Segmentation fault (core dumped)",
         "Killed",
         "2 failed, 9 passed in 3s",
+        "node3 pid 81: Test failure common.cu:11",
+        "[2026-02-01 10:00:00.1] [error] the pool is null",
+        "load model fail, size 7",
+        "[FAIL] scale",
+        "the runner exited with code 2",
+        "bash: ./run.sh: Permission denied",
+        "Program received signal SIGSEGV",
+        "加载模型失败",
     ],
 )
 def test_an_unknown_error_is_shown_and_is_never_none(line, tmp_path):
@@ -166,6 +174,12 @@ def test_a_healthy_log_with_alarming_words_is_none(tmp_path):
         "hipSetDevice: Returned hipSuccess",
         "Last error: no error",
         "step 507018 loss 0.3",
+        "the runner exited with code 0",
+        "12 pass, 0 fail, no failure",
+        "# FAIL:  0",
+        "restart: on-failure",
+        'n1:7:7 [0] init.cc:12 NCCL WARN Missing "iommu=pt" from kernel command line',
+        "n1:7:7 [0] NCCL INFO librccl-net.so: cannot open shared object file",
         "[ERROR] TBE Subprocess[task_distribute] raise error[], main process disappeared!",
     )
     assert (report.result["verdict"], report.exit_status) == ("none", 0)
@@ -178,3 +192,27 @@ def test_a_flood_is_counted_and_hides_no_code(tmp_path):
     report = read(tmp_path, *flood, *codes)
     assert decided(report) == ("hardware-fault", 3401)
     assert sum(finding.count for finding in report.findings) == 3401
+
+
+def test_a_flood_that_is_counted_in_bulk_keeps_line_numbers_and_times(tmp_path):
+    flood = [plog(f"lost packet {number:06}", f"10:00:{number // 1000:02}.000.000") for number in range(20_000)]
+    (tmp_path / "other.log").write_text(plog("NPU out of memory. Tried to allocate", "10:00:05.000.000", pid=9))
+    read(tmp_path, *flood[:15_000], opening(), *flood[15_000:])
+    report = triage(tmp_path)
+    assert report.result["verdict"] == "out-of-memory"  # the record has no time, and follows the line of 10:00:14
+    assert [(one.count, one.locations[0].line) for one in report.findings[1:]] == [(1, 15_001), (20_000, 1)]
+
+
+REFUSAL = ["EZ9999: Inner Error!", "EZ9999: op[Scale], the rank must be 2[FUNC:Fill][FILE:scale.cc][LINE:3]"]
+
+
+def test_an_operators_own_words_decide_and_not_the_summary(tmp_path):
+    report = read(tmp_path, *REFUSAL, "  Tiling failed", "  launch failed for Scale, errno:561103.")
+    assert decided(report) == ("bad-argument", 2)
+    assert report.findings[0].facts["error_code"] == "561103"
+
+
+def test_an_undetermined_block_shows_its_first_error(tmp_path):
+    report = read(tmp_path, sync_failed(500001), *REFUSAL)
+    assert decided(report) == ("undetermined", 1)
+    assert [location.line for location in report.findings[0].locations] == [1, 3]

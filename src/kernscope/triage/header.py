@@ -8,6 +8,7 @@ Level = Literal["error", "warning", "info", ""]
 _PREFIX_LENGTH = 240
 _LEVEL = re.compile(
     r"(?P<error>\b(?:ERROR|FATAL|CRITICAL)\b(?!-)|(?:^|\[|: ?)[EF]\d{3,4} \d\d:|:[01]:\w+\.[ch]pp|(?:Error|Exception):"
+    r"|NCCL WARN(?! Failed to open libib)(?=.*(?i:fail|error))"  # RCCL has no level above WARN
     r"|level=(?:error|fatal)|\"level\": ?\"(?:error|fatal))"
     r"|(?P<warning>\bWARN(?:ING)?\b|(?:^|\[|: ?)W\d{3,4} \d\d:|:2:\w+\.[ch]pp|[Ww]arning(?:\]|:| \()|level=warn|: W )"
     r"|(?P<info>\b(?:INFO|DEBUG|EVENT|TRACE)\b|(?:^|\[)I\d{3,4} \d\d:|:[3-5]:\w+\.[ch]pp|level=(?:info|debug)|: I "
@@ -26,8 +27,9 @@ _RANK = re.compile(
 )
 _TENSOR_RANK = re.compile(r"(?:\(Worker_|\d\d )TP(\d{1,9})(?:[_ ]EP\d+)?(?: pid|\])")
 _DEVICE = re.compile(
-    r"(?:(?<![a-z_])(?:[Dd]ev(?:ice)?_?[Ii][Dd]|[Dd]evice)(?: ?[=:] ?\[?|\[|\()|open device |\(NPU "
-    r"|\bGPU (?=\d+(?: has|;))|device ID |GPU index: |on device )(\d{1,4})\b(?![.:]\d)"
+    r"(?:(?<![a-z_])(?:[Dd]ev(?:ice)?_?[Ii][Dd]|[Dd]evice)(?: ?[=:] ?\[?|\[|\()|\(NPU "
+    r"|[Dd]evice (?=\d+ (?:fail|is|has))"
+    r"|\bGPU (?=\d+(?: has|;))|[Dd]evice (?:ID|id) (?:is )?|GPU index: |\b(?:on|open|set) device )(\d{1,4})\b(?![.:]\d)"
 )
 _KERNEL = re.compile(r"(?:fault kernel_name=|fault op_name=|[Kk]ernel [Nn]ame: ?|kernelName=)([\w./-]{0,300}\w)")
 _LOG_PATH = re.compile(r"(?:^|/)device-(\d{1,4})/(?:device-(\d{1,9})_)?[^/]*$")

@@ -1,7 +1,7 @@
 """From bytes to the few lines that can matter. Hyperscan finds them, so that Python never sees the rest."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO
 
@@ -42,12 +42,15 @@ class LineFinder:
     def triggers_in(self, text: str) -> set[int]:
         return {index for index, _ in self._hits(text.encode())}
 
-    def lines(self, stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-        """Each line that holds a trigger, with its number. An overlong one comes in overlapping pieces."""
+    def lines(self, stream: IO[bytes], thin: Callable[[bytes], bytes] = bytes) -> Iterator[tuple[int, bytes]]:
+        """Each line that holds a trigger, with its number. An overlong one comes in overlapping pieces.
+
+        `thin` sees each block first, and may empty lines in it, but not the last.
+        """
         number, rest = 1, b""
         while True:
             fresh = stream.read(_CHUNK)
-            block = rest + fresh
+            block = thin(rest + fresh)
             end = block.rfind(b"\n") + 1 if fresh else len(block)
             if end or not fresh:
                 rest = block[end:]

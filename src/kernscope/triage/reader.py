@@ -4,6 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import replace
+from io import BytesIO
+from itertools import compress
+from operator import and_
 from typing import IO, Any
 
 from kernscope.triage import record
@@ -18,6 +21,7 @@ _REMEMBERED = 4096
 _LONGEST_REMEMBERED = 2048
 _READ_IN_FULL = 256
 """How many lines that differ only in their digits are read before the rest are merely counted."""
+_FLOODED_SHARE = 0.25
 _LAUNCH = "launched-kernel"
 _GPU_FAULTS = ("global-out-of-bounds", "kernel-fault", "kernel-timeout", "illegal-instruction", "wild-jump")
 
@@ -26,7 +30,7 @@ def read_events(name: str, stream: IO[bytes], store: EventStore) -> None:
     """Add the log's events to `store`. Those before a read error are kept."""
     reader = _Reader(name)
     try:
-        for number, line in recogniser().finder.lines(stream):
+        for number, line in recogniser().finder.lines(stream, reader.thin):
             reader.feed(number, line)
     finally:
         store.merge(reader.finish())
@@ -44,6 +48,21 @@ class _Reader:
         self._repeats: dict[bytes, list[Event]] = {}
         self._floods: dict[bytes, list[Event]] = {}
         self._shapes: Counter[bytes] = Counter()
+        self._flooded = 0
+
+    def thin(self, block: bytes) -> bytes:
+        """While a flood fills the log, count its lines in bulk and empty them, so that they are not even searched."""
+        flooded, self._flooded = self._flooded, 0
+        if flooded < len(block) * _FLOODED_SHARE:
+            return block
+        shapes = BytesIO(block.translate(_ZEROS)).readlines()
+        known = list(map(self._floods.__contains__, shapes))
+        emptied = list(map(and_, known, [*known[1:], False]))  # the last of a run gives its time to the next line
+        for shape, count in Counter(compress(shapes, emptied)).items():
+            self._flooded += count * len(shape)
+            for event in self._floods[shape]:
+                event.count += count
+        return b"".join([b"\n" if empty else line for line, empty in zip(BytesIO(block), emptied, strict=True)])
 
     def feed(self, number: int, line: bytes) -> None:
         """Most lines of a flood repeat an earlier one but for a time or a counter, and cost only a look-up."""
@@ -52,6 +71,8 @@ class _Reader:
         if known is None:
             timeless = _STAMP.sub(b"", line)
             known = self._repeats.get(timeless)
+        else:
+            self._flooded += len(line)
         if known is not None:
             for event in known:
                 event.count += 1

@@ -1,30 +1,15 @@
 """What one message means: the heaviest of what the record decoder, the rules and the code tables make of it."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from kernscope.triage import decode, record
+from kernscope.triage import decode, error_lines, record
 from kernscope.triage.events import Meaning, Weight
 from kernscope.triage.header import Level, level_of
 from kernscope.triage.lines import LineFinder, Trigger
 from kernscope.triage.rules import Rule, all_rules
 
-_ERROR_WORDS = (
-    *("ERROR", "Error", "error:", "error ", "error!", "error.", "error\n", "error\r", "=error", '"error"', "Exception"),
-    *("failed", "Failed", "FAILED", "failure", "FATAL", "Fatal", "fatal", "CRITICAL", "Killed", "Aborted"),
-    *("[FUNC:", ":0:", ":1:", "[E1", "[E2", "[E3", "[E4", "[E5", "[E6", "[E7", "[E8", "[E9"),
-    *(f"E{month:02}{tens}" for month in range(1, 13) for tens in range(4)),  # glog's level and date
-    *("Illegal instruction", "Bus error", "timed out", "KeyboardInterrupt"),
-)
-_ERROR_LINE = re.compile(
-    r"\w(?:Error|Exception)$|\b(?:[Ee]rror|[Ff]atal)\b[\]!]|\b[Ff]atal(?::| error)"
-    r"|\berror(?: code| in | while|: *[^\s\d.+-])"
-    r"|\bError\b(?! *[:=]? *[-+]?\d*\.\d)|(?<!\b0 )(?<!\b0 tests )\b(?:[Ff]ailed|FAILED)\b(?!\W{0,3}0\b(?!x))"
-    r"|\[FUNC:|(?:^|\d )(?:Killed|Aborted)\b|Illegal instruction|Bus error|timed out|KeyboardInterrupt"
-)
-_MEASURED_ERROR = re.compile(r"(?i)\berror\W{0,3}(?:\d*\.\d|\de|0\s*$|none\b|no error|success)")
 _UNKNOWN = Meaning("unknown", Weight.UNKNOWN, "an error that no rule knows")
 
 
@@ -44,12 +29,15 @@ class Recogniser:
         self._record = range(len(triggers), len(triggers) + len(record.TRIGGERS))
         triggers += [Trigger(text, any_level=True) for text in (*record.TRIGGERS, "[ERROR]")]
         triggers += [Trigger(text, True, True) for text in decode.TRIGGERS_AT_ANY_LEVEL]
-        triggers += [Trigger(text) for text in (*decode.TRIGGERS, *sorted(decode.message_triggers()), *_ERROR_WORDS)]
+        triggers += [
+            Trigger(text) for text in (*decode.TRIGGERS, *sorted(decode.table_triggers()), *error_lines.TRIGGERS)
+        ]
         self.finder = LineFinder(triggers)
 
     def read(self, text: str, opening: Meaning | None = None) -> Reading:
         """`opening` is the core record that the same process began last."""
-        hits = self.finder.triggers_in(text)
+        if not (hits := self.finder.triggers_in(text + "\n")):
+            return Reading(by_digits=True)
         level = level_of(text)
         if any(hit in self._record for hit in hits) and (core := record.read(text, opening)):
             return Reading(_combined([*decode.health_events(text), core, *decode.decode(text)]), by_digits=True)
@@ -70,7 +58,7 @@ class Recogniser:
         for meaning in decode.decode(text) if level != "info" else ():
             meanings += [meaning] if _relayed(meaning, text) else _at_level(meaning, level)
         if not hidden and not meanings:
-            meanings = [_UNKNOWN] if _is_error(text, level) else []
+            meanings = [_UNKNOWN] if error_lines.is_error(text, level) else []
         return Reading(_combined(meanings) if meanings else None, bool(rules) or decode.may_hold_code(text))
 
     def _candidates(self, hits: set[int]) -> list[Rule]:
@@ -88,12 +76,6 @@ def _at_level(meaning: Meaning, level: Level) -> list[Meaning]:
 def _relayed(meaning: Meaning, text: str) -> bool:
     """torch_npu reports a failed call in a destructor as a warning, and that is often the only trace of a fault."""
     return "message_code" in meaning.facts or "NPU warning" in text or "HSA_STATUS_ERROR" in text
-
-
-def _is_error(text: str, level: Level) -> bool:
-    if level not in ("error", "") or (_MEASURED_ERROR.search(text) and "ERROR]" not in text and "ailed" not in text):
-        return False
-    return level == "error" or bool(_ERROR_LINE.search(text))
 
 
 def _combined(meanings: list[Meaning]) -> Meaning:

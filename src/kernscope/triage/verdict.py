@@ -1,14 +1,18 @@
 """Choosing the cause among a run's events."""
 
+from dataclasses import replace
+
 from kernscope.triage import core_fault
 from kernscope.triage.codes import table
 from kernscope.triage.conclusion import Conclusion
+from kernscope.triage.decode import HEADLINE
 from kernscope.triage.events import Event, Weight
 from kernscope.triage.timeline import Timeline, apart, seconds_between, together
 
 _SAME_INCIDENT_SECONDS = 60
 _STALE_SECONDS = 3600
 _CLEARLY_EARLIER_SECONDS = 5
+_BLOCK_LINES = 20
 _ON_A_CORE = (
     *("local-out-of-bounds", "global-out-of-bounds", "misaligned-access", "illegal-instruction", "wild-jump"),
     *("kernel-assert", "kernel-timeout", "kernel-fault", "hardware-fault"),
@@ -27,7 +31,7 @@ def choose(timeline: Timeline) -> Conclusion | None:
         return None
     event = max(timeline.errors, key=_strength)  # the first of the strongest
     first = event
-    for better in (_failure_after_a_scare, _assertion_behind, _hardware_behind, _rank_that_failed_first):
+    for better in (_failure_after_a_scare, _assertion_behind, _hardware_behind, _rank_that_failed_first, _check_behind):
         event = better(event, timeline) or event
     conclusion = Conclusion.from_event(event)
     if event.weight <= Weight.GENERIC:
@@ -80,6 +84,25 @@ def _assertion_behind(event: Event, timeline: Timeline) -> Event | None:
     return next(iter(timeline.related(event, lambda other: other.meaning.kind == "kernel-assert")), None)
 
 
+def _check_behind(event: Event, timeline: Timeline) -> Event | None:
+    """Each operator words its own refusal. That line heads the block, and "tiling failed" only sums it up."""
+    headline = _headline(event, timeline) if event.rule == "tiling-check" else None
+    if headline is None or headline.line > event.line:
+        return None
+    return replace(headline, meaning=event.meaning, facts=event.facts | headline.facts)
+
+
+def _headline(event: Event, timeline: Timeline) -> Event | None:
+    """The first error of the error-manager block beside `event`, where no rule knows that line."""
+    near = timeline.related(
+        event,
+        lambda other: (
+            other.rule == HEADLINE and other.file == event.file and abs(other.line - event.line) < _BLOCK_LINES
+        ),
+    )
+    return min(near, key=lambda other: abs(other.line - event.line), default=None)
+
+
 def _hardware_behind(event: Event, timeline: Timeline) -> Event | None:
     """Bad memory shows first as an address fault; the health event that comes with it is the cause."""
     if event.meaning.kind not in (*_ON_A_CORE, "aicpu-error", "stall") or event.meaning.kind == "hardware-fault":
@@ -128,6 +151,8 @@ def _leave_undetermined(conclusion: Conclusion, timeline: Timeline) -> None:
     else:
         conclusion.message = f"the logs show a failure but not its cause: {conclusion.message}"
     conclusion.help = f"{conclusion.help} {_COLLECT}".strip()
+    if (headline := _headline(event, timeline)) and headline is not event:
+        conclusion.evidence.append((headline, "the first error of the block, which no rule knows"))
     for hint in [other for other in timeline.events if other.weight is Weight.HINT][:2]:
         guess = Conclusion.from_event(hint)
         guess.message = f"logged only as a warning: {guess.message}"

@@ -1,0 +1,44 @@
+"""Whether a line that no rule knows reports a failure. Such a line keeps a run from being called healthy."""
+
+import re
+
+from kernscope.triage.header import Level
+
+_PHRASES = (
+    *("[FUNC:", "Illegal instruction", "Bus error", "timed out", "KeyboardInterrupt", "Permission denied"),
+    *("command not found", "panic: ", "panicked at", "失败"),
+)
+TRIGGERS = (
+    *("ERROR", "Error", "error:", "error ", "error!", "error.", "error]", "error\n", "error\r", "=error", '"error"'),
+    *("failed", "Failed", "FAIL", "failure", "Failure", " fail,", " fail!", " fail.", " fail\n", " fail\r"),
+    *("Exception", "FATAL", "Fatal", "fatal", "CRITICAL", "Killed", "Aborted", "SIGSEGV", "SIGABRT", "SIGBUS"),
+    *("exit status ", "exit code", "exited with", ":0:", ":1:", *_PHRASES),
+    *(f"[E{digit}" for digit in range(1, 10)),
+    *(f"E{month:02}{tens}" for month in range(1, 13) for tens in range(4)),  # glog's level and date
+)
+
+_NOT_ZERO = r"(?!\W{0,3}0\b(?!x))"
+_FAILURE = re.compile(
+    "|".join(
+        (
+            r"\w(?:Error|Exception)$",
+            r"\b(?:[Ee]rror|[Ff]atal)\b[\]!]|\b[Ff]atal(?::| error)",
+            r"\berror(?: code| in | while| occurred|: *[^\s\d.+-])",
+            r"\bError\b(?! *[:=]? *[-+]?\d*\.\d)",
+            rf"(?<!\b0 )(?<!\b0 tests )\b(?:[Ff]ailed|FAILED|FAIL)\b{_NOT_ZERO}",
+            rf"(?<!\b0 )(?<!\b[Nn]o )(?<!\bon )(?<![\w./-])[Ff]ailure(?=[\s:!,]|$){_NOT_ZERO}",
+            r"(?<!\b0)(?<!will)(?<!may)(?<!might)(?<!to) fail(?:[,!]|\.?$)",
+            r"(?:^|\d )(?:Killed|Aborted)\b",
+            r"(?i:signal|received|caught|by)\W.{0,12}SIG(?:SEGV|ABRT|BUS)|^SIG(?:SEGV|ABRT|BUS):",
+            rf"exit(?:ed with(?: exit)?)? (?:status|code){_NOT_ZERO}\W{{1,3}}\d",
+            *map(re.escape, _PHRASES),
+        )
+    )
+)
+_MEASURED_ERROR = re.compile(r"(?i)\berror\W{0,3}(?:\d*\.\d|\de|0\s*$|none\b|no error|success)")
+
+
+def is_error(text: str, level: Level) -> bool:
+    if level not in ("error", "") or (_MEASURED_ERROR.search(text) and "ERROR]" not in text and "ailed" not in text):
+        return False
+    return level == "error" or bool(_FAILURE.search(text))
