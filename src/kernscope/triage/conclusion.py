@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from kernscope.report import Location
 from kernscope.triage.events import Event
 
 
@@ -17,6 +18,8 @@ class Conclusion:
     notes: list[str] = field(default_factory=list)
     evidence: list[tuple[Event, str]] = field(default_factory=list)
     """Further lines that it rests on, each with what it shows."""
+    sources: list[Location] = field(default_factory=list)
+    """Lines of the kernel's source."""
     alternatives: list["Conclusion"] = field(default_factory=list)
 
     @classmethod

@@ -8,6 +8,7 @@ from kernscope.errors import InputError
 from kernscope.report import Finding, Location, Report
 from kernscope.triage import verdict
 from kernscope.triage.capture_folder import recorded_failure
+from kernscope.triage.conclusion import Conclusion
 from kernscope.triage.findings import findings_of
 from kernscope.triage.scan import Progress, Scan, scan
 from kernscope.triage.timeline import Timeline
@@ -45,14 +46,35 @@ def _report(scanned: Scan, binaries: list[Path], failures: list[Finding]) -> Rep
         first, *others = (f"{name}: {why}" for name, why in tally.problems[:_PROBLEMS_SHOWN])
         raise InputError(first, notes=others)
     timeline = Timeline(scanned.store)
-    if conclusion := verdict.choose(timeline):
-        verdict.refine(conclusion, timeline, None)
+    conclusion = verdict.choose(timeline)
+    problems = _problems(tally.problems) + _complete(conclusion, timeline, binaries)
     findings = findings_of(conclusion, timeline)
     if conclusion is None:
         findings = failures[:1] + findings
     kind = conclusion.kind if conclusion else "undetermined" if failures or tally.problems else "none"
     result = {"verdict": kind, "logs": tally.logs, "bytes": tally.size, "skipped_files": tally.skipped}
-    return Report("triage", findings + _problems(tally.problems), result, complete=not tally.problems)
+    return Report("triage", findings + problems, result, complete=all(one.severity != "error" for one in problems))
+
+
+def _complete(conclusion: Conclusion | None, timeline: Timeline, binaries: list[Path]) -> list[Finding]:
+    """Finish the conclusion with the evidence from outside the log, and return what was wrong with that evidence.
+
+    Each sort has a module of its own, imported only when it is needed: most runs do without the ELF reader.
+    """
+    evidence = None
+    if binaries:
+        from kernscope.triage.binary_evidence import BinaryEvidence
+
+        evidence = BinaryEvidence(binaries)
+    if conclusion:
+        verdict.refine(conclusion, timeline, evidence.size_of(conclusion.facts.get("kernel")) if evidence else None)
+        if evidence:
+            evidence.add_to(conclusion)
+        if conclusion.kind == "invalid-target-id" and "target" in conclusion.facts:
+            from kernscope.triage.binary_evidence import explain_target_id
+
+            explain_target_id(conclusion)
+    return evidence.problems if evidence else []
 
 
 def _problems(problems: list[tuple[str, str]]) -> list[Finding]:

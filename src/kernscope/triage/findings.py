@@ -51,7 +51,7 @@ def _finding(conclusion: Conclusion, role: Role, severity: Severity) -> Finding:
     locations = [event.location("the deciding line" if role == "cause" else "")]
     if role == "cause" and event.opening:
         locations.append(event.opening)
-    locations += [other.location(label) for other, label in conclusion.evidence]
+    locations += [other.location(label) for other, label in conclusion.evidence] + conclusion.sources
     facts = {name: value for name, value in conclusion.facts.items() if name not in _INTERNAL}
     summary = ", ".join(f"{name.replace('_', ' ')} {facts[name]}" for name in _SHOWN if name in facts)
     notes = [summary] * bool(summary) + conclusion.notes
