@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 import click
 
-from kernscope.simulation.options import CHECKS, RunOptions
+from kernscope.simulation.options import CHECKS, DUMP_SPACE_RANGE, RunOptions
 
 Result = TypeVar("Result")
+
+_PLAIN_OPTIONS = ("seed", "suppressions", "check_unused_memory", "fill", "step_limit", "cann", "dump_space", "dump_dir")
 
 
 class ProgramCommand(click.Command):
@@ -39,9 +41,16 @@ def run_options(job: Callable[..., Result]) -> Callable[..., Result]:
         metavar="N",
         help="Steps after which a block counts as looping for ever.",
     )
+    @click.option("--cann", metavar="VERSION", help="Print and dump as this CANN version does; by default the current.")
+    @click.option(
+        "--dump-space", type=click.IntRange(*DUMP_SPACE_RANGE), metavar="BYTES", help="A core's room to print."
+    )
+    @click.option(
+        "--dump-dir", type=click.Path(file_okay=False, path_type=Path), help="Write what is printed in binary form too."
+    )
     @wraps(job)
     def body(disable: tuple[str, ...], **rest: Any) -> Result:
-        given = {name: rest.pop(name) for name in ("seed", "suppressions", "check_unused_memory", "fill", "step_limit")}
+        given = {name: rest.pop(name) for name in _PLAIN_OPTIONS}
         return job(options=RunOptions(disabled=frozenset(disable), **given), **rest)
 
     return body

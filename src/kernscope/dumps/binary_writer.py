@@ -1,19 +1,33 @@
 """Records as the bytes that a device writes."""
 
+from typing import TYPE_CHECKING
+
 from kernscope.dumps import layouts
-from kernscope.dumps.elements import ElementType, element_named
 from kernscope.dumps.layouts import RecordType
 from kernscope.dumps.model import Tensor
 from kernscope.dumps.printf import pack_arguments
 from kernscope.dumps.records import Printf, Timestamp
 from kernscope.errors import UnsupportedError
 
+if TYPE_CHECKING:
+    from kernscope.dumps.elements import ElementType
 
-def element_of(tensor: Tensor) -> ElementType:
+
+def element_of(tensor: Tensor) -> "ElementType":
+    from kernscope.dumps.elements import element_named  # loads NumPy
+
     element = element_named(tensor.dtype)
     if element is None or tensor.values.dtype != element.held_as:
         raise UnsupportedError(f"a board cannot dump {tensor.values.dtype} values as `{tensor.dtype}`")
     return element
+
+
+def tensor_size(tensor: Tensor, fifo: bool) -> int:
+    """The length of `encode_tensor`'s result, without the work of making it."""
+    data = tensor.values.size * element_of(tensor).size
+    shape = layouts.RECORD.size + layouts.SHAPE.size if tensor.shape and not fifo else 0
+    head = layouts.RECORD.size + (layouts.FIFO_TENSOR if fifo else layouts.SLOT_TENSOR).size
+    return shape + head + data + -data % layouts.DATA_ALIGNMENT
 
 
 def encode_tensor(tensor: Tensor, block: int, fifo: bool) -> bytes:

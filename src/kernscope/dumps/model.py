@@ -1,11 +1,16 @@
 """What a dump holds, whichever form it came in."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from kernscope.dumps.elements import Array
 from kernscope.errors import InputError
 from kernscope.report import Finding, Location
+
+if TYPE_CHECKING:
+    from kernscope.dumps.elements import Array
 
 
 @dataclass(eq=False, slots=True)

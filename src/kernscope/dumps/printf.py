@@ -3,9 +3,8 @@
 import math
 import re
 from collections.abc import Sequence
+from ctypes import c_float
 from struct import Struct
-
-import numpy as np
 
 from kernscope.dumps.layouts import padded
 
@@ -26,8 +25,7 @@ def pack_arguments(format: str, arguments: Sequence[Argument]) -> bytes:
             slots += _SLOT.pack(_SLOT.size * (1 + len(arguments)) - len(slots) + len(strings))
             strings += (argument.encode(errors="surrogateescape") if isinstance(argument, str) else argument) + b"\0"
         elif isinstance(argument, float):
-            with np.errstate(over="ignore"):
-                slots += _FLOAT.pack(np.float32(argument))
+            slots += _FLOAT.pack(c_float(argument).value)
         else:
             slots += _SLOT.pack(argument % 2**64)
     return padded(slots + strings, _SLOT.size)
@@ -60,6 +58,19 @@ def unsupported_conversion(format: str, fifo: bool) -> str | None:
     for match in _CONVERSION.finditer(format):
         if match[3] is not None and not (fifo and match[3] == "%"):
             return (_C_CONVERSION.match(format, match.start()) or match)[0]
+    return None
+
+
+def mismatched_argument(format: str, arguments: Sequence[Argument]) -> str | None:
+    """What is wrong with the first conversion whose argument is missing or of another sort."""
+    conversions = (match[0] for match in _CONVERSION.finditer(format) if match[3] is None)
+    for index, conversion in enumerate(conversions):
+        if index == len(arguments):
+            return f"`{conversion}` has no argument"
+        given = {float: "a float", int: "an integer"}.get(type(arguments[index]), "a string")
+        wanted = {"f": "a float", "F": "a float", "s": "a string"}.get(conversion[-1], "an integer")
+        if given != wanted and (conversion, given) != ("%p", "a string"):
+            return f"`{conversion}` is given {given}"
     return None
 
 

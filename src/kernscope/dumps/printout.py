@@ -1,14 +1,15 @@
 """What a board of one CANN version makes of a launch's records: what fits, its text, and its binary form."""
 
-from collections.abc import Iterator, Sequence
+import copy
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from kernscope.dumps import binary_writer, layouts
 from kernscope.dumps.layouts import RecordType
 from kernscope.dumps.model import Tensor
 from kernscope.dumps.printf import pack_arguments, render, unsupported_conversion
 from kernscope.dumps.records import Assertion, CoreRecords, Printf, Record, Timestamp
-from kernscope.dumps.text_writer import tensor_text
 from kernscope.errors import UnsupportedError, UsageError
 
 _SMALLEST_SPACE = 1024
@@ -58,9 +59,11 @@ class Printout:
 
     def __init__(
         self,
-        cores: Sequence[CoreRecords],
+        cores: Sequence[CoreRecords] = (),
         *,
         block_dim: int,
+        core_count: int = 0,
+        vectors_per_block: int = 1,
         kernel: str = "",
         cann: str = layouts.CURRENT_CANN,
         mixed: bool = False,
@@ -73,13 +76,49 @@ class Printout:
         self._space = space or (layouts.FIFO_SIZE if self.form.fifo else layouts.SLOT_SIZE)
         if self._space < _SMALLEST_SPACE:
             raise UsageError(f"a core's dump space is at least {_SMALLEST_SPACE} bytes, not {space}")
-        self._total = max(block_dim, len(cores))
-        buffers = (self._fill(core) for core in cores if core.records)
-        self._buffers = sorted(buffers, key=lambda buffer: (buffer.core == "AIC", buffer.block))
+        self._total = max(block_dim, core_count, len(cores))
+        self._count_of = {"AIC": block_dim, "AIV": block_dim * vectors_per_block}
+        self._by_core: dict[tuple[str, int], _Buffer] = {}
+        self.held = 0
+        """The bytes of the records that have been kept since the last drain."""
+        for core in cores:
+            for record in core.records:
+                self.add(core.core, core.block, record)
+
+    def add(self, core: str, block: int, record: Record) -> None:
+        """One more call, which is kept only if it fits."""
+        fifo = self.form.fifo
+        buffer = self._by_core.get((core, block)) or self._new_buffer(core, block)
+        if isinstance(record, Tensor):
+            if not record.values.size:
+                return
+            if (size := binary_writer.tensor_size(record, fifo)) > buffer.room:
+                self._drop(buffer, record, size)
+                return
+        stored, data = self._encode(record, buffer)
+        if len(data) > buffer.room:
+            self._drop(buffer, record, len(data))
+            return
+        buffer.chunks.append(data)
+        buffer.kept.append(stored)
+        buffer.room -= 0 if fifo else len(data)
+        self.held += len(data)
+        if isinstance(stored, Printf) and (conversion := unsupported_conversion(stored.format, fifo)):
+            self.misprinted.append(Misprinted(core, block, record, conversion, self._render(stored)))
+
+    def drained(self, keep: Iterable[tuple[str, int]] = ()) -> Self:
+        """Move the records so far into a printout of their own, but for the cores and blocks in `keep`."""
+        taken = copy.copy(self)
+        self._by_core = {key: taken._by_core.pop(key) for key in keep if key in taken._by_core}
+        self.held = 0
+        return taken
+
+    def pieces(self) -> Iterator[str]:
+        """What the host prints, core by core."""
+        return (piece for buffer in self._buffers for piece in self._pieces(buffer))
 
     def text(self) -> str:
-        """What the host prints, core by core."""
-        return "".join(piece for buffer in self._buffers for piece in self._pieces(buffer))
+        return "".join(self.pieces())
 
     def files(self) -> dict[str, bytes]:
         """The binary form by file name: a file for each core, or one workspace up to its last used slot."""
@@ -103,29 +142,23 @@ class Printout:
         unused = bytes(self._space)
         return {"workspace.bin": b"".join(slots.get(n, unused) for n in range(max(self._total, max(slots) + 1)))}
 
-    def _fill(self, core: CoreRecords) -> _Buffer:
-        fifo = self.form.fifo
-        overhead = layouts.FIFO_OVERHEAD if fifo else layouts.SLOT_HEADER.size
-        buffer = _Buffer(core.core, core.block, self._space - overhead)
-        if not fifo and not self.form.legacy:
-            buffer.chunks.append(binary_writer.encode_meta(core.core, self._block_dim, self._mixed))
+    @property
+    def _buffers(self) -> list[_Buffer]:
+        return sorted(self._by_core.values(), key=lambda buffer: (buffer.core == "AIC", buffer.block))
+
+    def _new_buffer(self, core: str, block: int) -> _Buffer:
+        overhead = layouts.FIFO_OVERHEAD if self.form.fifo else layouts.SLOT_HEADER.size
+        buffer = self._by_core[core, block] = _Buffer(core, block, self._space - overhead)
+        if not self.form.fifo and not self.form.legacy:
+            buffer.chunks.append(binary_writer.encode_meta(core, self._block_dim, self._mixed))
             buffer.room -= len(buffer.chunks[0])
-        for record in core.records:
-            if isinstance(record, Tensor) and not record.values.size:
-                continue
-            stored, data = self._encode(record, core)
-            if len(data) > buffer.room:
-                self.dropped.append(Dropped(core.core, core.block, record, len(data), buffer.room))
-                buffer.overflowed = True
-                continue
-            buffer.chunks.append(data)
-            buffer.kept.append(stored)
-            buffer.room -= 0 if fifo else len(data)
-            if isinstance(stored, Printf) and (conversion := unsupported_conversion(stored.format, fifo)):
-                self.misprinted.append(Misprinted(core.core, core.block, record, conversion, self._render(stored)))
         return buffer
 
-    def _encode(self, record: Record, core: CoreRecords) -> tuple[Tensor | Printf | Timestamp, bytes]:
+    def _drop(self, buffer: _Buffer, record: Record, size: int) -> None:
+        self.dropped.append(Dropped(buffer.core, buffer.block, record, size, buffer.room))
+        buffer.overflowed = True
+
+    def _encode(self, record: Record, core: _Buffer) -> tuple[Tensor | Printf | Timestamp, bytes]:
         fifo = self.form.fifo
         if isinstance(record, Tensor):
             return record, binary_writer.encode_tensor(record, core.block, fifo)
@@ -134,7 +167,9 @@ class Printout:
             return stamp, binary_writer.encode_timestamp(stamp, core.block, fifo)
         call = self._assertion_call(record) if isinstance(record, Assertion) else record
         if fifo:
-            call = Printf(f"[{core.core} Block %u/%u] {call.format}", (core.block, self._block_dim, *call.arguments))
+            call = Printf(
+                f"[{core.core} Block %u/%u] {call.format}", (core.block, self._count_of[core.core], *call.arguments)
+            )
         kind = RecordType.ASSERT if isinstance(record, Assertion) else RecordType.PRINTF
         return call, binary_writer.encode_printf(call, kind, core.block, fifo)
 
@@ -158,6 +193,8 @@ class Printout:
             yield self._head(buffer)
         for record in buffer.kept:
             if isinstance(record, Tensor):
+                from kernscope.dumps.text_writer import tensor_text  # loads NumPy
+
                 yield tensor_text(record, buffer.core, buffer.block, self.form)
             else:
                 yield self._render(record) if isinstance(record, Printf) else str(record)

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from kernscope.dumps.elements import Array, element_named
 from kernscope.dumps.model import Tensor
 from kernscope.dumps.printf import Argument
 from kernscope.errors import UnsupportedError
+
+if TYPE_CHECKING:
+    from kernscope.dumps.elements import Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +62,11 @@ def tensor_record(
     position: str = "UB",
     address: int = 0,
     shape: Sequence[int] = (),
-    undefined: Array | None = None,
+    undefined: "Array | None" = None,
 ) -> Tensor:
     """A tensor from its bytes in device memory. `undefined` has an entry for each element."""
+    from kernscope.dumps.elements import element_named  # loads NumPy
+
     element = element_named(dtype)
     if element is None:
         raise UnsupportedError(f"a board cannot dump a tensor of `{dtype}`")

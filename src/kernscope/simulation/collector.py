@@ -1,14 +1,19 @@
 """Gathers one run's records into its report."""
 
 import signal
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from kernscope.report import Finding, Report
+from kernscope.simulation.acl_config import configured
 from kernscope.simulation.channel import Record
 from kernscope.simulation.findings import findings_from
 from kernscope.simulation.options import RunOptions
 from kernscope.simulation.suppressions import read_suppressions
 from kernscope.simulation.symbols import Symbols
+
+if TYPE_CHECKING:
+    from kernscope.simulation.printing import Printer
 
 _MOST_LAUNCHES_LISTED = 1000
 
@@ -24,6 +29,7 @@ class Collector:
         self._running: set[int] = set()
         self._started = False
         self._stopped_by: tuple[int, int] | None = None
+        self._printers: dict[int, Printer] = {}
 
     def take(self, record: Record) -> None:
         process = record["process"]
@@ -39,7 +45,17 @@ class Collector:
                     self._launches.append(
                         {key: record[key] for key in record if key not in ("record", "process", "payload")}
                     )
+            case "config":
+                self._options = configured(self._options, Path(record["folder"]), record["path"])
+            case "print-begin":
+                self._printer(process).begin(record)
+            case "print":
+                self._printers[process].take(record)
+            case "print-end":
+                self._printers[process].end()
             case "end":
+                if process in self._printers:
+                    self._printers[process].end()
                 self._running.discard(process)
                 if "stopped_by" in record:
                     self._stopped_by = process, record["stopped_by"]
@@ -51,22 +67,34 @@ class Collector:
     def report(self, exit_code: int | None) -> Report:
         """`exit_code` is negative for a signal, and None while the program lives on to serve more launches."""
         records = dict(self._findings)
+        for printer in self._printers.values():
+            printer.end()
+        misprints = [record for printer in self._printers.values() for record in printer.findings()]
         cause = findings_from([records.pop(self._stopped_by)] if self._stopped_by else [], self._symbols)
-        found = findings_from(records.values(), self._symbols)
+        found = findings_from([*records.values(), *misprints], self._symbols)
         findings = [*filter(self.wanted, found), *cause]
         complete = not any(finding.kind == "unsupported" for finding in cause)
         if cause:
+            for printer in self._printers.values():
+                cause[0].message += printer.assertion_message and f": {printer.assertion_message}"
             cause[0].notes.append("the run was stopped here")
         elif exit_code is not None and (failure := self._failure(exit_code)):
             findings.append(failure)
             complete = exit_code != 0
-        result = {
+        result: dict[str, Any] = {
             "exit_code": None if cause else exit_code,
             "launches": self._launch_count,
             "kernels": self._launches,
             "suppressed": sum(map(self._suppressed, found)),
         }
+        if self._options.dump_dir:
+            result["dumps"] = [str(folder) for printer in self._printers.values() for folder in printer.folders]
         return Report("run", findings, result, complete)
+
+    def _printer(self, process: int) -> "Printer":
+        from kernscope.simulation.printing import Printer  # most runs print nothing
+
+        return self._printers.setdefault(process, Printer(self._options))
 
     def _suppressed(self, finding: Finding) -> bool:
         return any(entry.matches(finding) for entry in self._suppressions)

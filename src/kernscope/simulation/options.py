@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kernscope.chips import find_chip
+from kernscope.dumps.layouts import form_of
 
 CHECKS = (
     *("out-of-bounds", "misaligned-access", "buffer-overflow", "use-after-free", "bad-free", "leak", "unused-memory"),
     *("uninitialized-read", "pipe-race", "core-race", "unpaired-flag", "bad-argument", "dump-overflow"),
 )
 """The kinds that can be switched off or suppressed. The others end the run."""
+
+DUMP_SPACE_RANGE = (1 << 10, 64 << 20)
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,12 @@ class RunOptions:
     """The byte that fresh memory holds."""
     step_limit: int = 500_000_000
     """For each block; a step is about one scalar access or one vector repeat."""
+    cann: str | None = None
+    """The CANN version whose text, budget and rules a kernel's printing follows; by default the current one."""
+    dump_space: int | None = None
+    """Each core's room for printing in bytes; by default that of the version."""
+    dump_dir: Path | None = None
+    """Where each launch that prints gets a folder with the binary form."""
 
     def settings(self) -> str:
         """The words that machine/settings.cpp reads."""
@@ -34,4 +43,6 @@ class RunOptions:
         words |= {"seed": self.seed, "fill": self.fill, "step_limit": self.step_limit}
         words["check_races"] = int(not {"pipe-race", "core-race"} <= self.disabled)
         words["check_unused"] = int(self.check_unused_memory)
+        if self.cann is not None:
+            words["dump_whole_blocks"] = int(form_of(self.cann).legacy)
         return " ".join(f"{name}={value}" for name, value in words.items())

@@ -1,0 +1,2 @@
+// Dumping through raw pointers. The prelude has the declarations.
+#include "kernel_operator.h"

@@ -1,0 +1,2 @@
+// printf in a kernel. The prelude has the declarations.
+#include "kernel_operator.h"

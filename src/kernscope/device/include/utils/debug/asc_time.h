@@ -1,0 +1,2 @@
+// Time stamps. The prelude has the declarations.
+#include "kernel_operator.h"
