@@ -60,8 +60,7 @@ def _user_frames(lines: list[str]) -> list[Frame]:
     frames = []
     for function, place in zip(lines[::2], lines[1::2], strict=True):
         found = _PLACE.match(place)
-        launch_thunk = "{lambda(auto:1&" in function and "...)#" in function
-        if found and int(found[2]) and not is_ours(found[1]) and not launch_thunk:
+        if found and int(found[2]) and not is_ours(found[1]):
             frames.append(Frame(shown_path(found[1]), int(found[2]), _short_name(function)))
     return frames
 

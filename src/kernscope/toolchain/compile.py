@@ -6,13 +6,13 @@ from pathlib import Path
 
 from kernscope.chips import find_chip
 from kernscope.errors import InputError
-from kernscope.toolchain.aliases import prelude_aliases
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import Compiler, run_tool
 from kernscope.toolchain.layout import INCLUDE
 from kernscope.toolchain.options import BuildOptions
 from kernscope.toolchain.rewrite import CoreKind, Rewritten, rewrite
 from kernscope.toolchain.runtime import source_digest
+from kernscope.toolchain.single_headers import single_headers
 
 LARGEST_SOURCE = 64 << 20
 _PRELUDE = INCLUDE / "kernscope" / "prelude.h"
@@ -62,7 +62,7 @@ class Unit:
             *(f"-D{define}" for define in options.defines),
             *(f"-I{folder.absolute()}" for folder in options.include_dirs),
             *options.flags,
-            *("-idirafter", prelude_aliases()),
+            *("-idirafter", single_headers()),
             *("-xc++", self.source.absolute()),
         )
         return rewrite(preprocessed.decode("latin-1"), kind, options.auto_sync)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 DEVICE = Path(__file__).parent.parent.absolute() / "device"
 INCLUDE = DEVICE / "include"
+UNSEEN = "/kernscope/device/generated"
+"""The file that code added by the rewriter claims to come from."""
 
 
 def is_ours(file: str) -> bool:

@@ -1,4 +1,4 @@
-"""The vendor has several headers for each high-level function. Ours are generated, and each includes an umbrella."""
+"""The vendor has a header or several for each family. Ours are generated, and each includes an umbrella."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,6 +23,20 @@ _STEMS = {
     "transpose": "confusion_transpose transdata",
     "utils": "init_global_memory",
 }
+_BASIC_STEMS = {
+    "kernel_operator_{}_intf.h": "atomic block_sync cache common data_copy determine_compute_sync dump_tensor "
+    "fixpipe intf list_tensor mm "
+    "proposal scalar set_atomic swap_mem sys_var utils vec_binary vec_binary_scalar vec_brcb vec_cmpsel "
+    "vec_createvecindex vec_duplicate vec_gather vec_gather_mask vec_mulcast vec_reduce vec_scatter "
+    "vec_ternary_scalar vec_transpose vec_unary vec_vconv group_barrier",
+    "kernel_{}.h": "base_types basic_intf common cube_intf prof_trace_intf struct_binary struct_brcb struct_data_copy "
+    "struct_fixpipe struct_gather struct_mm struct_proposal struct_transpose struct_unary struct_vdeq tensor "
+    "tpipe vec_intf utils log event macros operator_layout operator_coord",
+}
+_OTHER_NAMES = (
+    "cpu_debug_launch.h",
+    *(f"utils/std/{stem}.h" for stem in ("algorithm", "cmath", "tuple", "type_traits", "utility")),
+)
 _SPELLINGS = {
     "kernel_operator.h": (("lib", "adv_api"), ("{}.h", "kernel_operator_{}_intf.h")),
     "tiling/tiling_api.h": (("lib", "adv_api", "tiling"), ("{}_tiling.h", "{}_tiling_intf.h")),
@@ -37,10 +51,13 @@ def single_headers() -> Path:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(f'#include "{umbrella}"\n')
 
-    return cached("headers", digest(_STEMS, _SPELLINGS), make)
+    return cached("headers", digest(_STEMS, _BASIC_STEMS, _OTHER_NAMES, _SPELLINGS), make)
 
 
 def _forwardings() -> Iterator[tuple[Path, str]]:
+    basic = [pattern.format(stem) for pattern, stems in _BASIC_STEMS.items() for stem in stems.split()]
+    for name in (*basic, *(f"basic_api/{name}" for name in basic), *_OTHER_NAMES):
+        yield Path(name), "kernel_operator.h"
     for umbrella, (roots, patterns) in _SPELLINGS.items():
         for family, stems in _STEMS.items():
             names = [pattern.format(stem) for stem in stems.split() for pattern in patterns]

@@ -2,6 +2,7 @@
 
 #include "checks/wording.h"
 #include "machine/findings.h"
+#include "machine/launch.h"
 #include "machine/settings.h"
 
 namespace kernscope {
@@ -68,8 +69,8 @@ void report_nowhere(Site site, const Access& access) {
       return;
     }
     describe(finding, site, access);
-    finding.message = text("%s %s address 0x%lx, which is not device memory", actor(site).c_str(), verb(access.mode),
-                           access.place.address);
+    finding.message = text("%s %s %s, which is not device memory", actor(site).c_str(), verb(access.mode),
+                           stray_address_text(access.place.address).c_str());
     finding.help = "pass memory from `aclrtMalloc`, not a null or host pointer, and check the offset";
   });
 }

@@ -78,6 +78,16 @@ class Observer {
     return {other, stamp_, memory_, begin, end, owner_};
   }
 
+  // Whether the event that this instruction was just found to lack would order `other` too, through a third pipe.
+  bool about_to_follow(const Stamp& other) const {
+    for (int source = 0; source < kPipes && core_.races.pending; ++source) {
+      const RaceState::Repair& repair = core_.races.repairs[source][lane_of(stamp_.pipe)];
+      const Time known = core_.pipes.clock(static_cast<Pipe>(source)).own[other.lane()];
+      if (repair.finding && !repair.applied && known >= other.time) return true;
+    }
+    return false;
+  }
+
   void judge(const Conflict& pair) {
     const Stamp& other = pair.earlier;
     if (other.is(Stamp::kPoll) || stamp_.is(Stamp::kPoll)) return;
@@ -94,7 +104,7 @@ class Observer {
       clock_.join(core_.pipes.completion(other.pipe));
     } else if (supposed && other.time != stamp_.time && !compiler_orders(other)) {
       return extend_pipe_race(*repair.finding, pair);
-    } else if (!ordered) {
+    } else if (!ordered && !about_to_follow(other)) {
       repair = {&report_pipe_race(pair), clock_.own[other.lane()], core_.pipes.now()};
       state.any_repair = state.pending = true;
       return;
@@ -114,20 +124,19 @@ class Observer {
     next.clear();
     uint32_t merged = bytes;
     uint32_t earlier_blocks = 0;
+    for (auto entry = past.rbegin(); entry != past.rend(); ++entry) {  // the latest access names the missing event best
+      const uint32_t shared = entry->bytes & bytes;
+      if (!shared || entry->stamp == stamp_ || !conflicts(entry->stamp.mode, stamp_.mode)) continue;
+      judge(conflict(entry->stamp, begin / kBlockBytes * kBlockBytes + std::countr_zero(shared),
+                     (end - 1) / kBlockBytes * kBlockBytes + std::bit_width(shared)));
+    }
     for (PastAccess entry : past) {
       const Stamp& other = entry.stamp;
       if (other == stamp_) {
         merged |= entry.bytes;
         continue;
       }
-      if (const uint32_t shared = entry.bytes & bytes) {
-        if (conflicts(other.mode, stamp_.mode)) {
-          const uint64_t last_cell = (end - 1) / kBlockBytes * kBlockBytes;
-          judge(conflict(other, begin / kBlockBytes * kBlockBytes + std::countr_zero(shared),
-                         last_cell + std::bit_width(shared)));
-        }
-        if (supersedes(other)) entry.bytes &= ~bytes;
-      }
+      if (entry.bytes & bytes && supersedes(other)) entry.bytes &= ~bytes;
       // One such access by the core's earlier blocks stands for them all, so that the list stays short.
       if (other.core == core_.id && other.mode == stamp_.mode && !same_block(other) && other.traits == stamp_.traits) {
         entry.bytes &= ~std::exchange(earlier_blocks, earlier_blocks | entry.bytes);

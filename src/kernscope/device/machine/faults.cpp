@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "machine/findings.h"
+#include "machine/launch.h"
 #include "machine/scheduler.h"
 #include "machine/settings.h"
 #include "machine/sites.h"
@@ -50,7 +51,8 @@ void on_crash(int signal, siginfo_t* info, void* context) {
       finding.message = "the kernel overflows its stack";
       finding.help = "look for endless recursion or a very large local array";
     } else {
-      finding.message = text("the kernel uses a pointer to 0x%lx, which is not device memory", address);
+      finding.message =
+          text("the kernel uses a pointer to %s, which is not device memory", stray_address_text(address).c_str());
       finding.help = "check that the pointer was set, and that it comes from `aclrtMalloc`";
     }
   }));

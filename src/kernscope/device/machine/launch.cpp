@@ -93,6 +93,14 @@ std::string core_name(uint32_t id) {
   return id < settings().vector_cores ? text("aiv%u", id) : text("aic%u", id - settings().vector_cores);
 }
 
+uint64_t as_device_sees(uint64_t pointer) {
+  return pointer == 0 || is_device(pointer) ? pointer : kHostShadow + pointer % kHostShadowBytes;
+}
+
+std::string stray_address_text(uint64_t address) {
+  return address - kHostShadow < kHostShadowBytes ? "the host's memory" : text("address 0x%lx", address);
+}
+
 void configure_blocks(int64_t blocks) { configured_blocks = blocks; }
 
 bool register_body(const char* key, CoreKind kind, KernelBody body) {

@@ -20,6 +20,12 @@ struct Launch {
   bool mixed() const { return kernel.cube_cores && kernel.vector_cores; }
 };
 
+// Where host pointers that are passed to a kernel are made to point; see as_device_sees.
+inline constexpr uint64_t kHostShadow = kDeviceEnd;
+inline constexpr uint64_t kHostShadowBytes = 1ul << 40;
+// "address 0x0" or "the host's memory", for an address that is not the device's.
+std::string stray_address_text(uint64_t address);
+
 // Null between launches.
 extern Launch* active_launch;
 

@@ -1,5 +1,5 @@
 """Rewrites what g++ cannot take. It works on preprocessed text, so macros and included files need no care of their
-own, and it never adds or removes a line."""
+own, and every line keeps its number."""
 
 from dataclasses import dataclass
 

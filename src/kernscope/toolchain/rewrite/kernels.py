@@ -93,7 +93,7 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
     described = f'{{"{name}", {kernel.cube_cores}, {kernel.vector_cores}, {str(auto_sync).lower()}}}'
     call = f"[](auto&... arguments) {{ {callee}(arguments...); }}"
     arguments = ", ".join([described, call, *map(_passed, parameters)])
-    source.append(
+    source.append_unseen(
         body, f"if (::kernscope::on_host()) return ::kernscope::launch<::kernscope::CoreKind::{kind}>({arguments});"
     )
     return kernel

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kernscope.toolchain.layout import is_ours
+from kernscope.toolchain.layout import UNSEEN, is_ours
 
-_LINE_MARKER = re.compile(r'^# \d+ "(?P<file>.*)"(?: \d)*\n', re.MULTILINE)
+_LINE_MARKER = re.compile(r'^# (?P<line>\d+) "(?P<file>.*)"(?: \d)*\n', re.MULTILINE)
 _TOKEN = re.compile(
     r"""^\#.*
     | (?:u8|[uUL])?R"(?P<fence>[^(\s]*)\([\s\S]*?\)(?P=fence)"
@@ -32,7 +32,8 @@ class Source:
         self._edits: dict[int, str] = {}
         self.appendix = ""
         opened: list[int] = []
-        for start, end in _user_stretches(text):
+        self._markers = list(_LINE_MARKER.finditer(text))
+        for start, end in _user_stretches(self._markers, len(text)):
             for match in _TOKEN.finditer(text, start, end):
                 token, index = match[0], len(self._tokens)
                 if token[0] == "#":
@@ -109,6 +110,13 @@ class Source:
     def append(self, index: int, text: str) -> None:
         self.replace(index, f"{self.current(index)} {text}")
 
+    def append_unseen(self, index: int, text: str) -> None:
+        """Adds code that belongs to none of the user's lines, so that no report or breakpoint lands in it."""
+        position = self._spans[index][0]
+        marker = next(marker for marker in reversed(self._markers) if marker.end() <= position)
+        line = int(marker["line"]) + self._text.count("\n", marker.end(), position)
+        self.append(index, f'\n# 1 "{UNSEEN}"\n{text}\n# {line} "{marker["file"]}"\n')
+
     def erase(self, start: int, end: int) -> None:
         for index in range(start, end):
             self.replace(index, "")
@@ -126,11 +134,11 @@ def is_name(token: str) -> bool:
     return token.isidentifier()
 
 
-def _user_stretches(text: str) -> Iterator[tuple[int, int]]:
+def _user_stretches(markers: list[re.Match[str]], length: int) -> Iterator[tuple[int, int]]:
     start = None
-    for marker in _LINE_MARKER.finditer(text):
+    for marker in markers:
         if start is not None:
             yield start, marker.start()
         start = None if is_ours(marker["file"]) else marker.end()
     if start is not None:
-        yield start, len(text)
+        yield start, length

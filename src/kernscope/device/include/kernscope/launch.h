@@ -28,11 +28,23 @@ void configure_launch(int64_t blocks, Rest&&...) {
   configure_blocks(blocks);
 }
 
+// A device cannot reach the host's memory, so a host pointer arrives as an address that nothing is mapped at.
+uint64_t as_device_sees(uint64_t pointer);
+
+template <class T>
+std::remove_cv_t<T> received(void* argument) {
+  if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<T>(as_device_sees(*static_cast<uint64_t*>(argument)));
+  } else {
+    return *static_cast<T*>(argument);
+  }
+}
+
 template <CoreKind kKind, class Call, class... Arguments>
 struct Entry {
   static void body(void* const* arguments) {
     [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-      Call{}(*static_cast<Arguments*>(arguments[kIndex])...);
+      [](auto... values) { Call{}(values...); }(received<Arguments>(arguments[kIndex])...);
     }(std::index_sequence_for<Arguments...>{});
   }
   static inline const bool registered = register_body(typeid(Call).name(), kKind, body);
