@@ -36,6 +36,8 @@ class Channel:
                 record: Record = json.loads(line.decode(errors="surrogateescape"))
                 record["payload"] = self._incoming.read(record.get("payload", 0))
                 yield record
+                if record.get("awaits_reply"):  # the program stands still until its record has been dealt with
+                    self.send_line("")
 
     def send_line(self, line: str) -> None:
         with contextlib.suppress(BrokenPipeError):  # the missing closing record will say that it died

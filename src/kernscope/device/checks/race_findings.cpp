@@ -95,6 +95,25 @@ void extend_pipe_race(Finding& finding, const Conflict& conflict) {
   }
 }
 
+void report_hidden_race(const Conflict& conflict, Site dump) {
+  const Event event{conflict.earlier.pipe, conflict.later.pipe};
+  const uint64_t pipes = lane_of(event.source) * kPipes + lane_of(event.target);
+  Finding& known = report({"pipe-race", Severity::Warning, dump, pipes}, [&](Finding& finding) {
+    describe(finding, conflict);
+    finding.message = text("only the barriers of a dump keep %s after %s", actor(conflict.later.site).c_str(),
+                           actor(conflict.earlier.site).c_str());
+    finding.spots.insert(finding.spots.begin() + 2, {dump, "this waits for all pipes"});
+    finding.facts.string("hidden_by", api_at(dump));
+    if (event.source != event.target) finding.facts.string("event", name_of(event));
+    finding.notes = {"the two race as soon as the dump is removed or `ASCENDC_DUMP` is 0"};
+    finding.help =
+        event.source == event.target
+            ? text("put `PipeBarrier<PIPE_%s>()` between the two", name_of(event.source))
+            : text("put `SetFlag<HardEvent::%s>` and its `WaitFlag` between the two", name_of(event).c_str());
+  });
+  extend_pipe_race(known, conflict);
+}
+
 void report_core_race(const Conflict& conflict) {
   const Stamp& earlier = conflict.earlier;
   const Stamp& later = conflict.later;

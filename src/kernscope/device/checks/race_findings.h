@@ -16,6 +16,8 @@ struct Conflict {
 };
 
 Finding& report_pipe_race(const Conflict& conflict);
+// A pair that only the barriers of `dump` keep in order.
+void report_hidden_race(const Conflict& conflict, Site dump);
 // Adds another pair of lines that the same missing event would order.
 void extend_pipe_race(Finding& finding, const Conflict& conflict);
 void report_core_race(const Conflict& conflict);

@@ -104,6 +104,8 @@ class Observer {
       clock_.join(core_.pipes.completion(other.pipe));
     } else if (supposed && other.time != stamp_.time && !compiler_orders(other)) {
       return extend_pipe_race(*repair.finding, pair);
+    } else if (!ordered && other.time < state.last_dump.time) {
+      return report_hidden_race(pair, state.last_dump.site);
     } else if (!ordered && !about_to_follow(other)) {
       repair = {&report_pipe_race(pair), clock_.own[other.lane()], core_.pipes.now()};
       state.any_repair = state.pending = true;

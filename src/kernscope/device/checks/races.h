@@ -31,6 +31,7 @@ struct RaceState {
   void apply_repairs(Core& core, Pipe pipe);
 
   Repair repairs[kPipes][kPipes];
+  Issue last_dump{};  // on a board, its barriers order all that was issued before it
   bool any_repair = false;
   bool pending = false;
   std::unordered_set<uint64_t> dirty_lines;

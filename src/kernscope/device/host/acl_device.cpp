@@ -1,5 +1,8 @@
 // Devices, contexts, streams and events. A launch has ended when its call returns, so there is never anything to wait
 // for; what can go wrong is the life of a handle.
+#include <unistd.h>
+
+#include <climits>
 #include <map>
 
 #include "acl/acl.h"
@@ -58,7 +61,15 @@ aclError known_device(int32_t id) {
 
 using namespace kernscope;
 
-aclError aclInit(const char*) { return ACL_SUCCESS; }
+aclError aclInit(const char* configPath) {
+  if (!configPath || !*configPath) return ACL_SUCCESS;
+  const HostLock lock;
+  char folder[PATH_MAX] = "";
+  send_record("config",
+              Json().string("path", configPath).string("folder", getcwd(folder, sizeof folder) ? folder : ""));
+  return ACL_SUCCESS;
+}
+
 aclError aclFinalize() { return ACL_SUCCESS; }
 aclError aclrtSetDevice(int32_t deviceId) { return known_device(current_device = deviceId); }
 aclError aclrtResetDevice(int32_t deviceId) { return known_device(deviceId); }

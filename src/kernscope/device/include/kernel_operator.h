@@ -1,5 +1,5 @@
 // Ascend C, as kernels see it.
-#pragma once
+// It has no include guard, because a source file may set the debugging switches just before it includes this.
 
 #include "ascendc/cross_core.h"
 #include "ascendc/cube.h"
@@ -15,3 +15,7 @@
 #include "ascendc/tensor_lists.h"
 #include "ascendc/vector.h"
 #include "kernscope/builtins.h"
+
+#ifdef KERNSCOPE_PAST_PRELUDE
+#include "ascendc/debug_switches.h"
+#endif

@@ -130,6 +130,7 @@ void run_kernel(const Kernel& kernel, const char* key, CoreKind kind, KernelBody
   end_cross_core_sync();
   const uint64_t shadow_bytes = forget_accesses(launch);
   const int64_t microseconds = (clock() - start) * 1'000'000 / CLOCKS_PER_SEC;
+  if (launch.at_end) launch.at_end();
   flush_findings();
   active_launch = nullptr;
   Json record;

@@ -15,6 +15,7 @@ struct Launch {
   KernelBody bodies[2];  // by kind of core
   void* const* arguments;
   std::vector<Core*> cores;
+  void (*at_end)() = nullptr;  // set by the first call that prints
 
   uint32_t per_block(CoreKind kind) const { return kind == CoreKind::Cube ? kernel.cube_cores : kernel.vector_cores; }
   bool mixed() const { return kernel.cube_cores && kernel.vector_cores; }

@@ -1,6 +1,9 @@
 // Included after the prelude: all that differs between the vector build and the cube build of a source file.
 #pragma once
 
+#define KERNSCOPE_PAST_PRELUDE
+#include "ascendc/debug_switches.h"
+
 namespace AscendC {
 #ifdef __DAV_CUBE__
 constexpr int32_t g_coreType = AIC;

@@ -4,7 +4,6 @@
 
 // Nearly every host program includes these, and parsing them is most of its compile time.
 #include <algorithm>
-#include <cassert>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
