@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CXX_SOURCES = $(shell find src -name '*.h' -o -name '*.hpp' -o -name '*.cpp')
 
-.PHONY: setup test lint format
+.PHONY: setup demo test lint format
 
 setup: .venv/installed
 
@@ -10,6 +10,11 @@ setup: .venv/installed
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@
+
+# The second kernel has a bug, so its run must end with status 1.
+demo: setup
+	$(BIN)/kernscope run examples/add.asc
+	$(BIN)/kernscope run examples/bugs/missing_flag.asc; test $$? = 1
 
 test: setup
 	$(BIN)/pytest -n auto
