@@ -124,7 +124,7 @@ void Pipes::resume() {
     for (int lane = 0; lane < kPipes; ++lane) {
       for (std::deque<Held>& queue = held_[lane]; !queue.empty(); queue.pop_front(), --held_count_, moved = true) {
         const Held& next = queue.front();
-        if (!next.instruction && !take(next.event, next.id)) break;
+        if (!next.instruction && !(next.ready ? next.ready() : take(next.event, next.id))) break;
         if (!next.instruction) continue;
         clocks_[lane].join(next.issuer);
         this_core().replaying = next.site;
@@ -156,6 +156,10 @@ void Pipes::wait(Site site, Event event, int id) {
   Held held{site, tick(), {}, {}, event, id};
   if (event.target == Pipe::S) report_stall(&held);
   enqueue(event.target, std::move(held));
+}
+
+void Pipes::wait_until(Pipe pipe, Site site, const Condition& condition, std::function<bool()> ready) {
+  if (stalled(pipe) || !ready()) enqueue(pipe, {site, tick(), {}, {}, {pipe, pipe}, 0, &condition, std::move(ready)});
 }
 
 void Pipes::order(Site site, Event event) {
@@ -190,12 +194,18 @@ void Pipes::report_stall(const Held* scalar_wait) {
   std::sort(waits.begin(), waits.end(), [](const Held* a, const Held* b) { return a->time < b->time; });
   const Held& first = *waits.front();
   stop_run(report({"deadlock", Severity::Error, first.site}, [&](Finding& finding) {
+    for (const Held* wait : waits) {
+      const std::string flag = wait->condition ? "" : " for " + flag_text(wait->event, wait->id);
+      finding.spots.push_back({wait->site, text("%s of %s waits here%s", name_of(wait->event.target),
+                                                this_core().name.c_str(), flag.c_str())});
+    }
+    if (first.condition) {
+      finding.message = text("`%s` waits for %s", api_at(first.site), first.condition->awaited);
+      finding.help = first.condition->help;
+      return;
+    }
     finding.message = text("%s waits for %s, which nothing sets", name_of(first.event.target),
                            flag_text(first.event, first.id).c_str());
-    for (const Held* wait : waits) {
-      finding.spots.push_back({wait->site, text("%s of %s waits here for %s", name_of(wait->event.target),
-                                                this_core().name.c_str(), flag_text(wait->event, wait->id).c_str())});
-    }
     finding.facts.string("event", name_of(first.event)).number("id", first.id);
     finding.help =
         text("add `SetFlag<HardEvent::%s>(%d)` before this wait, or check that the event and id match the set",

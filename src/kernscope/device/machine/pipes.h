@@ -42,6 +42,14 @@ class Pipes {
   void set(Site site, Event event, int id);
   void wait(Site site, Event event, int id);
   void order(Site site, Event event);
+  // A wait for something other than a flag, in the words of the deadlock that it may end in.
+  struct Condition {
+    const char* awaited;
+    const char* help;
+  };
+  // Holds `pipe` until `ready` is true. Whatever may make it true calls `resume`.
+  void wait_until(Pipe pipe, Site site, const Condition& condition, std::function<bool()> ready);
+  void resume();
   void barrier(Site site, Pipe pipe);
   void drain();
   // For a scalar instruction that needs a result of `pipe` now.
@@ -67,6 +75,8 @@ class Pipes {
     std::function<void(const Issue&)> instruction;  // empty for a wait
     Event event{};
     int id = 0;
+    const Condition* condition = nullptr;
+    std::function<bool()> ready = {};
   };
 
   Flag& flag(Event event, int id) { return flags_[lane_of(event.source)][lane_of(event.target)][id]; }
@@ -74,7 +84,6 @@ class Pipes {
   void post(Event event, int id);
   bool take(Event event, int id);
   void enqueue(Pipe pipe, Held held);
-  void resume();
   [[noreturn]] void report_stall(const Held* scalar_wait);
 
   Time now_ = 1;
