@@ -1,0 +1,36 @@
+// Tiling structs as op_host declares them. Here they are plain structs, so the kernel can use the same type.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "kernscope/core.h"
+
+#define BEGIN_TILING_DATA_DEF(name)                                                                                   \
+  struct name {                                                                                                       \
+    size_t GetDataSize() const { return sizeof(name); }                                                               \
+    void SaveToBuffer(void* buffer, size_t capacity) const {                                                          \
+      if (capacity >= sizeof(name)) return void(memcpy(buffer, this, sizeof(name)));                                  \
+      ::kernscope::bad_argument("SaveToBuffer", "`%s` takes %zu bytes, but the capacity is %zu", #name, sizeof(name), \
+                                capacity);                                                                            \
+    }
+
+#define TILING_DATA_FIELD_DEF(type, field)                \
+  type field{};                                           \
+  void set_##field(type new_value) { field = new_value; } \
+  type get_##field() const { return field; }
+
+#define TILING_DATA_FIELD_DEF_ARR(type, count, field)                                    \
+  type field[count]{};                                                                   \
+  void set_##field(const type* new_values) { memcpy(field, new_values, sizeof(field)); } \
+  type* get_##field() { return field; }
+
+#define TILING_DATA_FIELD_DEF_STRUCT(type, field) alignas(8) type field{};
+
+#define END_TILING_DATA_DEF \
+  }                         \
+  ;
+
+// The launcher reads registrations from the text of op_host; a compiler has no use for them.
+#define REGISTER_TILING_DATA_CLASS(operator_type, name)

@@ -1,0 +1,188 @@
+// Carries out the launches that launching/request.py writes to a file, and writes their outputs back in place.
+#include "kernscope/serving.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+
+#include "checks/allocations.h"
+#include "checks/definedness.h"
+#include "host/project.h"
+#include "kernscope/launch.h"
+#include "machine/findings.h"
+#include "machine/sites.h"
+#include "machine/text.h"
+
+namespace kernscope::serving {
+namespace {
+
+enum class Role : uint64_t { Value, Input, Output, Both, Workspace, Description };
+
+struct Header {
+  uint64_t blocks, tiling_key, buffers, links, finished;
+};
+
+// The first buffers are the values of the kernel's parameters, and stay on the host.
+struct Buffer {
+  Role role;
+  uint64_t bytes, offset, parameter;
+};
+
+// Adds the address of buffer `target` to the 64-bit word at `offset` in buffer `holder`.
+struct Link {
+  uint64_t holder, offset, target;
+};
+
+template <class Transfer, class Byte>
+void transfer_all(Transfer transfer, int file, Byte* data, uint64_t bytes, uint64_t offset) {
+  for (uint64_t done = 0; done < bytes;) {
+    const ssize_t moved = transfer(file, data + done, bytes - done, offset + done);
+    if (moved <= 0) {
+      fprintf(stderr, "error: the file that describes the launch is cut short or cannot be written\n");
+      _exit(2);
+    }
+    done += moved;
+  }
+}
+
+class Request {
+ public:
+  Request(int file, const std::vector<Site>& sites) : file_(file), sites_(sites) {
+    read(&header_, sizeof header_, 0);
+    buffers_.resize(header_.buffers);
+    read(buffers_.data(), header_.buffers * sizeof(Buffer), sizeof header_);
+    std::vector<Link> links(header_.links);
+    read(links.data(), header_.links * sizeof(Link), sizeof header_ + header_.buffers * sizeof(Buffer));
+    for (const Buffer& buffer : buffers_) place(buffer);
+    for (const Link& link : links) {
+      uint64_t word;
+      std::byte* at = static_cast<std::byte*>(addresses_[link.holder]) + link.offset;
+      memcpy(&word, at, sizeof word);
+      word += reinterpret_cast<uint64_t>(addresses_[link.target]);
+      memcpy(at, &word, sizeof word);
+    }
+  }
+
+  void carry_out(Call call) {
+    set_tiling_key(header_.tiling_key);
+    provide_workspace(workspace_);
+    configure_blocks(header_.blocks);
+    call(addresses_.data());
+    withdraw_workspace();
+    for (size_t index = 0; index < buffers_.size(); ++index) {
+      if (memories_[index]) give_back(buffers_[index], *memories_[index]);
+    }
+    header_.finished = 1;
+    transfer_all(pwrite, file_, reinterpret_cast<const char*>(&header_), sizeof header_, 0);
+    flush_findings();
+    std::cout.flush();
+    fflush(nullptr);
+    send_outcome();
+  }
+
+ private:
+  void read(void* to, uint64_t bytes, uint64_t offset) const {
+    transfer_all(pread, file_, static_cast<char*>(to), bytes, offset);
+  }
+
+  void place(const Buffer& buffer) {
+    Memory* memory = nullptr;
+    if (buffer.role == Role::Value) {
+      addresses_.push_back(values_.emplace_back(buffer.bytes).data());
+    } else {
+      memory = allocate_global(buffer.bytes, true, sites_[buffer.parameter]);
+      if (!memory) unsupported("an argument of %s, for which the host has no room,", bytes_text(buffer.bytes).c_str());
+      addresses_.push_back(memory->data);
+    }
+    memories_.push_back(memory);
+    if (buffer.role == Role::Workspace && !workspace_) workspace_ = static_cast<uint8_t*>(addresses_.back());
+    if (buffer.role == Role::Output || buffer.role == Role::Workspace) return;
+    read(addresses_.back(), buffer.bytes, buffer.offset);
+    if (memory) memory->origins.fill(0, buffer.bytes, kDefined);
+  }
+
+  void give_back(const Buffer& buffer, Memory& memory) {
+    const bool array = buffer.role == Role::Input || buffer.role == Role::Output || buffer.role == Role::Both;
+    if (array && buffer.bytes) {
+      arrays_used_ |= memory.used;
+      check_used(memory);
+      if (buffer.role != Role::Input) {
+        check_read_back(memory.allocated, memory, 0, buffer.bytes);
+        transfer_all(pwrite, file_, memory.data, buffer.bytes, buffer.offset);
+      } else if (changed(buffer, memory)) {
+        changed_inputs_.push_back(std::to_string(buffer.parameter));
+      }
+    }
+    free_global(memory, memory.allocated);
+  }
+
+  bool changed(const Buffer& buffer, const Memory& memory) const {
+    char before[1 << 16];
+    for (uint64_t done = 0; done < buffer.bytes; done += sizeof before) {
+      const uint64_t bytes = std::min<uint64_t>(sizeof before, buffer.bytes - done);
+      read(before, bytes, buffer.offset + done);
+      if (memcmp(before, memory.data + done, bytes)) return true;
+    }
+    return false;
+  }
+
+  void send_outcome() const {
+    std::vector<std::string> keys;
+    for (const uint64_t key : key_use().compared_with) keys.push_back(std::to_string(key));
+    Json record;
+    record.strings("keys_compared", keys).number("key_read", key_use().read).number("arrays_used", arrays_used_);
+    send_record("served", record.strings("changed_inputs", changed_inputs_));
+  }
+
+  int file_;
+  const std::vector<Site>& sites_;
+  Header header_;
+  std::vector<Buffer> buffers_;
+  std::vector<std::vector<std::byte>> values_;
+  std::vector<void*> addresses_;
+  std::vector<Memory*> memories_;
+  uint8_t* workspace_ = nullptr;
+  bool arrays_used_ = false;
+  std::vector<std::string> changed_inputs_;
+};
+
+void send_signature(const Parameter* parameters, uint32_t arity) {
+  std::vector<Json> described(arity);
+  for (uint32_t index = 0; index < arity; ++index) {
+    const Parameter& parameter = parameters[index];
+    described[index].number("pointer", parameter.pointer).number("bytes", parameter.bytes);
+    described[index].string("type", parameter.type == DType::Opaque ? "" : name_of(parameter.type));
+  }
+  send_record("signature", Json().objects("parameters", described));
+}
+
+}  // namespace
+
+Site caller_site() { return here("the host"); }
+
+// `PROGRAM FILE` makes the launch in FILE and ends. `PROGRAM --serve DESCRIPTOR` makes one for each line it is sent.
+int serve_requests(int count, char** words, Call call, const Parameter* parameters, const Declaration* declarations,
+                   uint32_t arity) {
+  const int file = count == 3 ? atoi(words[2]) : count == 2 ? open(words[1], O_RDWR) : -1;
+  if (file < 0) {
+    fprintf(stderr, "error: this program needs the file of a prepared launch\n");
+    return 2;
+  }
+  std::vector<Site> sites;
+  for (uint32_t index = 0; index < arity; ++index) sites.push_back(declarations[index]());
+  if (count == 2) {
+    Request(file, sites).carry_out(call);
+    return 0;
+  }
+  send_signature(parameters, arity);
+  for (;;) {
+    receive_line();
+    Request(file, sites).carry_out(call);
+    forget_findings();
+  }
+}
+
+}  // namespace kernscope::serving

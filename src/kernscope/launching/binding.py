@@ -1,0 +1,115 @@
+"""Matches a launch's arguments to the kernel's parameters."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from kernscope.errors import UsageError
+from kernscope.launching.arguments import Output, Structure, Workspace, array_in, tensor_list
+from kernscope.launching.arrays import as_array, to_bytes
+from kernscope.launching.elements import ElementType, described, element_named, number_bytes
+from kernscope.launching.request import Request, Role
+from kernscope.launching.tiling import Tiling
+
+_BYTE_POINTEES = ("", "uint8_t")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """As the compiler sees it."""
+
+    name: str
+    pointer: bool
+    type: str
+    """The C++ name of its value's type or of what it points to; empty for a struct or `void`."""
+    size: int
+
+
+def check_count(kernel: str, names: Sequence[str], arguments: Sequence[object]) -> None:
+    if len(arguments) != len(names):
+        wanted = f"{len(names)} argument{'s' * (len(names) != 1)} ({', '.join(names)})"
+        raise UsageError(
+            f"`{kernel}` takes {wanted}, but the launch gives {len(arguments)}",
+            help="give the block count first, then one argument for each parameter",
+        )
+
+
+def bind(
+    request: Request, parameters: Sequence[Parameter], arguments: Sequence[object], defines: Mapping[str, str]
+) -> None:
+    for index, (parameter, argument) in enumerate(zip(parameters, arguments, strict=True)):
+        request.add(Role.VALUE, index, bytes(parameter.size) if parameter.pointer else _value(parameter, argument))
+    memory = _DeviceMemory(request)
+    for index, (parameter, argument) in enumerate(zip(parameters, arguments, strict=True)):
+        if parameter.pointer:
+            _check_dtype(parameter, argument, defines)
+            memory.point(index, 0, argument, index, f"parameter `{parameter.name}`")
+
+
+def check_elements(name: str, argument: object, element: ElementType, reason: str) -> None:
+    """Raw bytes pass for any type."""
+    for item in argument if isinstance(argument, list | tuple) else [argument]:
+        array = None if isinstance(item, bytes | bytearray | memoryview) else array_in(item)
+        if array is not None and not element.accepts(array.dtype.name):
+            raise UsageError(
+                f"`{name}` is given an array of {array.dtype.name}, but {reason}",
+                help=f"pass {element.numpy} (`astype` converts, `view` keeps the bits), or build for another dtype",
+            )
+
+
+def _check_dtype(parameter: Parameter, argument: object, defines: Mapping[str, str]) -> None:
+    macro = f"DTYPE_{parameter.name.upper()}"
+    if parameter.type not in _BYTE_POINTEES and (element := element_named(parameter.type)):
+        check_elements(parameter.name, argument, element, f"it points to {parameter.type}")
+    elif element := element_named(defines.get(macro, "")):
+        check_elements(parameter.name, argument, element, f"{macro} is {defines[macro]}")
+
+
+def _value(parameter: Parameter, argument: object) -> bytes:
+    what = f"parameter `{parameter.name}`"
+    if element := element_named(parameter.type):
+        return number_bytes(argument, element.numpy, what)
+    array = as_array(bytes(argument) if isinstance(argument, Tiling) else argument)
+    if array is None:
+        advice = "pass `kernel.tiling(...)` or its raw bytes"
+        raise UsageError(f"{what} is a struct, but is given {described(argument)}", help=advice)
+    data = to_bytes(array).tobytes()
+    if len(data) != parameter.size:
+        raise UsageError(f"{what} is a struct of {parameter.size} bytes, but is given {len(data)}")
+    return data
+
+
+class _DeviceMemory:
+    """An array that is passed twice in the same way is one allocation, as for an in-place call."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._shared: dict[tuple[int, Role], int] = {}
+
+    def point(self, holder: int, offset: int, argument: object, parameter: int, what: str) -> None:
+        if argument is not None:
+            self._request.link(holder, offset, self._buffer(argument, parameter, what))
+
+    def _buffer(self, argument: object, parameter: int, what: str) -> int:
+        if isinstance(argument, list | tuple):
+            argument = tensor_list(argument, what)
+        if isinstance(argument, Structure):
+            holder = self._request.add(Role.DESCRIPTION, parameter, argument.data)
+            for offset, target in argument.pointers.items():
+                self.point(holder, offset, target, parameter, what)
+            return holder
+        if isinstance(argument, Workspace):
+            return self._request.add(Role.WORKSPACE, parameter, argument.size)
+        if isinstance(argument, Tiling):  # the framework rounds tiling data up to whole words
+            return self._request.add(Role.DESCRIPTION, parameter, argument.data + bytes(-len(argument.data) % 8))
+        if isinstance(argument, bytes | bytearray):
+            return self._request.add(Role.DESCRIPTION, parameter, bytes(argument))
+        array = array_in(argument)
+        if array is None:
+            advice = "pass an array, `out(...)`, `inout(...)`, `workspace(...)`, a tiling, a list of arrays or None"
+            raise UsageError(f"{what} is a pointer, but is given {described(argument)}", help=advice)
+        if not isinstance(argument, Output):
+            return self._request.add(Role.INPUT, parameter, array)
+        role = Role.BOTH if argument.defined else Role.OUTPUT
+        if (id(array), role) not in self._shared:
+            self._shared[id(array), role] = self._request.add(role, parameter, array)
+        return self._shared[id(array), role]

@@ -1,0 +1,48 @@
+"""The `main` that is added to a kernel's source, and the places in findings that it stands for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kernscope.launching.entries import Entry
+from kernscope.report import Location
+from kernscope.simulation.symbols import RawFrames, Symbols
+
+LINK_FLAGS = ("-Wl,--wrap=main",)
+"""The source may have a `main` of its own."""
+_DECLARATION = "kernscope_parameter_"
+_OURS = '# 1 "<kernscope>"'
+
+
+def driver_text(entry: Entry, template_arguments: str | None) -> str:
+    """It follows the preprocessed source, so it can use no macros."""
+    name = entry.qualified_name if template_arguments is None else f"{entry.qualified_name}<{template_arguments}>"
+    functions = [f"{_DECLARATION}{index}" for index in range(len(entry.line_markers))]
+    declarations = [
+        f"{marker}\nstatic ::kernscope::Site {function}() {{ return ::kernscope::serving::caller_site(); }}"
+        for marker, function in zip(entry.line_markers, functions, strict=True)
+    ]
+    main = [
+        'extern "C" int __wrap_main(int kernscope_count, char** kernscope_words) {',
+        f"  const ::kernscope::serving::Declaration kernscope_declarations[] = {{{', '.join([*functions, '0'])}}};",
+        f"  return ::kernscope::serving::serve(kernscope_count, kernscope_words, &::{name}, kernscope_declarations);",
+        "}",
+    ]
+    return "\n".join(["", *declarations, _OURS, *main, ""])
+
+
+class ParameterSymbols(Symbols):
+    """No host code allocates an argument, so findings point to the parameter that receives it."""
+
+    def __init__(self, kernel: str, names: Sequence[str]) -> None:
+        super().__init__()
+        self._kernel = kernel
+        self._names = names
+
+    def location(self, stack: RawFrames, label: str = "") -> Location | None:
+        place = super().location(stack, label)
+        if not place or not (declared := re.fullmatch(rf"{_DECLARATION}(\d+)", place.stack[0].function)):
+            return place
+        name = self._names[int(declared[1])]
+        label = f"`{name}`: {label}" if label else f"`{name}`"
+        return replace(place, label=label, stack=(replace(place.stack[0], function=self._kernel),))

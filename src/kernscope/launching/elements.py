@@ -1,0 +1,102 @@
+"""Element types under their three names, and Python numbers as their bytes."""
+
+import numbers
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from kernscope.errors import UsageError
+from kernscope.toolchain.layout import INCLUDE
+
+
+@dataclass(frozen=True)
+class ElementType:
+    cpp: str
+    numpy: str
+    macro: str
+    """The framework's name for it, which kernel_type.h gives a number."""
+    stand_ins: tuple[str, ...] = ()
+    """Other dtypes that commonly carry its bits."""
+
+    @property
+    def number(self) -> int:
+        return _framework_numbers()[self.macro]
+
+    def accepts(self, dtype: str) -> bool:
+        return dtype == self.numpy or dtype in self.stand_ins
+
+
+ELEMENT_TYPES = (
+    ElementType("bool", "bool", "DT_BOOL", ("int8", "uint8")),
+    ElementType("int4b_t", "int4", "DT_INT4", ("int8", "uint8", "int32")),
+    ElementType("int8_t", "int8", "DT_INT8", ("bool",)),
+    ElementType("uint8_t", "uint8", "DT_UINT8", ("bool",)),
+    *(ElementType(f"int{bits}_t", f"int{bits}", f"DT_INT{bits}") for bits in (16, 32, 64)),
+    *(ElementType(f"uint{bits}_t", f"uint{bits}", f"DT_UINT{bits}") for bits in (16, 32, 64)),
+    ElementType("half", "float16", "DT_FLOAT16"),
+    ElementType("bfloat16_t", "bfloat16", "DT_BF16", ("uint16", "void16")),
+    ElementType("float", "float32", "DT_FLOAT"),
+    ElementType("double", "float64", "DT_DOUBLE"),
+    ElementType("complex64", "complex64", "DT_COMPLEX64"),
+)
+_ALIASES = {"float16_t": "half", "float32_t": "float", "int": "int32_t", "unsigned": "uint32_t"}
+_BY_CPP_NAME = {element.cpp: element for element in ELEMENT_TYPES}
+
+
+def element_named(cpp: str) -> ElementType | None:
+    name = cpp.strip().rpartition("::")[2]
+    return _BY_CPP_NAME.get(_ALIASES.get(name, name))
+
+
+def element_numbered(number: int) -> ElementType | None:
+    return next((element for element in ELEMENT_TYPES if element.number == number), None)
+
+
+@cache
+def numpy_dtype(name: str) -> np.dtype[Any]:
+    if name not in np.sctypeDict:
+        import ml_dtypes  # noqa: F401  # slow to load; it adds its names to NumPy
+
+    return np.dtype(name)
+
+
+def is_number(value: object) -> bool:
+    if isinstance(value, np.generic):
+        return value.dtype.kind in "biufV" and not isinstance(value, np.void)
+    return isinstance(value, numbers.Real)
+
+
+def number_bytes(value: Any, dtype: str, what: str) -> bytes:
+    """A value that the type cannot hold is refused, where C++ would wrap or truncate it."""
+    if getattr(value, "shape", None) == () and hasattr(value, "item"):
+        value = value.item()
+    if not is_number(value):
+        raise UsageError(f"{what} takes a number, not {described(value)}")
+    kind = numpy_dtype(dtype)
+    if kind.kind in "biu":
+        low, high = (0, 1) if kind.kind == "b" else (np.iinfo(kind).min, np.iinfo(kind).max)
+        if not low <= value <= high or value != int(value):
+            raise UsageError(f"{what} is {dtype}, which cannot hold {value}")
+        value = int(value)
+    try:
+        with np.errstate(over="raise"):
+            return np.array(
+                float(value) if isinstance(value, numbers.Rational) and kind.kind in "fV" else value, kind
+            ).tobytes()
+    except (FloatingPointError, OverflowError):
+        raise UsageError(f"{what} is {dtype}, which cannot hold {value}") from None
+
+
+def described(value: object) -> str:
+    if isinstance(value, np.ndarray):
+        return f"an array of {value.dtype.name}"
+    return f"`{value}`" if value is None or is_number(value) else f"a value of type `{type(value).__name__}`"
+
+
+@cache
+def _framework_numbers() -> dict[str, int]:
+    defined = re.findall(r"#define (DT_\w+) (\d+)", (INCLUDE / "kernel_type.h").read_text())
+    return {name: int(number) for name, number in defined}

@@ -1,0 +1,204 @@
+"""A loaded kernel, and its launches."""
+
+import numbers
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+from kernscope.errors import InputError, UsageError
+from kernscope.launching.binding import Parameter, bind, check_count
+from kernscope.launching.driver import ParameterSymbols
+from kernscope.launching.elements import described
+from kernscope.launching.layouts import Layouts, layouts_of
+from kernscope.launching.project import Project
+from kernscope.launching.request import Request
+from kernscope.launching.server import Server
+from kernscope.launching.tiling import Tiling, make_tiling
+from kernscope.report import Report
+from kernscope.simulation.channel import Record
+from kernscope.simulation.collector import Collector
+from kernscope.simulation.options import RunOptions
+from kernscope.toolchain import BuildOptions
+
+PathLike = str | os.PathLike[str]
+MOST_BLOCKS = 65535
+
+
+@dataclass(frozen=True)
+class PreparedLaunch:
+    """One launch as a plain program, to be started like any other that was built for the virtual NPU."""
+
+    program: Path
+    arguments: list[str]
+    options: RunOptions
+    """`Channel.environment` turns them into the program's environment."""
+    symbols: ParameterSymbols
+    """For the `Collector` of its records."""
+
+
+class Kernel:
+    """Made by `load`. It keeps a process for its launches until it is closed or dropped."""
+
+    def __init__(
+        self,
+        sources: Sequence[Path],
+        entry: str | None = None,
+        build: BuildOptions = BuildOptions(),
+        options: RunOptions = RunOptions(),
+        op_host: Sequence[Path] = (),
+    ) -> None:
+        self._project = Project(sources, entry, build, op_host)
+        self._options = replace(options, chip=options.chip or build.chip)
+        self.name = self._project.entry.kernel.name
+        self.parameters = self._project.entry.parameter_names
+        self._symbols = ParameterSymbols(self.name, self.parameters)
+        self._servers: dict[Path, Server] = {}
+        self._lock = threading.Lock()
+        if not self._project.template and not self._project.reads_key_at_compile_time:
+            self._project.program(0)  # so that a compile error comes from `load`
+
+    def __repr__(self) -> str:
+        return f"<kernel {self.name}({', '.join(self.parameters)})>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the kernel's processes. A later launch starts them again."""
+        while self._servers:
+            self._servers.popitem()[1].close()
+
+    def tiling(self, struct: str | None = None, /, **fields: Any) -> Tiling:
+        """Fill a tiling struct by field name; the other fields are zero.
+
+        A nested struct takes a dict, and an array a sequence. `struct` is needed only if several have these fields.
+        """
+        if struct is not None and not isinstance(struct, str):
+            raise UsageError("tiling fields are given by name", help="write `kernel.tiling(**fields)`")
+        return make_tiling(self._layouts, struct, fields)
+
+    def launch(self, blocks: int, *arguments: object, tiling_key: int | None = None) -> Report:
+        """Run the kernel on `blocks` blocks with every check on, fill its outputs, and return what was found.
+
+        Findings raise nothing. A launch that is stopped (a crash, an assertion, a deadlock) leaves the outputs alone.
+        """
+        with self._lock:
+            program, request = self._request(blocks, arguments, tiling_key)
+            server, collector = self._server(program), Collector(self._options, self._symbols)
+            outcome = server.launch(request, collector.take)
+            if outcome is None:
+                return collector.report(server.process.returncode)
+            report = collector.report(None)
+            self._check_key_taken(outcome, tiling_key)
+            request.read_outputs(server.exchange)
+        changed = [self.parameters[int(index)] for index in dict.fromkeys(outcome["changed_inputs"])]
+        report.result |= {"exit_code": 0, "changed_inputs": changed}
+        return report
+
+    @contextmanager
+    def prepared(self, blocks: int, *arguments: object, tiling_key: int | None = None) -> Iterator[PreparedLaunch]:
+        """A launch for a debugger to start. If it has run to its end when the block is left, the outputs are filled."""
+        with self._lock:
+            program, request = self._request(blocks, arguments, tiling_key)
+        with TemporaryDirectory(prefix="kernscope-") as folder:
+            path = Path(folder, "launch")
+            with path.open("w+b") as file:
+                request.write(file)
+            yield PreparedLaunch(program, [str(path)], self._options, self._symbols)
+            with path.open("r+b") as file:
+                request.read_outputs(file)
+
+    @cached_property
+    def _layouts(self) -> Layouts:
+        return layouts_of(self._project.any_program_with_layouts())
+
+    def _server(self, program: Path) -> Server:
+        if program not in self._servers or not self._servers[program].usable:
+            self._servers[program] = Server(program, self._options)
+        return self._servers[program]
+
+    def _request(self, blocks: int, arguments: Sequence[object], key: int | None) -> tuple[Path, Request]:
+        project = self._project
+        blocks = _whole_number(blocks, 1, MOST_BLOCKS, "the block count, which comes first,")
+        arguments = project.convention.arguments(arguments) if project.convention else arguments
+        check_count(self.name, self.parameters, arguments)
+        if key is None:
+            key = project.template.key_for(arguments) if project.template else 0
+        key = _whole_number(key, 0, 2**64 - 1, "the tiling key")
+        if project.template:
+            project.template.instance(key)
+            project.template.check_dtypes(key, self.parameters, arguments)
+        program = project.program(key)
+        parameters = [
+            Parameter(name, bool(each["pointer"]), each["type"], each["bytes"])
+            for name, each in zip(self.parameters, self._server(program).signature, strict=True)
+        ]
+        request = Request(blocks, key)
+        bind(request, parameters, arguments, project.defines)
+        return program, request
+
+    def _check_key_taken(self, outcome: Record, key: int | None) -> None:
+        """On a device such a launch does nothing, and says nothing."""
+        compared = [int(known) for known in outcome["keys_compared"]]
+        worked = outcome["arrays_used"]
+        if compared:
+            taken = (key or 0) in compared or (worked and (key is None or self._project.has_default_branch))
+        else:
+            taken = worked or not (outcome["key_read"] or self._project.reads_key_at_compile_time)
+        if not taken:
+            known = f"its keys are {', '.join(map(str, compared))}" if compared else "it touched none of its arrays"
+            raise UsageError(f"no branch of `{self.name}` takes the tiling key {key or 0}", help=known)
+
+
+def load(
+    source: PathLike | Iterable[PathLike],
+    entry: str | None = None,
+    *,
+    defines: Mapping[str, object] | Iterable[str] = (),
+    include_dirs: PathLike | Iterable[PathLike] = (),
+    chip: str | None = None,
+    auto_sync: bool = True,
+    op_host: PathLike | Iterable[PathLike] = (),
+    options: RunOptions = RunOptions(),
+) -> Kernel:
+    """Compile a kernel for the virtual NPU.
+
+    `entry` is `name` or `name<template arguments>`, and may be left out if the source has one kernel. `op_host` names
+    the files or folders with BEGIN_TILING_DATA_DEF, where they are not beside `op_kernel`.
+    """
+    if isinstance(defines, Mapping):
+        defines = [name if value is None else f"{name}={_macro_value(value)}" for name, value in defines.items()]
+    flags = (defines,) if isinstance(defines, str) else tuple(defines)
+    if not isinstance(auto_sync, bool):
+        raise UsageError(f"`auto_sync` is True or False, not {auto_sync!r}")
+    if not (sources := _paths(source)):
+        raise UsageError("`load` needs a source file")
+    try:
+        return Kernel(
+            sources, entry, BuildOptions(flags, _paths(include_dirs), chip, auto_sync), options, _paths(op_host)
+        )
+    except OSError as error:
+        raise InputError.from_os_error(error) from error
+
+
+def _paths(given: PathLike | Iterable[PathLike]) -> tuple[Path, ...]:
+    return (Path(given),) if isinstance(given, str | os.PathLike) else tuple(map(Path, given))
+
+
+def _macro_value(value: object) -> object:
+    return int(value) if isinstance(value, bool) else value
+
+
+def _whole_number(value: object, low: int, high: int, what: str) -> int:
+    if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
+        raise UsageError(f"{what} is a whole number from {low} to {high}, not {described(value)}")
+    return int(value)

@@ -1,0 +1,204 @@
+"""Stands in for the vendor's operator build: from a kernel's source to a program for each tiling key."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
+from kernscope.launching.conventions import find_convention
+from kernscope.launching.declarations import Declarations, has_default_branch
+from kernscope.launching.driver import LINK_FLAGS, driver_text
+from kernscope.launching.elements import element_named
+from kernscope.launching.entries import find_entry
+from kernscope.launching.host_tiling import HostTilings, default_places
+from kernscope.launching.templates import KeyTemplate
+from kernscope.toolchain import BuildOptions
+from kernscope.toolchain.build import program_link_flags
+from kernscope.toolchain.cache import cached, digest
+from kernscope.toolchain.compile import Unit
+from kernscope.toolchain.compiler import find_compiler
+from kernscope.toolchain.rewrite import CoreKind, Rewritten
+
+_DEFAULT_TILING = "kernscope_default_tiling"
+_DEFAULT_TILING_USE = re.compile(rf"(?<!using )\b{_DEFAULT_TILING}\b")
+_CORES = {"AIV_ONLY": "0, 1", "AIC_ONLY": "1, 0", "MIX_AIV_1_0": "0, 1", "MIX_AIC_1_0": "1, 0"}
+_CORES |= {"MIX_AIC_1_1": "1, 1", "MIX_AIC_1_2": "1, 2"}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """All that a tiling key changes in the build. Keys with equal variants share a program."""
+
+    template_arguments: str | None = None
+    constant_key: int | None = None
+    task_type: str | None = None
+    deterministic: bool = False
+
+
+@dataclass(frozen=True)
+class _DrivenUnit(Unit):
+    driver: str = ""
+    default_tiling: str = ""
+
+    def rewritten(self, kind: CoreKind) -> Rewritten:
+        unit = super().rewritten(kind)
+        # The registration holds for the whole file, though it stands in one function.
+        text = _DEFAULT_TILING_USE.sub(lambda found: self.default_tiling or found[0], unit.text)
+        return replace(unit, text=text + self.driver)
+
+
+class Project:
+    def __init__(
+        self, sources: Sequence[Path], entry: str | None, options: BuildOptions, op_host: Sequence[Path] = ()
+    ) -> None:
+        self._compiler = find_compiler()
+        self._sources = [source.absolute() for source in sources]
+        self._options = replace(options, include_dirs=tuple(folder.absolute() for folder in options.include_dirs))
+        self.defines = {name: value for name, _, value in (define.partition("=") for define in options.defines)}
+        self._host_header = ""
+        self._constant_keys = False
+        self._programs: dict[tuple[Variant, bool], Path] = {}
+        units = self._survey()
+        self.convention = find_convention(units[0].text, entry)
+        if self.convention:
+            included = f"#include {json.dumps(str(self._sources[0]), ensure_ascii=False)}\n"
+            self._sources[0] = _generated("adapter.cpp", f'{included}#line 1 "<kernscope>"\n{self.convention.adapter}')
+            units, entry = self._survey(), self.convention.entry
+        self.entry = find_entry(units, entry)
+        self._text = units[self.entry.unit].text
+        self._declarations = Declarations(self._text)
+        self._defaults = set(self._declarations.texts("default_tiling"))
+        places = [place.absolute() for place in op_host] or default_places(sources[self.entry.unit])
+        needs_default = not self._defaults and bool(_DEFAULT_TILING_USE.search(self._text))
+        self._host_header = HostTilings(places).header(self._text, self.entry.kernel.name, needs_default=needs_default)
+        if needs_default and not self._host_header:
+            advice = "add REGISTER_TILING_DEFAULT, or name the file that has BEGIN_TILING_DATA_DEF as `op_host`"
+            raise CompileError("the kernel uses `GET_TILING_DATA`, but no tiling struct was found for it", help=advice)
+
+    @cached_property
+    def template(self) -> KeyTemplate | None:
+        """How the tiling key chooses the entry's template arguments, unless the user has chosen them."""
+        chooses = self.entry.kernel.template_parameters and self.entry.template_arguments is None
+        return KeyTemplate.declared_in(self._declarations) if chooses else None
+
+    @cached_property
+    def has_default_branch(self) -> bool:
+        return has_default_branch(self._text)
+
+    @property
+    def reads_key_at_compile_time(self) -> bool:
+        return self._constant_keys
+
+    def program(self, key: int, *, debug: bool = False) -> Path:
+        """With `debug`, it has the information that struct layouts are read from."""
+        debug |= self._options.debug or "::kernscope::tilings::" in self._text
+        variant = self._variant(key)
+        if (variant, debug) not in self._programs:
+            try:
+                self._programs[variant, debug] = self._built(variant, debug)
+            except CompileError as error:
+                self._switch_to_constant_keys(error)
+                return self.program(key, debug=debug)
+        return self._programs[variant, debug]
+
+    def any_program_with_layouts(self) -> Path:
+        built = [program for (_, debug), program in self._programs.items() if debug]
+        return built[0] if built else self.program(min(self.template.keys()) if self.template else 0, debug=True)
+
+    @cached_property
+    def _task_types(self) -> dict[int, str]:
+        return dict(self._declarations.values("task_type"))
+
+    def _variant(self, key: int) -> Variant:
+        variant = Variant(
+            self.entry.template_arguments, key if self._constant_keys else None, self._task_types.get(key)
+        )
+        parameters = self.entry.kernel.template_parameters
+        if self.template:
+            chosen = self.template.instance(key)
+            task_type = chosen.task_type or variant.task_type
+            return Variant(chosen.arguments, variant.constant_key, task_type, chosen.deterministic)
+        return replace(variant, template_arguments="") if parameters and variant.template_arguments is None else variant
+
+    def _survey(self) -> list[Rewritten]:
+        try:
+            options = self._with_header(Variant(constant_key=0 if self._constant_keys else None))
+            return [Unit(self._compiler, source, options).rewritten("Vector") for source in self._sources]
+        except CompileError as error:
+            self._switch_to_constant_keys(error)
+            return self._survey()
+
+    def _switch_to_constant_keys(self, error: KernscopeError) -> None:
+        """Raises the error again unless it came of the key's not being a constant."""
+        in_directive = "preprocessor" in error.finding.message and "TILING_KEY" in _lines_of(error)
+        if self._constant_keys or not (in_directive or "kernscope::tiling_key" in str(error)):
+            raise error
+        self._constant_keys = True
+
+    def _built(self, variant: Variant, debug: bool) -> Path:
+        options = replace(self._with_header(variant), debug=debug)
+        default = next(iter(self._defaults)) if len(self._defaults) == 1 else ""
+        driver = driver_text(self.entry, variant.template_arguments)
+        units = [
+            _DrivenUnit(self._compiler, source, options, driver if index == self.entry.unit else "", default)
+            for index, source in enumerate(self._sources)
+        ]
+        try:
+            objects = [unit.object_file() for unit in units]
+        except CompileError as error:
+            raise self._explained(error, variant) from None
+        inputs: list[str | Path] = [*objects, *LINK_FLAGS, *program_link_flags(self._compiler, objects, self._options)]
+        key = digest(self._compiler, inputs)
+        return cached("programs", key, lambda folder: self._compiler.run(*inputs, "-o", folder / "program")) / "program"
+
+    def _explained(self, error: CompileError, variant: Variant) -> KernscopeError:
+        """An error in our `main` means that the entry names no one function."""
+        kernel = self.entry.kernel
+        if "serve(" not in error.finding.message and error.finding.locations:
+            return error
+        if not kernel.template_parameters and variant.template_arguments is not None:
+            return UsageError(f"`{kernel.name}` is not a template")
+        if not kernel.template_parameters:
+            return error
+        declared = ", ".join(parameter.declaration for parameter in kernel.template_parameters)
+        given = f", and <{variant.template_arguments}> does not fit" if variant.template_arguments else ""
+        advice = f"name the instance as the entry: `{kernel.name}<...>`"
+        notes = [] if "serve(" in error.finding.message else [error.finding.message]
+        return UsageError(f"`{kernel.name}` is a template of <{declared}>{given}", notes=notes, help=advice)
+
+    def _with_header(self, variant: Variant) -> BuildOptions:
+        """The macros go in a header, since as `-D` flags they would rule out the precompiled one."""
+        macros = {
+            f"ORIG_{name}": str(element.number)
+            for name, value in self.defines.items()
+            if name.startswith("DTYPE_") and f"ORIG_{name}" not in self.defines and (element := element_named(value))
+        }
+        if variant.constant_key is not None:
+            macros |= {"TILING_KEY_VAR": f"{variant.constant_key}UL", "TILING_KEY_IS(key)": "(TILING_KEY_VAR == (key))"}
+        if variant.task_type:
+            macros |= {"KERNEL_TASK_TYPE_DEFAULT(type)": "", "__global__": f"__global__ {_mix(variant.task_type)}"}
+        if variant.deterministic:
+            macros["DETERMINISTIC_MODE"] = "1"
+        lines = [f"#undef {name.partition('(')[0]}\n#define {name} {value}\n" for name, value in macros.items()]
+        types = "" if self._sources[0].suffix == ".asc" else '#include "kernel_type.h"\n'
+        header = _generated("project.h", "".join([types, *lines, self._host_header]))
+        return replace(self._options, flags=("-include", str(header), *self._options.flags))
+
+
+def _mix(task_type: str) -> str:
+    if cores := _CORES.get(task_type.rpartition("KERNEL_TYPE_")[2]):
+        return f"__mix__({cores})"
+    raise UnsupportedError(f"the kernel type `{task_type}` is not modelled", help=f"use one of {', '.join(_CORES)}")
+
+
+def _lines_of(error: KernscopeError) -> str:
+    """The guilty directive, which may run on over several lines."""
+    return "".join(Path(place.file).read_text(errors="replace") for place in error.finding.locations[:1])
+
+
+def _generated(name: str, text: str) -> Path:
+    data = text.encode(errors="surrogateescape")
+    return cached("generated", digest(name, data), lambda folder: (folder / name).write_bytes(data)) / name

@@ -1,0 +1,95 @@
+"""One launch as a file; ops/serving/serving.cpp reads it, and writes the outputs back into it."""
+
+import struct
+from dataclasses import dataclass
+from enum import IntEnum
+from io import BufferedRandom
+
+import numpy as np
+
+from kernscope.errors import UsageError
+from kernscope.launching.arguments import LARGEST_BUFFER
+from kernscope.launching.arrays import Array, byte_count, fill_from, to_bytes
+
+_HEADER = struct.Struct("<5Q")
+_BUFFER = struct.Struct("<4Q")
+_LINK = struct.Struct("<3Q")
+
+
+class Role(IntEnum):
+    VALUE = 0
+    INPUT = 1
+    OUTPUT = 2
+    BOTH = 3
+    WORKSPACE = 4
+    DESCRIPTION = 5
+
+
+@dataclass(frozen=True)
+class _Buffer:
+    role: Role
+    size: int
+    parameter: int
+    array: Array | None
+
+
+class Request:
+    """The first buffers must be the values of the kernel's parameters, in order."""
+
+    def __init__(self, blocks: int, tiling_key: int) -> None:
+        self._blocks = blocks
+        self._tiling_key = tiling_key
+        self._buffers: list[_Buffer] = []
+        self._links: list[tuple[int, int, int]] = []
+
+    def add(self, role: Role, parameter: int, contents: Array | bytes | int) -> int:
+        """`contents` is a byte count for memory that is neither sent nor read back. Returns the buffer's number."""
+        if isinstance(contents, int):
+            buffer = _Buffer(role, contents, parameter, None)
+        else:
+            array = np.frombuffer(contents, np.uint8) if isinstance(contents, bytes) else contents
+            buffer = _Buffer(role, byte_count(array), parameter, array)
+        if buffer.size > LARGEST_BUFFER:
+            raise UsageError(f"argument {parameter + 1} is larger than the limit of {LARGEST_BUFFER >> 30} GiB")
+        self._buffers.append(buffer)
+        return len(self._buffers) - 1
+
+    def link(self, holder: int, offset: int, target: int) -> None:
+        """Add the address of one buffer to a 64-bit word of another."""
+        self._links.append((holder, offset, target))
+
+    def write(self, file: BufferedRandom) -> None:
+        placed = self._placed()
+        file.seek(0)
+        file.truncate()
+        file.write(_HEADER.pack(self._blocks, self._tiling_key, len(self._buffers), len(self._links), 0))
+        file.writelines(_BUFFER.pack(buffer.role, buffer.size, offset, buffer.parameter) for buffer, offset in placed)
+        file.writelines(_LINK.pack(*link) for link in self._links)
+        for buffer, offset in placed:
+            if buffer.array is not None and buffer.role != Role.OUTPUT:
+                if file.tell() != offset:
+                    file.seek(offset)
+                file.write(to_bytes(buffer.array).data)
+        file.flush()
+
+    def read_outputs(self, file: BufferedRandom) -> bool:
+        """Fill the output arrays, if the launch came to its end."""
+        file.flush()
+        file.seek(0)
+        if not _HEADER.unpack(file.read(_HEADER.size))[-1]:
+            return False
+        for buffer, offset in self._placed():
+            if buffer.array is not None and buffer.role in (Role.OUTPUT, Role.BOTH):
+                data = np.empty(buffer.size, np.uint8)
+                file.seek(offset)
+                file.readinto(data.data)
+                fill_from(buffer.array, data)
+        return True
+
+    def _placed(self) -> list[tuple[_Buffer, int]]:
+        offset = _HEADER.size + _BUFFER.size * len(self._buffers) + _LINK.size * len(self._links)
+        placed = []
+        for buffer in self._buffers:
+            placed.append((buffer, offset))
+            offset += 0 if buffer.array is None else buffer.size
+        return placed
