@@ -6,10 +6,10 @@ from pathlib import Path
 
 from kernscope.errors import InputError
 from kernscope.report import Finding, Location, Report
-from kernscope.triage import verdict
+from kernscope.triage import verdict, version_lines
 from kernscope.triage.capture_folder import recorded_failure
 from kernscope.triage.conclusion import Conclusion
-from kernscope.triage.findings import findings_of
+from kernscope.triage.findings import alternative, findings_of
 from kernscope.triage.scan import Progress, Scan, scan
 from kernscope.triage.timeline import Timeline
 
@@ -48,9 +48,10 @@ def _report(scanned: Scan, binaries: list[Path], failures: list[Finding]) -> Rep
     timeline = Timeline(scanned.store)
     conclusion = verdict.choose(timeline)
     problems = _problems(tally.problems) + _complete(conclusion, timeline, binaries)
+    conclusion, breaks = _judge_versions(conclusion, timeline)
     findings = findings_of(conclusion, timeline)
     if conclusion is None:
-        findings = failures[:1] + findings
+        findings = [*failures[:1], *map(alternative, breaks), *findings]
     kind = conclusion.kind if conclusion else "undetermined" if failures or tally.problems else "none"
     result = {"verdict": kind, "logs": tally.logs, "bytes": tally.size, "skipped_files": tally.skipped}
     return Report("triage", findings + problems, result, complete=all(one.severity != "error" for one in problems))
@@ -75,6 +76,16 @@ def _complete(conclusion: Conclusion | None, timeline: Timeline, binaries: list[
 
             explain_target_id(conclusion)
     return evidence.problems if evidence else []
+
+
+def _judge_versions(conclusion: Conclusion | None, timeline: Timeline) -> tuple[Conclusion | None, list[Conclusion]]:
+    """The conclusion in the light of the version reports in the logs, and the known breaks among those."""
+    if not (lines := timeline.of_rule(version_lines.RULE)):
+        return conclusion, []
+    from kernscope.triage.version_evidence import known_breaks, weigh
+
+    breaks = known_breaks(lines)
+    return weigh(conclusion, breaks) if conclusion and breaks else conclusion, breaks
 
 
 def _problems(problems: list[tuple[str, str]]) -> list[Finding]:

@@ -32,10 +32,14 @@ def findings_of(conclusion: Conclusion | None, timeline: Timeline) -> list[Findi
     repeated = set(map(id, repeats))
     return [
         cause,
-        *(_finding(other, "alternative", "warning") for other in conclusion.alternatives),
+        *map(alternative, conclusion.alternatives),
         *_fallout([event for event in rest if id(event) not in repeated], conclusion.event, timeline),
         *_benign(timeline),
     ]
+
+
+def alternative(reading: Conclusion) -> Finding:
+    return _finding(reading, "alternative", "warning")
 
 
 def _line(event: Event) -> tuple[str, int, str]:

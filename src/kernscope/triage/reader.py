@@ -85,6 +85,8 @@ class _Reader:
             opening = self._open_records.get(who)
             reading = recogniser().read(text, opening.meaning if opening else None)
             by_digits |= reading.by_digits
+            if reading.version_line:
+                self._store.add(Event(reading.version_line, self._name, number, text[:LONGEST_TEXT], {}, self._moment))
             if meaning := reading.meaning:
                 stateful |= meaning.rule in (record.RULE, _LAUNCH)
                 counters += self._add(meaning, number, text, speaker)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from kernscope.triage import decode, error_lines, record
+from kernscope.triage import decode, error_lines, record, version_lines
 from kernscope.triage.events import Meaning, Weight
 from kernscope.triage.header import Level, level_of
 from kernscope.triage.lines import LineFinder, Trigger
@@ -18,6 +18,7 @@ class Reading:
     meaning: Meaning | None = None
     by_digits: bool = False
     """Whether a line that differs only in its digits could mean something else."""
+    version_line: Meaning | None = None
 
 
 class Recogniser:
@@ -32,12 +33,18 @@ class Recogniser:
         triggers += [
             Trigger(text) for text in (*decode.TRIGGERS, *sorted(decode.table_triggers()), *error_lines.TRIGGERS)
         ]
+        self._first_version = len(triggers)
+        triggers += [Trigger(text, caseless=True) for text in version_lines.TRIGGERS]
         self.finder = LineFinder(triggers)
 
     def read(self, text: str, opening: Meaning | None = None) -> Reading:
         """`opening` is the core record that the same process began last."""
-        if not (hits := self.finder.triggers_in(text + "\n")):
-            return Reading(by_digits=True)
+        hits = self.finder.triggers_in(text + "\n")
+        alarms = {hit for hit in hits if hit < self._first_version}
+        reading = self._read(text, alarms, opening) if alarms else Reading(by_digits=True)
+        return reading if alarms == hits else replace(reading, version_line=version_lines.read(text))
+
+    def _read(self, text: str, hits: set[int], opening: Meaning | None) -> Reading:
         level = level_of(text)
         if any(hit in self._record for hit in hits) and (core := record.read(text, opening)):
             return Reading(_combined([*decode.health_events(text), core, *decode.decode(text)]), by_digits=True)
