@@ -6,6 +6,7 @@ Usage: python benchmarks/triage.py [MEGABYTES]
 import json
 import os
 import random
+import string
 import subprocess
 import sys
 import tempfile
@@ -45,6 +46,11 @@ def all_errors(index: int, rng: random.Random) -> str:
     return line("ERROR", rng.choice((*ROUTINE, UNKNOWN)), index, rng)
 
 
+def all_different(index: int, rng: random.Random) -> str:
+    """The worst case: no line is like another, so each is read in full."""
+    return line("ERROR", ("APP", "".join(rng.choices(string.ascii_lowercase + " ", k=60))), index, rng)
+
+
 def write(path: Path, make: Callable[[int, random.Random], str], megabytes: int) -> None:
     """A block of 100,000 different lines, far more than the reader remembers, is repeated; a fault comes last."""
     rng = random.Random(0)
@@ -64,8 +70,12 @@ def measure(command: list[str]) -> tuple[float, float, bytes]:
 
 
 def main() -> None:
-    megabytes = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    for name, make, runs in (("info-level log", info_level, 3), ("every line an error", all_errors, 1)):
+    size = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+    for name, make, megabytes, runs in (
+        ("info-level log", info_level, size, 3),
+        ("every line an error", all_errors, size, 1),
+        ("every line a different error", all_different, min(size, 23), 1),
+    ):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "plog.log")
             write(path, make, megabytes)
