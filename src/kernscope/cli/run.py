@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from kernscope.cli.compiling import build_options
+from kernscope.cli.launching import ARGUMENT_FORMS, Launch, launch_options
 from kernscope.cli.reporting import reporting
 from kernscope.cli.running import ProgramCommand, run_options
 from kernscope.report import Report
@@ -20,18 +21,25 @@ def _summary(report: Report) -> Iterator[str]:
         yield f"{report.result['suppressed']} suppressed"
     if report.result["launches"] == 0 and not report.findings:
         yield "the program launched no kernel"
+    for name in report.result.get("changed_inputs", ()):
+        yield f"the kernel wrote to `{name}`, which was passed as an input, so that was not saved"
 
 
-@click.command(cls=ProgramCommand)
+@click.command(cls=ProgramCommand, epilog=ARGUMENT_FORMS)
 @click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE... [-- ARGS]")
 @reporting("run", summary=_summary, stderr=True)
 @build_options
 @run_options
-def run(files: tuple[Path, ...], arguments: list[str], build: BuildOptions, options: RunOptions) -> Report:
-    """Run a program on the virtual NPU, with every check on.
+@launch_options
+def run(
+    files: tuple[Path, ...], arguments: list[str], build: BuildOptions, options: RunOptions, launch: Launch | None
+) -> Report:
+    """Run a program or one kernel on the virtual NPU, with every check on.
 
     FILE is its source, or a program that `kernscope build` made. ARGS go to the program, which keeps standard output.
     """
+    if launch:
+        return launch.run(files, arguments, build, options)
     if len(files) == 1 and is_program(files[0]):
         return run_program(files[0], arguments, replace(options, chip=build.chip))
     return run_sources(files, arguments, build, options)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kernscope.launching.entries import Entry
-from kernscope.report import Location
+from kernscope.report import Finding, Location
 from kernscope.simulation.symbols import RawFrames, Symbols
 
 LINK_FLAGS = ("-Wl,--wrap=main",)
@@ -46,3 +46,11 @@ class ParameterSymbols(Symbols):
         name = self._names[int(declared[1])]
         label = f"`{name}`: {label}" if label else f"`{name}`"
         return replace(place, label=label, stack=(replace(place.stack[0], function=self._kernel),))
+
+    def reword(self, findings: Sequence[Finding]) -> None:
+        """Advice about ACL calls means nothing where the user makes none."""
+        for finding in findings:
+            if "aclrtMemcpy" in finding.help:
+                finding.help = "`out` and `workspace` start undefined: write them first, or pass an array as `inout`"
+            elif "aclrtMalloc" in finding.help:
+                finding.help = "check the offset, and that the launch passes an array for this pointer, not None"

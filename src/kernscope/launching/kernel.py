@@ -30,7 +30,7 @@ PathLike = str | os.PathLike[str]
 MOST_BLOCKS = 65535
 
 
-@dataclass(frozen=True)
+@dataclass
 class PreparedLaunch:
     """One launch as a plain program, to be started like any other that was built for the virtual NPU."""
 
@@ -40,6 +40,8 @@ class PreparedLaunch:
     """`Channel.environment` turns them into the program's environment."""
     symbols: ParameterSymbols
     """For the `Collector` of its records."""
+    finished: bool = False
+    """Set when its `with` block is left: whether it ran to its end, so that the outputs are filled."""
 
 
 class Kernel:
@@ -100,22 +102,24 @@ class Kernel:
             report = collector.report(None)
             self._check_key_taken(outcome, tiling_key)
             request.read_outputs(server.exchange)
+        self._symbols.reword(report.findings)
         changed = [self.parameters[int(index)] for index in dict.fromkeys(outcome["changed_inputs"])]
         report.result |= {"exit_code": 0, "changed_inputs": changed}
         return report
 
     @contextmanager
     def prepared(self, blocks: int, *arguments: object, tiling_key: int | None = None) -> Iterator[PreparedLaunch]:
-        """A launch for a debugger to start. If it has run to its end when the block is left, the outputs are filled."""
+        """The same launch, for a debugger to start."""
         with self._lock:
             program, request = self._request(blocks, arguments, tiling_key)
         with TemporaryDirectory(prefix="kernscope-") as folder:
             path = Path(folder, "launch")
             with path.open("w+b") as file:
                 request.write(file)
-            yield PreparedLaunch(program, [str(path)], self._options, self._symbols)
+            launch = PreparedLaunch(program, [str(path)], self._options, self._symbols)
+            yield launch
             with path.open("r+b") as file:
-                request.read_outputs(file)
+                launch.finished = request.read_outputs(file)
 
     @cached_property
     def _layouts(self) -> Layouts:
