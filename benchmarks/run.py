@@ -80,7 +80,9 @@ def edit_to_report(scratch: Path) -> None:
     for edit in range(REPEATS):
         source.write_text(f"{(EXAMPLES / 'add.asc').read_text()}int edit_{os.getpid()}_{edit};\n")
         start = children_seconds()
-        subprocess.run([sys.executable, "-m", "kernscope", "run", source], env=environment, capture_output=True, check=True)
+        subprocess.run(
+            [sys.executable, "-m", "kernscope", "run", source], env=environment, capture_output=True, check=True
+        )
         middle = children_seconds()
         compiled(HELLO, scratch / "hello")
         edits.append(middle - start)

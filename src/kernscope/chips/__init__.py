@@ -31,6 +31,10 @@ def _table() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("chips.toml").read_text(encoding="utf-8"))
 
 
+def chip_names() -> list[str]:
+    return [name for family in _table()["families"] for name in family["names"]]
+
+
 def find_chip(name: str | None = None) -> Chip:
     """The chip called `name` ("910B4", "Ascend910B4", "A3"), or the default one."""
     table = _table()
@@ -41,5 +45,5 @@ def find_chip(name: str | None = None) -> Chip:
             architecture = table["architectures"][family["architecture"]]
             buffers = {space: Buffer(**sizes) for space, sizes in architecture["buffers"].items()}
             return Chip(wanted, architecture["number"], family["cube_cores"], family["vector_cores"], buffers)
-    known = ", ".join(chip for family in table["families"] for chip in family["names"])
+    known = ", ".join(chip_names())
     raise UnsupportedError(f"chip `{name}` is not modelled", help=f"choose an A2 or A3 part: {known}")

@@ -8,6 +8,7 @@ import click
 _COMMANDS = {
     "run": "Run a program or one kernel on the virtual NPU, with every check on.",
     "build": "Compile a program for the virtual NPU.",
+    "toolkit": "Print the folder that CMake projects take in place of the vendor's toolkit.",
     "debug": "Debug a program or one kernel in gdb.",
     "core": "Open a core file.",
     "footprint": "Prove whether a kernel's tiles fit on chip.",

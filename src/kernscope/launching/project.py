@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
@@ -20,7 +20,7 @@ from kernscope.toolchain.build import program_link_flags
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_compiler
-from kernscope.toolchain.rewrite import CoreKind, Rewritten
+from kernscope.toolchain.rewrite import Rewritten
 
 _DEFAULT_TILING = "kernscope_default_tiling"
 _DEFAULT_TILING_USE = re.compile(rf"(?<!using )\b{_DEFAULT_TILING}\b")
@@ -36,18 +36,6 @@ class Variant:
     constant_key: int | None = None
     task_type: str | None = None
     deterministic: bool = False
-
-
-@dataclass(frozen=True)
-class _DrivenUnit(Unit):
-    driver: str = ""
-    default_tiling: str = ""
-
-    def rewritten(self, kind: CoreKind) -> Rewritten:
-        unit = super().rewritten(kind)
-        # The registration holds for the whole file, though it stands in one function.
-        text = _DEFAULT_TILING_USE.sub(lambda found: self.default_tiling or found[0], unit.text)
-        return replace(unit, text=text + self.driver)
 
 
 class Project:
@@ -142,8 +130,13 @@ class Project:
         options = replace(self._with_header(variant), debug=debug)
         default = next(iter(self._defaults)) if len(self._defaults) == 1 else ""
         driver = driver_text(self.entry, variant.template_arguments)
+
+        def finish(appendix: str, unit: Rewritten) -> str:
+            # The registration holds for the whole file, though it stands in one function.
+            return _DEFAULT_TILING_USE.sub(lambda found: default or found[0], unit.text) + appendix
+
         units = [
-            _DrivenUnit(self._compiler, source, options, driver if index == self.entry.unit else "", default)
+            Unit(self._compiler, source, options, partial(finish, driver if index == self.entry.unit else ""))
             for index, source in enumerate(self._sources)
         ]
         try:

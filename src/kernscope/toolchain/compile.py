@@ -1,6 +1,7 @@
 """One source file to one object file."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +43,8 @@ class Unit:
     compiler: Compiler
     source: Path
     options: BuildOptions
+    finish: Callable[[Rewritten], str] | None = None
+    """Gives the text to compile, for a caller that adds code of its own."""
 
     def object_file(self) -> Path:
         vector = self.rewritten("Vector")
@@ -85,7 +88,7 @@ class Unit:
         return cached("prelude", digest(self.compiler, self._flags(), source_digest(_PRELUDE)), make) / "prelude.h"
 
     def _compiled(self, unit: Rewritten) -> Path:
-        text = unit.text.encode("latin-1")
+        text = (self.finish(unit) if self.finish else unit.text).encode("latin-1")
         flags = [*self._flags(), *self.options.flags]
 
         def make(folder: Path) -> None:

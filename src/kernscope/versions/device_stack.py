@@ -16,7 +16,7 @@ class _Side:
     """Each that it may have; empty if unknown."""
     accepts: Collection[int] | None
     settled: bool = True
-    """False for a preview, which may list anything."""
+    """Whether its generation tells its age. A preview's does not."""
 
     def lists(self, other: "_Side") -> bool | None:
         """None where that cannot be told."""
@@ -25,7 +25,7 @@ class _Side:
         if self.accepts is not None:
             answers = {generation in self.accepts for generation in other.generations}
             return answers.pop() if len(answers) == 1 else None
-        if not (self.generations and self.settled):
+        if not (self.generations and self.settled and other.settled):
             return None
         lead = min(map(_in_time, other.generations)) - max(map(_in_time, self.generations))
         return False if lead > rules.table("drivers")["furthest_ahead"] else None
@@ -41,9 +41,14 @@ def _in_time(generation: int) -> int:
     return int(rules.table("drivers")["early_generations"].get(str(generation), generation))
 
 
+def _settled(stated: Stated) -> bool:
+    return not (stated.ascend.preview or stated.ascend.at_least(rules.table("drivers")["renumbered"][stated.component]))
+
+
 def _driver_side(driver: Stated) -> _Side:
     line = rules.line_of(driver.ascend) or rules.DriverLine(driver.version)
-    return _Side([driver.generation] if driver.generation else line.generations, driver.generations or line.accepts)
+    generations = [driver.generation] if driver.generation else line.generations
+    return _Side(generations, driver.generations or line.accepts, _settled(driver))
 
 
 def _cann_side(cann: Stated) -> _Side:
@@ -51,7 +56,7 @@ def _cann_side(cann: Stated) -> _Side:
     # Some alpha builds are numbered in a series of their own.
     generation = (train.generation or cann.generation) if preview else (cann.generation or train.generation)
     accepts = cann.generations or (None if preview else train.accepts)
-    return _Side([generation] if generation else [], accepts, settled=not preview)
+    return _Side([generation] if generation else [], accepts, _settled(cann))
 
 
 def driver_and_cann(driver: Stated, cann: Stated, vouched: bool) -> Judgement:
@@ -94,7 +99,7 @@ def driver_and_firmware(driver: Stated, firmware: Stated, vouched: bool) -> Judg
     if vouched or _holds(likely, firmware.ascend) or _holds(served, driver.ascend):
         return Judgement("matches", f"{driver} and {firmware} accept each other", source)
     # Firmware that is older than all that a driver takes came out too early to list it.
-    if wanted and (served or not any(firmware.ascend.within(low, "9999.0") for low, _ in wanted)):
+    if wanted and (served or not any(firmware.ascend.at_least(low) for low, _ in wanted)):
         reason = f"{driver} takes firmware {_spelt(wanted)}, not {firmware.version}"
         also = f", which takes drivers {_spelt(served)}" if served else ""
         return Judgement("mismatch", reason + also, source, "install the driver and the firmware of one package")

@@ -69,7 +69,10 @@ class AscendVersion:
 
     def within(self, low: str, high: str) -> bool:
         """Both ends count, with their patches, and may be just `major.minor`."""
-        return self._against(low.rstrip(".")) >= 0 >= self._against(high.rstrip("."))
+        return self.at_least(low) and self._against(high.rstrip(".")) <= 0
+
+    def at_least(self, low: str) -> bool:
+        return self._against(low.rstrip(".")) >= 0
 
     def _against(self, bound: str) -> int:
         if minor := re.fullmatch(r"(\d{1,4})\.(\d{1,4})", bound):

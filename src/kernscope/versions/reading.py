@@ -16,7 +16,7 @@ _PACKAGE = r"(?P<name>torch[-_]npu|torch|vllm[-_]ascend|vllm|mindspore)"
 
 # What stands before a line once it is quoted, numbered, found by grep, logged or put in a list.
 _GUTTER = re.compile(
-    r"""(?:[\s>*•·#"'`+-]|\d{4}-\d\d-\d\d[T -][\d:.,]{8,20}Z?|\d\d:\d\d:\d\d[\d.,]{0,10}|\d{1,7}(?:[:|)]|\.?\s)"""
+    r"""(?:[\s>*•·#"'`【+-]|\d{4}-\d\d-\d\d[T -][\d:.,]{8,20}Z?|\d\d:\d\d:\d\d[\d.,]{0,10}|\d{1,7}(?:[:|)]|\.?\s)"""
     r"|\[(?!pip|conda|CANN_VERSION)[^\]]{0,80}\]:?|\([^)]{0,80}\)|[\w./-]{1,200}\.(?:txt|log|info|cfg):"
     r"|INFO\b|<[^>]{1,20}>){0,200}"
 )
@@ -56,7 +56,8 @@ _LABELS = [
         component,
         _pattern(
             rf"(?:^|[,;|、] *)(?:(?:ascend|npu|昇腾)[ _-]?)?(?:{label})(?: ?\([^)]{{0,40}}\))?"
-            rf"(?:[ _-]?(?:version|版本号?)(?: ?\([^)]{{0,60}}\))?)?[ *`\"']{{0,80}}(?:==|[:=|]|为|是)?[ *`\"']{{0,80}}"
+            rf"(?:[ _-]?(?:version|版本号?)(?: ?\([^)]{{0,60}}\))?)?"
+            rf"[ *`\"'】]{{0,80}}(?:==|[:=|]|为|是)?[ *`\"']{{0,80}}"
             rf"v?(?={shape}){_VERSION}(?=[ *`\"'.。]{{0,80}}(?:$|[,;|、(<]))"
         ),
     )

@@ -71,7 +71,8 @@ uint8_t* system_workspace() {
 
 uint8_t* user_workspace(uint8_t* given) {
   if (workspace.provided) return workspace.user ? workspace.user : given;
-  return given ? given + kSystemWorkspaceBytes : nullptr;
+  uint8_t* const start = workspace.system ? workspace.system : given;
+  return start ? start + kSystemWorkspaceBytes : nullptr;
 }
 
 }  // namespace kernscope

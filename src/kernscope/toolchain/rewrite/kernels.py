@@ -93,9 +93,11 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
     described = f'{{"{name}", {kernel.cube_cores}, {kernel.vector_cores}, {str(auto_sync).lower()}}}'
     call = f"[](auto&... arguments) {{ {callee}(arguments...); }}"
     arguments = ", ".join([described, call, *map(_passed, parameters)])
-    source.append_unseen(
-        body, f"if (::kernscope::on_host()) return ::kernscope::launch<::kernscope::CoreKind::{kind}>({arguments});"
-    )
+    opening = f"if (::kernscope::on_host()) return ::kernscope::launch<::kernscope::CoreKind::{kind}>({arguments});"
+    for parameter in parameters:
+        if "__kfc_workspace__" in parameter.declaration:
+            opening += f" ::kernscope::set_system_workspace((uint8_t*){parameter.name});"
+    source.append_unseen(body, opening)
     return kernel
 
 

@@ -23,18 +23,166 @@ struct DataCopyParams {
   };
 };
 
-#define KERNSCOPE_DATA_COPY(Target, Source)                                                                   \
-  template <class T>                                                                                          \
-  void DataCopy(const Target<T>& dst, const Source<T>& src, uint32_t count) {                                 \
-    kernscope::vector::copy_elements("DataCopy", dst.place, src.place, count, kernscope::bits_of<T>);         \
-  }                                                                                                           \
-  template <class T>                                                                                          \
-  void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params) {                   \
-    kernscope::vector::copy_blocks("DataCopy", dst.place, src.place, sizeof(T),                               \
-                                   {params.blockCount, params.blockLen, params.srcStride, params.dstStride}); \
+struct DataCopyExtParams {
+  DataCopyExtParams() {}
+  DataCopyExtParams(uint16_t count, uint32_t len, uint32_t srcGap, uint32_t dstGap, uint32_t reserved)
+      : blockCount(count), blockLen(len), srcStride(srcGap), dstStride(dstGap), rsv(reserved) {}
+
+  uint16_t blockCount = 1;
+  uint32_t blockLen = 0;
+  uint32_t srcStride = 0;
+  uint32_t dstStride = 0;
+  uint32_t rsv = 0;
+};
+
+template <class T>
+struct DataCopyPadExtParams {
+  DataCopyPadExtParams() {}
+  DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
+      : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
+
+  bool isPad = false;
+  uint8_t leftPadding = 0;
+  uint8_t rightPadding = 0;
+  T paddingValue = 0;
+};
+
+struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
+  using DataCopyPadExtParams::DataCopyPadExtParams;
+};
+
+struct Nd2NzParams {
+  uint16_t ndNum = 0, nValue = 0, dValue = 0, srcNdMatrixStride = 0, srcDValue = 0;
+  uint16_t dstNzC0Stride = 0, dstNzNStride = 0, dstNzMatrixStride = 0;
+
+  Nd2NzParams() {}
+  Nd2NzParams(uint16_t count, uint16_t n, uint16_t d, uint16_t srcMatrix, uint16_t srcRow, uint16_t dstStrip,
+              uint16_t dstRow, uint16_t dstMatrix)
+      : ndNum(count),
+        nValue(n),
+        dValue(d),
+        srcNdMatrixStride(srcMatrix),
+        srcDValue(srcRow),
+        dstNzC0Stride(dstStrip),
+        dstNzNStride(dstRow),
+        dstNzMatrixStride(dstMatrix) {}
+};
+
+struct Nz2NdParamsFull {
+  uint16_t ndNum = 1, nValue = 0, dValue = 0, srcNdMatrixStride = 1, srcNStride = 0, dstDStride = 0,
+           dstNdMatrixStride = 1;
+
+  Nz2NdParamsFull() {}
+  Nz2NdParamsFull(uint16_t count, uint16_t n, uint16_t d, uint16_t srcMatrix, uint16_t srcStrip, uint16_t dstRow,
+                  uint16_t dstMatrix)
+      : ndNum(count),
+        nValue(n),
+        dValue(d),
+        srcNdMatrixStride(srcMatrix),
+        srcNStride(srcStrip),
+        dstDStride(dstRow),
+        dstNdMatrixStride(dstMatrix) {}
+};
+
+struct SliceInfo {
+  uint32_t startIndex = 0, endIndex = ONE_BLK_SIZE - 1, stride = 0, burstLen = ONE_BLK_SIZE, shapeValue = 0;
+
+  SliceInfo() {}
+  SliceInfo(uint32_t start, uint32_t end, uint32_t gap, uint32_t burst, uint32_t extent = 0)
+      : startIndex(start), endIndex(end), stride(gap), burstLen(burst), shapeValue(extent) {}
+};
+
+}  // namespace AscendC
+
+namespace kernscope::vector {
+
+template <class Params>
+KERNSCOPE_THIN Bursts bursts_of(const Params& params) {
+  return {params.blockCount, params.blockLen, params.srcStride, params.dstStride};
+}
+
+// An extent that a slice leaves out is taken from its tensor's shape.
+template <class Target, class Source>
+void copy_sliced(const Target& dst, const Source& src, const AscendC::SliceInfo* to, const AscendC::SliceInfo* from,
+                 uint32_t dimensions) {
+  Slice slices[2][kMostSliceDimensions];
+  for (uint32_t axis = 0; axis < dimensions && axis < kMostSliceDimensions; ++axis) {
+    const auto slice = [axis](const AscendC::SliceInfo& given, const AscendC::ShapeInfo& shape) {
+      const uint32_t extent = given.shapeValue || axis >= shape.shapeDim ? given.shapeValue : shape.shape[axis];
+      return Slice{given.startIndex, given.endIndex, given.stride, given.burstLen, extent};
+    };
+    slices[0][axis] = slice(to[axis], dst.shapeInfo_);
+    slices[1][axis] = slice(from[axis], src.shapeInfo_);
+  }
+  copy_slices("DataCopy", dst.place, slices[0], src.place, slices[1], dimensions, sizeof(typename Target::PrimType));
+}
+
+}  // namespace kernscope::vector
+
+namespace AscendC {
+
+#define KERNSCOPE_DATA_COPY(Target, Source)                                                                            \
+  template <class T>                                                                                                   \
+  KERNSCOPE_THIN void DataCopy(const Target<T>& dst, const Source<T>& src, uint32_t count) {                           \
+    kernscope::vector::copy_elements("DataCopy", dst.place, src.place, count, kernscope::bits_of<T>);                  \
+  }                                                                                                                    \
+  template <class T>                                                                                                   \
+  KERNSCOPE_THIN void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params) {             \
+    kernscope::vector::copy_blocks("DataCopy", dst.place, src.place, sizeof(T), kernscope::vector::bursts_of(params)); \
+  }                                                                                                                    \
+  template <class T>                                                                                                   \
+  void DataCopy(const Target<T>& dst, const Source<T>& src, const SliceInfo dstSliceInfo[],                            \
+                const SliceInfo srcSliceInfo[], uint32_t dimValue = 1) {                                               \
+    kernscope::vector::copy_sliced(dst, src, dstSliceInfo, srcSliceInfo, dimValue);                                    \
   }
 KERNSCOPE_DATA_COPY(LocalTensor, GlobalTensor)
 KERNSCOPE_DATA_COPY(GlobalTensor, LocalTensor)
 KERNSCOPE_DATA_COPY(LocalTensor, LocalTensor)
+
+inline void DataCopy(const LocalTensor<float>& dst, const LocalTensor<half>& src, const DataCopyParams& params) {
+  kernscope::vector::copy_halves_to_floats("DataCopy", dst.place, src.place, kernscope::vector::bursts_of(params));
+}
+
+#define KERNSCOPE_COPY_TO_STRIPS(Source)                                                                               \
+  template <class T>                                                                                                   \
+  void DataCopy(const LocalTensor<T>& dst, const Source<T>& src, const Nd2NzParams& params) {                          \
+    kernscope::vector::copy_to_strips(                                                                                 \
+        "DataCopy", dst.place, src.place, 8 * sizeof(T),                                                               \
+        {params.ndNum, params.nValue, params.dValue, params.srcNdMatrixStride, params.srcDValue, params.dstNzC0Stride, \
+         params.dstNzNStride, params.dstNzMatrixStride});                                                              \
+  }
+KERNSCOPE_COPY_TO_STRIPS(GlobalTensor)
+KERNSCOPE_COPY_TO_STRIPS(LocalTensor)
+
+template <class T>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params) {
+  constexpr uint32_t kSide = 16;
+  kernscope::vector::copy_from_strips(
+      "DataCopy", dst.place, src.place, sizeof(T),
+      {params.ndNum, params.nValue, params.dValue, params.dstNdMatrixStride, params.dstDStride,
+       params.srcNStride * kSide, kSide, params.srcNdMatrixStride * kSide * kSide});
+}
+
+#define KERNSCOPE_DATA_COPY_PAD(Params, PadParams)                                                \
+  template <class T>                                                                              \
+  void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params,   \
+                   const PadParams& pad) {                                                        \
+    kernscope::vector::copy_padded(                                                               \
+        "DataCopyPad", dst.place, src.place, sizeof(T), kernscope::vector::bursts_of(params),     \
+        {pad.isPad, pad.leftPadding, pad.rightPadding, kernscope::Scalar::of(pad.paddingValue)}); \
+  }                                                                                               \
+  template <class T>                                                                              \
+  void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) { \
+    kernscope::vector::copy_padded("DataCopyPad", dst.place, src.place, sizeof(T),                \
+                                   kernscope::vector::bursts_of(params));                         \
+  }
+KERNSCOPE_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
+KERNSCOPE_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
+
+template <class T, TPosition pos = TPosition::MAX>
+void SetPadValue(T paddingValue) {
+  kernscope::registers().pad_value = kernscope::Scalar::of(paddingValue);
+  kernscope::registers().pad_value_set = true;
+}
 
 }  // namespace AscendC

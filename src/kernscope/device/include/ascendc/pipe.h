@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "ascendc/data_copy.h"
 #include "ascendc/queue.h"
 #include "ascendc/system.h"
 
@@ -122,12 +123,41 @@ class TPipe : public kernscope::BufferOwner {
   }
   TEventID FetchEventID(HardEvent evt) { return kernscope::free_event_id("FetchEventID", kernscope::event_of(evt)); }
 
+  template <class T>
+  void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t /* bufferSize */) {
+    spill_ = workspace.place;
+  }
+  template <class T, class Amount = DataCopyParams>
+  void WriteSpmBuffer(const LocalTensor<T>& writeBuffer, const Amount& amount, int32_t writeOffset = 0) {
+    spill<T>("WriteSpmBuffer", kernscope::Pipe::MTE3, spill_ + writeOffset, writeBuffer.place, amount);
+  }
+  template <class T, class Amount = DataCopyParams>
+  void ReadSpmBuffer(const LocalTensor<T>& readBuffer, const Amount& amount, int32_t readOffset = 0) {
+    spill<T>("ReadSpmBuffer", kernscope::Pipe::MTE2, readBuffer.place, spill_ + readOffset, amount);
+  }
+
  private:
+  // The copy follows the vector unit's work, and both that unit and the other copy pipe follow it.
+  template <class T, class Amount>
+  static void spill(const char* api, kernscope::Pipe pipe, const kernscope::Place& to, const kernscope::Place& from,
+                    const Amount& amount) {
+    using namespace kernscope;
+    order_pipes(api, {Pipe::V, pipe});
+    if constexpr (std::is_class_v<Amount>) {
+      vector::copy_blocks(api, to, from, sizeof(T), vector::bursts_of(amount));
+    } else {
+      vector::copy_elements(api, to, from, amount, bits_of<T>);
+    }
+    order_pipes(api, {pipe, Pipe::V});
+    order_pipes(api, {pipe, pipe == Pipe::MTE2 ? Pipe::MTE3 : Pipe::MTE2});
+  }
+
   // On a cube core a TPipe keeps these flags set for the Matmul object.
   static constexpr int kCubeFlags = 3;
   static constexpr kernscope::Event kCubeEvent = kernscope::event_of(HardEvent::M_MTE1);
 
   bool alive_ = false;
+  kernscope::Place spill_;
 };
 
 template <TPosition pos, uint32_t bufIDSize = 4>

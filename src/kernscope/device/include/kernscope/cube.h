@@ -28,33 +28,9 @@ namespace kernscope::cube {
 inline constexpr uint32_t kFractalRows = 16;
 inline constexpr uint32_t kFractalBytes = kFractalRows * kBlockBytes;
 
-// Row-major matrices from GM to strips in L1. A row that ends inside a block is padded with zeros.
-struct NdToNz {
-  uint32_t matrices = 1;
-  uint32_t rows;
-  uint32_t columns;                   // in elements of `element` bytes, so two int4b_t count as one
-  uint64_t source_matrix_stride = 0;  // elements
-  uint64_t source_row_stride;         // elements
-  uint32_t target_strip_stride;       // 32-byte blocks
-  uint32_t target_row_stride = 1;     // 32-byte blocks
-  uint32_t target_matrix_stride = 0;  // elements
-};
-void nd_to_nz(const char* api, const Place& dst, const Place& src, uint32_t element, const NdToNz& copy);
-
 // `repeats` runs of `blocks`, with `gap` between them: 32-byte blocks in L1, fractals in L0A and L0B.
 void fill(const char* api, const Place& dst, uint32_t element, Scalar value, uint32_t repeats, uint32_t blocks,
           uint32_t gap);
-
-// L1 to the bias table, whose blocks are 64 bytes, or to the Fixpipe buffer, whose blocks are 128. `length` is in those
-// blocks of the source's data, and `source_gap` in 32-byte blocks.
-struct TableCopy {
-  uint32_t count = 1;
-  uint32_t length;
-  uint32_t source_gap = 0;
-  uint32_t target_gap = 0;
-  bool half_to_float = false;
-};
-void copy_to_table(const char* api, const Place& dst, const Place& src, const TableCopy& copy);
 
 // Whole fractals from GM or L1. Transposing works on squares: one fractal of 16-bit elements, two of 8 or 32 bits, four
 // of 4.

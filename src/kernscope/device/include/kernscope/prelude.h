@@ -20,6 +20,7 @@
 
 #include "kernel_operator.h"
 #include "kernscope/launch.h"
+#include "kernscope/launch_stub.h"
 #include "kernscope/pointers.h"
 
 #endif

@@ -18,29 +18,6 @@ Values transposed_squares(const Values& squares, uint32_t bits) {
 
 }  // namespace
 
-void nd_to_nz(const char* api, const Place& dst, const Place& src, uint32_t element, const NdToNz& copy) {
-  if (!copy.matrices || !copy.rows || !copy.columns) return;
-  issue(api, Pipe::MTE2, [=](Operation& op) {
-    const uint64_t row_bytes = uint64_t{copy.columns} * element;
-    const uint64_t strips = divide_up(row_bytes, kBlockBytes);
-    Region from = rows(copy.rows, copy.columns, copy.source_row_stride * element, element);
-    from.axes[1] = {copy.matrices, static_cast<int64_t>(copy.source_matrix_stride * element)};
-    Region to = rows(copy.rows, kBlockBytes / element, copy.target_row_stride * kBlockBytes, element);
-    to.axes[1] = {strips, copy.target_strip_stride * kBlockBytes};
-    to.axes[2] = {copy.matrices, copy.target_matrix_stride * element};
-    const Access& source = op.read("src", src, from);
-    const Access& target = op.write("dst", dst, to);
-    const bool valid = within(op, {{"ndNum", copy.matrices, 0, kMostBursts},
-                                   {"nValue", copy.rows, 0, 16384},
-                                   {"srcDValue", static_cast<int64_t>(copy.source_row_stride), copy.rows > 1, 65535},
-                                   {"dstNzC0Stride", copy.target_strip_stride, strips > 1, 16384},
-                                   {"dstNzNStride", copy.target_row_stride, copy.rows > 1, 16384}});
-    if (!valid || !op.admit()) return;
-    const Values blocks = resized(op.load(source), row_bytes, strips * kBlockBytes);
-    op.store(target, transposed(blocks, copy.rows, strips, kBlockBytes));
-  });
-}
-
 void fill(const char* api, const Place& dst, uint32_t element, Scalar value, uint32_t repeats, uint32_t blocks,
           uint32_t gap) {
   const int64_t block = dst.space == Space::L1 ? kBlockBytes : kFractalBytes;
@@ -53,26 +30,6 @@ void fill(const char* api, const Place& dst, uint32_t element, Scalar value, uin
     if (!valid || !op.admit()) return;
     Values out = op.output(target);
     for (uint64_t index = 0; index < out.count(); ++index) memcpy(out.data() + index * element, &value.bits, element);
-    op.store(target, out);
-  });
-}
-
-void copy_to_table(const char* api, const Place& dst, const Place& src, const TableCopy& copy) {
-  const int64_t block = dst.space == Space::FB ? 128 : 64;
-  issue(api, dst.space == Space::FB ? Pipe::FIX : Pipe::MTE1, [=](Operation& op) {
-    const int64_t bytes = copy.length * block;
-    const int64_t written = copy.half_to_float ? 2 * bytes : bytes;
-    const Access& source = op.read("src", src, rows(copy.count, bytes / 2, bytes + copy.source_gap * kBlockBytes, 2));
-    const Access& target =
-        op.write("dst", dst, rows(copy.count, written / 4, written + copy.target_gap * block, 4), block);
-    const bool valid = lies_in(op, source, {Space::L1}) && lies_in(op, target, {Space::BT, Space::FB}) &&
-                       within(op, {{"blockCount", copy.count, 0, kMostBursts}});
-    if (!valid || !op.admit()) return;
-    if (!copy.half_to_float) return op.copy(target, source);
-    const Values halves = op.load(source);
-    Values out = op.output(target);
-    widen(DType::F16, halves.data(), out.data<float>(), out.count());
-    op.inherit(out, {&halves});
     op.store(target, out);
   });
 }

@@ -1,13 +1,15 @@
 #include "kernscope/copy.h"
 
-#include "machine/arithmetic.h"
-#include "machine/operation.h"
+#include "machine/settings.h"
 #include "machine/text.h"
+#include "ops/vector/formulas.h"
+#include "ops/vector/grid.h"
 
 namespace kernscope::vector {
 namespace {
 
-constexpr uint32_t kMostBursts = 4095;
+constexpr uint32_t kMostBursts = 4095, kLongestBurst = (1 << 21) - 1;
+constexpr uint32_t kStripColumns = 16;
 
 Pipe pipe_between(Space from, Space to) {
   if (from == Space::GM) return Pipe::MTE2;
@@ -16,23 +18,104 @@ Pipe pipe_between(Space from, Space to) {
   return from == Space::L0C ? Pipe::FIX : Pipe::V;
 }
 
+uint32_t block_bytes(Space target) { return target == Space::FB ? 128 : target == Space::BT ? 64 : kBlockBytes; }
+
 uint32_t start_alignment(const Place& place, const Region& region) {
   return place.space == Space::GM ? region.element : 0;
+}
+
+struct End {
+  Place place;
+  Region region;
+  std::vector<int64_t> starts = {};
+};
+
+void transfer(const char* api, End dst, End src) {
+  const Atomic atomic = dst.place.space == Space::GM ? registers().atomic : Atomic::None;
+  const DType atomic_type = registers().atomic_type;
+  issue(api, pipe_between(src.place.space, dst.place.space), [=](Operation& op) {
+    const auto name = [&](const char* role, Mode mode, const End& end) -> const Access& {
+      Access& access = op.add(role, mode, end.place, end.region, start_alignment(end.place, end.region));
+      access.starts = end.starts;
+      return access;
+    };
+    const Access& source = name("src", Mode::Read, src);
+    const Access& target = name("dst", atomic == Atomic::None ? Mode::Write : Mode::Atomic, dst);
+    if (!op.admit()) return;
+    atomic == Atomic::None ? op.copy(target, source)
+                           : store_atomically(op, target, op.load(source), atomic, atomic_type);
+  });
+}
+
+void fill_part(Operation& op, const Access& part, uint32_t element, Scalar value) {
+  Values values = op.output(part);
+  const DType type = element == 1 ? DType::U8 : element == 2 ? DType::U16 : element == 4 ? DType::U32 : DType::U64;
+  evaluate({Op::Fill, value}, type, values.data(), type, nullptr, nullptr, values.bytes() / element);
+  op.store(part, values);
+}
+
+void load_padded(const char* api, const Place& dst, const Place& src, uint32_t element, Bursts bursts,
+                 Padding padding) {
+  Registers& held = registers();
+  if (padding.given) held.pad_value = padding.value;
+  const uint64_t left = padding.left * element, right = padding.right * element;
+  const uint64_t row = round_up(left + bursts.length + right, kBlockBytes), tail = row - left - bursts.length;
+  const int64_t stride = row + uint64_t{bursts.target_gap} * kBlockBytes;
+  const bool asked = left || right, known = asked && (padding.given || held.pad_value_set);
+  const Scalar value = held.pad_value;
+  issue(api, Pipe::MTE2, [=](Operation& op) {
+    const Access& source =
+        op.read("src", src, rows(bursts.count, bursts.length, int64_t{bursts.length} + bursts.source_gap), 1);
+    const Access& target = op.write("dst", dst, rows(bursts.count, row, stride));
+    if (!op.admit()) return;
+    const Values data = op.load(source);
+    op.store(part_of(target, left, rows(bursts.count, bursts.length, stride)), data);
+    for (const auto& [offset, bytes] : {std::pair{uint64_t{0}, left}, {row - tail, tail}}) {
+      if (bytes == 0) continue;
+      const Access margin = part_of(target, offset, rows(bursts.count, bytes, stride));
+      known ? fill_part(op, margin, element, value) : op.clobber(margin);
+    }
+    // With no padding asked for, the rest of the block repeats the row's first element. It stays undefined, because a
+    // kernel that counts it in has nearly always forgotten the tail.
+    for (uint64_t burst = 0; !asked && burst < bursts.count; ++burst) {
+      std::byte* start = target.memory->data + target.offset + burst * stride;
+      for (uint64_t byte = bursts.length; byte < row; ++byte) start[byte] = start[byte % element];
+    }
+  });
+}
+
+// Where each burst of a slice starts, in bytes; nothing, after a finding, if the slice is malformed.
+std::vector<int64_t> slice_starts(const char* api, const Slice* slices, uint32_t dimensions, uint32_t element) {
+  std::vector<int64_t> starts{0};
+  int64_t unit = element;
+  for (uint32_t dimension = 0; dimension < dimensions; unit *= slices[dimension++].extent) {
+    const Slice& slice = slices[dimension];
+    const uint64_t length = dimension ? 1 : uint64_t{slice.burst} * kBlockBytes / element, step = length + slice.gap;
+    if (!check_range(api, "burstLen", slice.burst, 1, dimension ? 1 : UINT16_MAX)) return {};
+    if (!check_range(api, "endIndex", slice.last, slice.first, slice.extent ? slice.extent : UINT32_MAX)) return {};
+    const uint64_t covered = uint64_t{slice.last} - slice.first + 1 + slice.gap, count = covered / step;
+    if (!dimension && covered % step) {
+      bad_argument(api, "elements %u to %u are not whole bursts of %lu with gaps of %u", slice.first, slice.last,
+                   length, slice.gap);
+      return {};
+    }
+    if (count * starts.size() > capacity_of(Space::UB) / kBlockBytes) {
+      bad_argument(api, "the slice has more bursts than UB has blocks");
+      return {};
+    }
+    std::vector<int64_t> wider;
+    for (uint64_t index = 0; index < count; ++index) {
+      for (const int64_t start : starts) wider.push_back(start + (slice.first + index * step) * unit);
+    }
+    starts = std::move(wider);
+  }
+  return starts;
 }
 
 }  // namespace
 
 void copy_regions(const char* api, const Place& dst, const Region& to, const Place& src, const Region& from) {
-  const Atomic atomic = dst.space == Space::GM ? registers().atomic : Atomic::None;
-  const DType atomic_type = registers().atomic_type;
-  issue(api, pipe_between(src.space, dst.space), [=](Operation& op) {
-    const Access& source = op.read("src", src, from, start_alignment(src, from));
-    const Access& target =
-        op.add("dst", atomic == Atomic::None ? Mode::Write : Mode::Atomic, dst, to, start_alignment(dst, to));
-    if (!op.admit()) return;
-    atomic == Atomic::None ? op.copy(target, source)
-                           : store_atomically(op, target, op.load(source), atomic, atomic_type);
-  });
+  transfer(api, {dst, to}, {src, from});
 }
 
 void copy_elements(const char* api, const Place& dst, const Place& src, uint64_t count, uint32_t element_bits) {
@@ -48,12 +131,115 @@ void copy_elements(const char* api, const Place& dst, const Place& src, uint64_t
 }
 
 void copy_blocks(const char* api, const Place& dst, const Place& src, uint32_t element, Bursts bursts) {
-  if (bursts.count > kMostBursts)
-    bad_argument(api, "`blockCount` is %u, and at most %u is allowed", bursts.count, kMostBursts);
-  const auto strided = [&](uint64_t gap) {
-    return rows(bursts.count, bursts.length * kBlockBytes / element, (bursts.length + gap) * kBlockBytes, element);
+  check_range(api, "blockCount", bursts.count, 0, kMostBursts);
+  const uint64_t block = block_bytes(dst.space), bytes = bursts.length * block;
+  const auto strided = [&](uint64_t gap) { return rows(bursts.count, bytes / element, bytes + gap, element); };
+  copy_regions(api, dst, strided(bursts.target_gap * block), src, strided(uint64_t{bursts.source_gap} * kBlockBytes));
+}
+
+void copy_halves_to_floats(const char* api, const Place& dst, const Place& src, Bursts bursts) {
+  if (dst.space != Space::BT) return bad_argument(api, "only a copy to the bias table can change the element type");
+  const int64_t block = block_bytes(dst.space), bytes = bursts.length * block;
+  issue(api, Pipe::MTE1, [=](Operation& op) {
+    const Access& source =
+        op.read("src", src, rows(bursts.count, bytes / 2, bytes + bursts.source_gap * kBlockBytes, 2));
+    const Access& target =
+        op.write("dst", dst, rows(bursts.count, bytes / 2, 2 * bytes + bursts.target_gap * block, 4));
+    if (!op.admit()) return;
+    const Values halves = op.load(source);
+    Values out = op.output(target);
+    widen(DType::F16, halves.data(), out.data<float>(), out.count());
+    op.inherit(out, {&halves});
+    op.store(target, out);
+  });
+}
+
+void copy_padded(const char* api, const Place& dst, const Place& src, uint32_t element, Bursts bursts,
+                 const Padding& padding) {
+  check_range(api, "blockCount", bursts.count, 0, kMostBursts);
+  if (!check_range(api, "blockLen", bursts.length, 0, kLongestBurst) || !bursts.count || !bursts.length) return;
+  if (bursts.length % element) {
+    bad_argument(api, "`blockLen` is in bytes, and %u is not a whole number of %u-byte elements", bursts.length,
+                 element);
+  }
+  if (dst.space == Space::GM) {
+    const int64_t stride = round_up(bursts.length, kBlockBytes) + uint64_t{bursts.source_gap} * kBlockBytes;
+    return copy_regions(api, dst, rows(bursts.count, bursts.length, int64_t{bursts.length} + bursts.target_gap), src,
+                        rows(bursts.count, bursts.length, stride));
+  }
+  check_range(api, "leftPadding", padding.left, 0, kBlockBytes / element);
+  check_range(api, "rightPadding", padding.right, 0, kBlockBytes / element);
+  if (element == 8 && padding.given && padding.value.bits)
+    bad_argument(api, "64-bit elements can only be padded with 0");
+  load_padded(api, dst, src, element, bursts, padding);
+}
+
+void copy_slices(const char* api, const Place& dst, const Slice* to, const Place& src, const Slice* from,
+                 uint32_t dimensions, uint32_t element) {
+  if (!check_range(api, "dimValue", dimensions, 1, kMostSliceDimensions)) return;
+  End target{dst, span(to[0].burst * kBlockBytes), slice_starts(api, to, dimensions, element)};
+  End source{src, span(from[0].burst * kBlockBytes), slice_starts(api, from, dimensions, element)};
+  if (target.starts.empty() || source.starts.empty()) return;
+  if (to[0].burst != from[0].burst || target.starts.size() != source.starts.size()) {
+    return bad_argument(api, "the source slice is %zu bursts of %u blocks, and the target slice %zu of %u",
+                        source.starts.size(), from[0].burst, target.starts.size(), to[0].burst);
+  }
+  transfer(api, std::move(target), std::move(source));
+}
+
+void copy_to_strips(const char* api, const Place& dst, const Place& src, uint32_t element_bits, const Matrices& shape) {
+  constexpr int64_t kMostRows = 16384;
+  check_range(api, "ndNum", shape.count, 0, kMostBursts);
+  check_range(api, "nValue", shape.rows, 0, kMostRows);
+  check_range(api, "dstNzC0Stride", shape.strip, 0, kMostRows);
+  check_range(api, "dstNzNStride", shape.strip_row, 0, kMostRows);
+  const auto bytes = [=](int64_t elements) { return elements * element_bits / 8; };
+  const uint64_t length = bytes(shape.columns), strips = divide_up(length, kBlockBytes);
+  if (!shape.count || !shape.rows || !length) return;
+  const Axis down{shape.rows, int64_t{shape.strip_row} * kBlockBytes},
+      across{strips, int64_t{shape.strip} * kBlockBytes};
+  const Region to{.run = kBlockBytes, .axes = {across, down, {shape.count, bytes(shape.strip_matrix)}}};
+  const Region from{.run = length,
+                    .axes = {{shape.rows, bytes(shape.plain_row)}, {shape.count, bytes(shape.plain_matrix)}}};
+  issue(api, pipe_between(src.space, dst.space), [=](Operation& op) {
+    const Access& source = op.read("src", src, from);
+    const Access& target = op.write("dst", dst, to);
+    if (!op.admit()) return;
+    const Values in = op.load(source);
+    Values out(target.elements(), 1);  // the rest of each row's last block is zero
+    if (!in.all_defined()) out.origins.resize(out.bytes());
+    for (uint64_t row = 0; row < uint64_t{shape.count} * shape.rows; ++row) {
+      const uint64_t start = row * strips * kBlockBytes;
+      memcpy(out.data() + start, in.data() + row * length, length);
+      if (!in.all_defined()) std::copy_n(&in.origins[row * length], length, &out.origins[start]);
+    }
+    op.store(target, out);
+  });
+}
+
+void copy_from_strips(const char* api, const Place& dst, const Place& src, uint32_t element, const Matrices& shape) {
+  constexpr int64_t kMostExtent = 8192;
+  if (!check_range(api, "ndNum", shape.count, 0, kMostBursts) ||
+      !check_range(api, "nValue", shape.rows, 1, kMostExtent) ||
+      !check_range(api, "dValue", shape.columns, 1, kMostExtent)) {
+    return;
+  }
+  if (shape.columns % kStripColumns) {
+    return bad_argument(api, "`dValue` is %u, which is not a multiple of %u", shape.columns, kStripColumns);
+  }
+  const auto region = [&](int64_t strip, int64_t row, int64_t matrix) {
+    return Region{element,
+                  kStripColumns,
+                  {{shape.columns / kStripColumns, strip * element},
+                   {shape.rows, row * element},
+                   {shape.count, matrix * element}}};
   };
-  copy_regions(api, dst, strided(bursts.target_gap), src, strided(bursts.source_gap));
+  copy_regions(api, dst, region(kStripColumns, shape.plain_row, shape.plain_matrix), src,
+               region(shape.strip, shape.strip_row, shape.strip_matrix));
+}
+
+void set_atomic_type(const char* api, DType type) {
+  if (check_type(api, type, kSignedNumbers | types(DType::I8, DType::BF16))) registers().atomic_type = type;
 }
 
 }  // namespace kernscope::vector

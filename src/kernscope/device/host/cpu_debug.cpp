@@ -1,0 +1,23 @@
+// The memory calls of tikicpulib.h.
+#include "host/copies.h"
+#include "machine/host_lock.h"
+#include "machine/sites.h"
+
+namespace AscendC {
+
+void* GmAlloc(size_t size) {
+  using namespace kernscope;
+  const HostLock lock;
+  Memory* memory = allocate_global(size, true, here("GmAlloc"));
+  if (!memory) return nullptr;
+  memory->host_visible = true;
+  memory->origins.reset(memory->padded, kDefined);  // tests fill it through `fread`, which no check sees
+  return memory->data;
+}
+
+void GmFree(void* ptr) {
+  const kernscope::HostLock lock;
+  if (ptr) kernscope::host_free(kernscope::here("GmFree"), ptr);
+}
+
+}  // namespace AscendC

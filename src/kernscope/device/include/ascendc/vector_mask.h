@@ -1,0 +1,92 @@
+// Masks and repeat strides of the vector unit.
+#pragma once
+
+#include "ascendc/tensors.h"
+#include "kernscope/lanes.h"
+
+namespace AscendC {
+
+constexpr uint64_t MASK_PLACEHOLDER = 0;
+constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
+constexpr uint64_t FULL_MASK = UINT64_MAX;
+
+enum class MaskMode : uint8_t { NORMAL, COUNTER };
+
+inline void SetMaskCount() { kernscope::registers().counter_mask = true; }
+inline void SetMaskNorm() { kernscope::registers().counter_mask = false; }
+
+template <class T, MaskMode mode = MaskMode::NORMAL>
+void SetVectorMask(uint64_t maskHigh, uint64_t maskLow) {
+  const uint64_t words[] = {maskLow, maskHigh};
+  kernscope::vector::set_mask(words);
+}
+
+template <class T, MaskMode mode = MaskMode::NORMAL>
+void SetVectorMask(int32_t len) {
+  mode == MaskMode::COUNTER ? SetVectorMask<T>(0, len) : kernscope::vector::set_mask(len);
+}
+
+inline void ResetMask() { SetVectorMask<half>(FULL_MASK, FULL_MASK); }
+
+struct UnaryRepeatParams {
+  constexpr UnaryRepeatParams() {}
+  constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep, bool upperHalf = false)
+      : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep), halfBlock(upperHalf) {}
+
+  uint32_t blockNumber = DEFAULT_BLK_NUM;
+  uint16_t dstBlkStride = DEFAULT_BLK_STRIDE;
+  uint16_t srcBlkStride = DEFAULT_BLK_STRIDE;
+  uint8_t dstRepStride = DEFAULT_REPEAT_STRIDE;
+  uint8_t srcRepStride = DEFAULT_REPEAT_STRIDE;
+  bool repeatStrideMode = false;
+  bool strideSizeMode = false;
+  bool halfBlock = false;
+};
+
+struct BinaryRepeatParams {
+  constexpr BinaryRepeatParams() {}
+  constexpr BinaryRepeatParams(uint8_t dstBlk, uint8_t src0Blk, uint8_t src1Blk, uint8_t dstRep, uint8_t src0Rep,
+                               uint8_t src1Rep)
+      : dstBlkStride(dstBlk),
+        src0BlkStride(src0Blk),
+        src1BlkStride(src1Blk),
+        dstRepStride(dstRep),
+        src0RepStride(src0Rep),
+        src1RepStride(src1Rep) {}
+
+  uint32_t blockNumber = DEFAULT_BLK_NUM;
+  uint8_t dstBlkStride = DEFAULT_BLK_STRIDE;
+  uint8_t src0BlkStride = DEFAULT_BLK_STRIDE;
+  uint8_t src1BlkStride = DEFAULT_BLK_STRIDE;
+  uint8_t dstRepStride = DEFAULT_REPEAT_STRIDE;
+  uint8_t src0RepStride = DEFAULT_REPEAT_STRIDE;
+  uint8_t src1RepStride = DEFAULT_REPEAT_STRIDE;
+  bool repeatStrideMode = false;
+  bool strideSizeMode = false;
+};
+
+}  // namespace AscendC
+
+namespace kernscope::vector {
+
+template <class T>
+KERNSCOPE_THIN Strided strided(const AscendC::LocalTensor<T>& tensor, int64_t block = 1, int64_t repeat = kPacked) {
+  return {tensor.place, dtype_of<T>, block, repeat};
+}
+
+template <class T>
+KERNSCOPE_THIN Scalar scalar_of(T value) {
+  Scalar scalar{0};
+  *reinterpret_cast<std::remove_cv_t<T>*>(&scalar.bits) = value;
+  return scalar;
+}
+
+// The `count` forms that can leave the mask to `SetVectorMask`.
+KERNSCOPE_THIN inline Lanes first(int64_t count, bool set) { return set ? first(count) : repeated(1); }
+
+}  // namespace kernscope::vector
+
+// The operand `name` of a repeat form, with its strides from `repeatParams`.
+#define KERNSCOPE_STRIDED(name) \
+  kernscope::vector::strided(name, repeatParams.name##BlkStride, repeatParams.name##RepStride)
+#define KERNSCOPE_REPEATED kernscope::vector::repeated(mask, isSetMask, repeatTime)

@@ -1,0 +1,176 @@
+#include "ops/vector/formulas.h"
+
+#include <cmath>
+
+#include "machine/arithmetic.h"
+
+namespace kernscope::vector {
+namespace {
+
+// NaN goes through all three.
+template <class T>
+T greater(T a, T b) {
+  return a > b || a != a ? a : b;
+}
+template <class T>
+T lesser(T a, T b) {
+  return a < b || a != a ? a : b;
+}
+template <class T>
+T relu(T a) {
+  return a <= 0 ? 0 : a;
+}
+
+template <class T>
+struct Piece {
+  T* out;
+  const T* a;
+  const T* b;
+  const T* d;
+  uint64_t count;
+
+  template <class Rule>
+  void map(Rule rule) const {
+#pragma GCC ivdep  // operands coincide or are apart
+    for (uint64_t i = 0; i < count; ++i) out[i] = rule(a[i], b[i], d[i]);
+  }
+};
+
+template <class T>
+void apply_shared(Op op, const Piece<T> piece) {
+  switch (op) {
+    case Op::Abs: return piece.map([](T a, T, T) { return std::abs(a); });
+    case Op::Relu: return piece.map([](T a, T, T) { return relu(a); });
+    case Op::Add: return piece.map([](T a, T b, T) { return a + b; });
+    case Op::Sub: return piece.map([](T a, T b, T) { return a - b; });
+    case Op::Mul: return piece.map([](T a, T b, T) { return a * b; });
+    case Op::Max: return piece.map([](T a, T b, T) { return greater(a, b); });
+    case Op::Min: return piece.map([](T a, T b, T) { return lesser(a, b); });
+    case Op::AddRelu: return piece.map([](T a, T b, T) { return relu(a + b); });
+    case Op::SubRelu: return piece.map([](T a, T b, T) { return relu(a - b); });
+    case Op::MulAddDst: return piece.map([](T a, T b, T d) { return a * b + d; });
+    case Op::FusedMulAdd: return piece.map([](T a, T b, T d) { return a * d + b; });
+    default: return piece.map([](T a, T, T) { return a; });  // not of this type, which has been reported
+  }
+}
+
+void apply(Op op, const Piece<float> piece) {
+  using T = float;
+  switch (op) {
+    case Op::Exp: return piece.map([](T a, T, T) { return std::exp(a); });
+    case Op::Ln: return piece.map([](T a, T, T) { return std::log(a); });
+    case Op::Sqrt: return piece.map([](T a, T, T) { return std::sqrt(a); });
+    case Op::Rsqrt: return piece.map([](T a, T, T) { return 1 / std::sqrt(a); });
+    case Op::Reciprocal: return piece.map([](T a, T, T) { return 1 / a; });
+    case Op::Div: return piece.map([](T a, T b, T) { return a / b; });
+    case Op::LeakyRelu: return piece.map([](T a, T b, T) { return a < 0 ? a * b : a; });
+    case Op::MulAddRelu: return piece.map([](T a, T b, T d) { return relu(a * d + b); });
+    default: return apply_shared(op, piece);
+  }
+}
+
+void apply(Op op, DType type, const Piece<int64_t> piece) {
+  using T = int64_t;
+  // A signed left shift keeps the sign, and drops the bits below it.
+  const bool is_signed = type == DType::I8 || type == DType::I16 || type == DType::I32;
+  const T sign = is_signed ? -(T{1} << (8 * size_of(type) - 1)) : 0;
+  switch (op) {
+    case Op::Not: return piece.map([](T a, T, T) { return ~a; });
+    case Op::And: return piece.map([](T a, T b, T) { return a & b; });
+    case Op::Or: return piece.map([](T a, T b, T) { return a | b; });
+    case Op::Div: return piece.map([](T a, T b, T) { return b == 0 ? 0 : b == -1 ? -a : a / b; });
+    case Op::ShiftLeft: return piece.map([sign](T a, T b, T) { return (a & sign) | (a << (b & 63) & ~sign); });
+    case Op::ShiftRight: return piece.map([](T a, T b, T) { return a >> (b & 63); });
+    case Op::ShiftRightRounded: return piece.map([](T a, T b, T) { return ((2 * a >> (b & 63)) + 1) >> 1; });
+    default: return apply_shared(op, piece);
+  }
+}
+
+// The arrays of one evaluation, and the piece of them that is being worked on.
+struct Arrays {
+  DType target;
+  std::byte* out;
+  DType source;
+  const std::byte* a;
+  const std::byte* b;
+
+  void advance(uint64_t count) {
+    out += count * size_of(target);
+    a += count * size_of(source);
+    if (b) b += count * size_of(source);
+  }
+};
+
+const float* as_floats(DType type, const void* from, float* room, uint64_t count) {
+  if (type == DType::F32) return static_cast<const float*>(from);
+  widen(type, from, room, count);
+  return room;
+}
+
+void evaluate_floats(const Formula& formula, Arrays at, uint64_t total) {
+  alignas(64) float a[kChunk], b[kChunk], d[kChunk], result[kChunk];
+  if (!at.b) {
+    widen(at.source, &formula.scalar.bits, b, 1);
+    std::fill_n(b, std::min(total, kChunk), b[0]);
+  }
+  for (uint64_t count; (count = std::min(total, kChunk)); total -= count, at.advance(count)) {
+    float* out = at.target == DType::F32 ? reinterpret_cast<float*>(at.out) : result;
+    const float* left = as_floats(at.source, at.a, a, count);
+    const float* right = at.b ? as_floats(at.source, at.b, b, count) : b;
+    apply(formula.op,
+          {out, left, right, reads_target(formula.op) ? as_floats(at.target, at.out, d, count) : left, count});
+    if (out == result) narrow(at.target, result, at.out, count);
+  }
+}
+
+void evaluate_integers(const Formula& formula, Arrays at, uint64_t total) {
+  alignas(64) int64_t a[kChunk], b[kChunk], d[kChunk];
+  if (!at.b) {
+    widen_integers(at.source, &formula.scalar.bits, b, 1);
+    std::fill_n(b, std::min(total, kChunk), b[0]);
+  }
+  for (uint64_t count; (count = std::min(total, kChunk)); total -= count, at.advance(count)) {
+    widen_integers(at.source, at.a, a, count);
+    if (at.b) widen_integers(at.source, at.b, b, count);
+    if (formula.op == Op::Dequantize || formula.op == Op::AddDeqRelu) {
+      for (uint64_t i = 0; i < count; ++i) {
+        const double scaled = static_cast<double>(at.b ? a[i] + b[i] : a[i]) * formula.scale;
+        reinterpret_cast<half*>(at.out)[i] = at.b ? relu(scaled) : scaled;
+      }
+    } else if (is_float(at.target)) {
+      apply(formula.op, at.source, {a, a, b, a, count});
+      convert(Rounding::Even, at.target, at.out, DType::I64, a, count);
+    } else {
+      if (reads_target(formula.op)) widen_integers(at.target, at.out, d, count);
+      apply(formula.op, at.source, {a, a, b, reads_target(formula.op) ? d : a, count});
+      narrow_integers(at.target, a, at.out, count, at.target != at.source);
+    }
+  }
+}
+
+void fill_with(Scalar value, uint32_t element, std::byte* out, uint64_t count) {
+  for (uint32_t filled = element; filled < sizeof(value.bits); filled *= 2) {
+    value.bits = (value.bits & ((uint64_t{1} << 8 * filled) - 1)) * ((uint64_t{1} << 8 * filled) + 1);
+  }
+  const uint64_t words = count * element / sizeof(value.bits);
+  for (uint64_t word = 0; word < words; ++word)
+    memcpy(out + word * sizeof(value.bits), &value.bits, sizeof(value.bits));
+  memcpy(out + words * sizeof(value.bits), &value.bits, count * element % sizeof(value.bits));
+}
+
+}  // namespace
+
+void evaluate(const Formula& formula, DType target, void* out, DType source, const void* a, const void* b,
+              uint64_t count) {
+  const Arrays arrays{target, static_cast<std::byte*>(out), source, static_cast<const std::byte*>(a),
+                      static_cast<const std::byte*>(b)};
+  if (formula.op == Op::Fill) return fill_with(formula.scalar, size_of(target), arrays.out, count);
+  if (formula.op == Op::Convert) {
+    convert(formula.rounding, target, out, source, a, count);
+  } else {
+    is_float(source) ? evaluate_floats(formula, arrays, count) : evaluate_integers(formula, arrays, count);
+  }
+  if (formula.saturate) saturate(target, out, count);
+}
+
+}  // namespace kernscope::vector

@@ -1,0 +1,45 @@
+"""A folder that stands where a build expects the vendor's toolkit: CMake packages, a compiler and empty libraries."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from kernscope.chips import chip_names
+from kernscope.toolchain.cache import cached, digest
+
+_MODULES = Path(__file__).parent / "cmake"
+_LIBRARIES = (
+    *("tiling_api", "platform", "register", "graph_base", "graph", "unified_dlog", "ascendcl", "acl_rt", "runtime"),
+    *("ascendalog", "c_sec", "error_manager", "profapi", "mmpa", "ascendc_runtime", "ascend_dump", "exe_graph"),
+)
+_FORWARDED = {
+    "lib/cmake/ASC/ASCConfig.cmake": "asc.cmake",
+    "lib/cmake/tikicpulib/tikicpulibConfig.cmake": "tikicpulib.cmake",
+    "tools/tikicpulib/lib/cmake/tikicpulibConfig.cmake": "tikicpulib.cmake",
+    "tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake": "ascendc.cmake",
+    "compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake": "ascendc.cmake",
+}
+
+
+def toolkit_folder() -> Path:
+    """Its path is what `CMAKE_PREFIX_PATH` or `ASCEND_CANN_PACKAGE_PATH` is set to."""
+
+    def make(folder: Path) -> None:
+        shutil.copytree(_MODULES, folder / "cmake")
+        files = {f"lib64/lib{name}.a": "!<arch>\n" for name in _LIBRARIES}
+        files |= {
+            name: f'include("${{CMAKE_CURRENT_LIST_DIR}}/{"../" * name.count("/")}cmake/{module}")\n'
+            for name, module in _FORWARDED.items()
+        }
+        files["chips"] = "".join(f"{name}\n" for name in chip_names())
+        files["bin/bisheng"] = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m kernscope.cli.compiler "$@"\n'
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text)
+        (folder / "bin" / "bisheng").chmod(0o755)
+        (folder / "include").mkdir()
+
+    modules = [path.read_bytes() for path in sorted(_MODULES.iterdir())]
+    key = digest(sys.executable, _LIBRARIES, _FORWARDED, chip_names(), *modules)
+    return cached("toolkit", key, make, expires=False)
