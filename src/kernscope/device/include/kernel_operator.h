@@ -14,7 +14,7 @@
 #include "ascendc/system.h"
 #include "ascendc/tensor_lists.h"
 #include "ascendc/vector.h"
-#include "kernscope/builtins.h"
+#include "kernscope/intrinsics.h"
 
 #ifdef KERNSCOPE_PAST_PRELUDE
 #include "ascendc/debug_switches.h"

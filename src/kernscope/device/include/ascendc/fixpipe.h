@@ -103,13 +103,13 @@ inline void fixpipe(const Place& dst, DType target, const Place& src, DType sour
 }
 
 inline void copy_sums(const Place& dst, DType target, const Place& src, DType source,
-                      const AscendC::DataCopyCO12DstParams& params) {
+                      const AscendC::DataCopyCO12DstParams& params, const char* api = "DataCopy") {
   if (params.clipReluPre || params.eltWiseOp || params.reluPre > 1) {
-    unsupported("`DataCopy` from L0C with `clipReluPre`, `eltWiseOp` or a `reluPre` above 1");
+    unsupported("`%s` from L0C with `clipReluPre`, `eltWiseOp` or a `reluPre` above 1", api);
   }
   const cube::CubeRegisters& set = cube::cube_registers();
-  if (params.nz2ndEn && !set.matrices_set) bad_argument("DataCopy", "`nz2ndEn` needs `SetFixpipeNz2ndFlag` first");
-  cube::unload("DataCopy", dst, src,
+  if (params.nz2ndEn && !set.matrices_set) bad_argument(api, "`nz2ndEn` needs `SetFixpipeNz2ndFlag` first");
+  cube::unload(api, dst, src,
                {.conversion = {source, target, params.quantPre, params.reluPre == 1, set.scale, set.scales},
                 .m = params.mSize,
                 .n = params.nSize,

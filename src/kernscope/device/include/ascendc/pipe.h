@@ -187,3 +187,24 @@ bool PopStackBuffer(LocalTensor<T>& popLocal) {
 }
 
 }  // namespace AscendC
+
+// The members that make a user's class a pool.
+#define EXTERN_IMPL_BUFPOOL(Pool, position, capacity)                                       \
+ public:                                                                                    \
+  static constexpr ::AscendC::TPosition poolPos = position;                                 \
+  ~Pool() { Reset(); }                                                                      \
+  void Init() { kernscope_arena = {}, kernscope_count = 0; }                                \
+  void Reset() {                                                                            \
+    ::kernscope::retire_buffers("Reset", this);                                             \
+    kernscope_arena.next = kernscope_arena.begin;                                           \
+    kernscope_count = 0;                                                                    \
+  }                                                                                         \
+  ::AscendC::TBufHandle GetBufHandle(uint8_t offset) { return kernscope_handles + offset; } \
+  void SetCurAddr(uint32_t curAddr) { kernscope_arena.next = curAddr; }                     \
+  uint32_t GetCurAddr() { return kernscope_arena.next; }                                    \
+  void SetCurBufSize(uint8_t curBufSize) { kernscope_count = curBufSize; }                  \
+  uint8_t GetCurBufSize() { return kernscope_count; }                                       \
+  ::kernscope::Arena& arena(::AscendC::TPosition) { return kernscope_arena; }               \
+  ::kernscope::Arena kernscope_arena;                                                       \
+  uint8_t kernscope_count = 0;                                                              \
+  uint8_t kernscope_handles[capacity]

@@ -32,6 +32,8 @@ constexpr AscendC::TPosition queue_target(AscendC::TPosition position) {
 
 namespace AscendC {
 
+using TBufHandle = uint8_t*;
+
 struct TQueConfig {
   bool nd2nz = false;
   bool nz2nd = false;
@@ -93,6 +95,14 @@ class TQueBind {
   bool HasIdleBuffer() const { return kernscope::has_idle_buffer(queue); }
   void FreeAllEvent() { kernscope::await_freed_buffers("FreeAllEvent", queue); }
 
+  // For pools that the user writes.
+  void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) { queue = {queue.filled, queue.freed, depth}; }
+  void InitBufHandle(const void* pool, uint32_t, TBufHandle, uint32_t address, uint32_t len) {
+    const char* api = "InitBufHandle";
+    kernscope::add_queue_buffer(api, queue, kernscope::fixed_buffer(api, kernscope::space_of(position), address, len),
+                                pool);
+  }
+
   kernscope::Queue queue{kFilled, {kFilled.target, kFilled.source}, depth};
 
  private:
@@ -136,6 +146,12 @@ class TBuf {
   void EnQue(const LocalTensor<T>&) const {}
   template <class T>
   void FreeTensor(const LocalTensor<T>&) const {}
+
+  // For pools that the user writes.
+  void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) { buffer = {}; }
+  void InitBufHandle(const void*, uint32_t, TBufHandle, uint32_t address, uint32_t len) {
+    buffer = kernscope::fixed_buffer("InitBufHandle", kernscope::space_of(pos), address, len);
+  }
 
   kernscope::Place buffer;
 };

@@ -11,24 +11,35 @@
 namespace AscendC {
 namespace Std {
 
-#define KERNSCOPE_TEST(name) using std::name, std::name##_v;
-#define KERNSCOPE_TRANSFORM(name) using std::name, std::name##_t;
-// clang-format off
-KERNSCOPE_TEST(is_array) KERNSCOPE_TEST(is_base_of) KERNSCOPE_TEST(is_const) KERNSCOPE_TEST(is_convertible)
-KERNSCOPE_TEST(is_integral) KERNSCOPE_TEST(is_pointer) KERNSCOPE_TEST(is_reference) KERNSCOPE_TEST(is_same)
-KERNSCOPE_TEST(is_void) KERNSCOPE_TEST(tuple_size)
-KERNSCOPE_TRANSFORM(add_const) KERNSCOPE_TRANSFORM(add_cv) KERNSCOPE_TRANSFORM(add_lvalue_reference)
-KERNSCOPE_TRANSFORM(add_pointer) KERNSCOPE_TRANSFORM(add_rvalue_reference) KERNSCOPE_TRANSFORM(add_volatile)
-KERNSCOPE_TRANSFORM(conditional) KERNSCOPE_TRANSFORM(decay) KERNSCOPE_TRANSFORM(enable_if)
-KERNSCOPE_TRANSFORM(remove_const) KERNSCOPE_TRANSFORM(remove_cv) KERNSCOPE_TRANSFORM(remove_cvref)
-KERNSCOPE_TRANSFORM(remove_pointer) KERNSCOPE_TRANSFORM(remove_reference) KERNSCOPE_TRANSFORM(remove_volatile)
-KERNSCOPE_TRANSFORM(tuple_element)
-// clang-format on
-#undef KERNSCOPE_TEST
-#undef KERNSCOPE_TRANSFORM
-
-                                    using std::bool_constant,
-    std::false_type, std::integral_constant, std::true_type;
+#define KERNSCOPE_TEST(name) using std::name, std::name##_v
+#define KERNSCOPE_TRANSFORM(name) using std::name, std::name##_t
+KERNSCOPE_TEST(is_array);
+KERNSCOPE_TEST(is_base_of);
+KERNSCOPE_TEST(is_const);
+KERNSCOPE_TEST(is_convertible);
+KERNSCOPE_TEST(is_integral);
+KERNSCOPE_TEST(is_pointer);
+KERNSCOPE_TEST(is_reference);
+KERNSCOPE_TEST(is_same);
+KERNSCOPE_TEST(is_void);
+KERNSCOPE_TEST(tuple_size);
+KERNSCOPE_TRANSFORM(add_const);
+KERNSCOPE_TRANSFORM(add_cv);
+KERNSCOPE_TRANSFORM(add_lvalue_reference);
+KERNSCOPE_TRANSFORM(add_pointer);
+KERNSCOPE_TRANSFORM(add_rvalue_reference);
+KERNSCOPE_TRANSFORM(add_volatile);
+KERNSCOPE_TRANSFORM(conditional);
+KERNSCOPE_TRANSFORM(decay);
+KERNSCOPE_TRANSFORM(enable_if);
+KERNSCOPE_TRANSFORM(remove_const);
+KERNSCOPE_TRANSFORM(remove_cv);
+KERNSCOPE_TRANSFORM(remove_cvref);
+KERNSCOPE_TRANSFORM(remove_pointer);
+KERNSCOPE_TRANSFORM(remove_reference);
+KERNSCOPE_TRANSFORM(remove_volatile);
+KERNSCOPE_TRANSFORM(tuple_element);
+using std::bool_constant, std::false_type, std::integral_constant, std::true_type;
 using std::declval, std::forward, std::index_sequence, std::integer_sequence, std::make_index_sequence, std::move;
 using std::get, std::make_tuple, std::tie, std::tuple;
 
@@ -63,6 +74,9 @@ T sqrt(T src) {
 
 template <class T, class U>
 struct IsSameType : std::is_same<T, U> {};
+
+template <bool condition, class T, class U>
+using Conditional = std::conditional<condition, T, U>;
 
 template <class T, class... Listed>
 constexpr bool SupportType() {

@@ -20,6 +20,8 @@ void PipeBarrier() {
   kernscope::barrier("PipeBarrier", pipe);
 }
 
+inline void Barrier() { kernscope::drain_stores(); }
+
 template <pipe_t src, pipe_t dst>
 class TQueSync {
  public:

@@ -23,6 +23,16 @@ constexpr uint8_t DEFAULT_BLK_STRIDE = 1;
 constexpr uint8_t DEFAULT_REPEAT_STRIDE = kernscope::kBlocksPerRepeat;
 constexpr uint8_t MAX_REPEAT_TIMES = 255;
 constexpr int32_t K_MAX_SHAPE_DIM = 8;
+constexpr int32_t K_MAX_DIM = K_MAX_SHAPE_DIM;
+constexpr int32_t DEFAULT_C0_SIZE = kernscope::kBlockBytes;
+constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
+constexpr uint16_t B16_DATA_NUM_PER_BLOCK = ONE_BLK_SIZE / 2;
+constexpr uint16_t B32_DATA_NUM_PER_BLOCK = ONE_BLK_SIZE / 4;
+constexpr int32_t B16_DATA_NUM_PER_REPEAT = ONE_REPEAT_BYTE_SIZE / 2;
+constexpr int32_t B32_DATA_NUM_PER_REPEAT = ONE_REPEAT_BYTE_SIZE / 4;
+constexpr uint32_t TMP_UB_SIZE = 8 << 10;
+constexpr uint32_t TMP_UB_OFFSET = KERNSCOPE_UB_BYTES - TMP_UB_SIZE;
+constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 constexpr uint32_t TOTAL_UB_SIZE = KERNSCOPE_UB_BYTES;
 constexpr uint32_t TOTAL_L1_SIZE = KERNSCOPE_L1_BYTES;
 constexpr uint32_t TOTAL_L0A_SIZE = KERNSCOPE_L0A_BYTES;
@@ -55,12 +65,14 @@ using QuePosition = TPosition;
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
-#define KERNSCOPE_EVENTS(X)                                                                                     \
-  X(MTE2, MTE1)                                                                                                 \
-  X(MTE1, MTE2) X(MTE1, M) X(M, MTE1) X(MTE2, V) X(V, MTE2) X(MTE3, V) X(V, MTE3) X(M, V) X(V, M) X(V, V)       \
-      X(MTE3, MTE1) X(MTE1, MTE3) X(MTE1, V) X(MTE2, M) X(M, MTE2) X(V, MTE1) X(M, FIX) X(FIX, M) X(MTE3, MTE2) \
-          X(MTE2, MTE3) X(S, V) X(V, S) X(S, MTE2) X(MTE2, S) X(S, MTE3) X(MTE3, S) X(MTE2, FIX) X(FIX, MTE2)   \
-              X(FIX, S) X(M, S) X(FIX, MTE3) X(MTE1, FIX) X(FIX, MTE1) X(FIX, FIX)
+#define KERNSCOPE_EVENTS(X)                                                                                       \
+  X(MTE2, MTE1)                                                                                                   \
+  X(MTE1, MTE2)                                                                                                   \
+  X(MTE1, M)                                                                                                      \
+  X(M, MTE1) X(MTE2, V) X(V, MTE2) X(MTE3, V) X(V, MTE3) X(M, V) X(V, M) X(V, V) X(MTE3, MTE1) X(MTE1, MTE3)      \
+      X(MTE1, V) X(MTE2, M) X(M, MTE2) X(V, MTE1) X(M, FIX) X(FIX, M) X(MTE3, MTE2) X(MTE2, MTE3) X(S, V) X(V, S) \
+          X(S, MTE2) X(MTE2, S) X(S, MTE3) X(MTE3, S) X(MTE2, FIX) X(FIX, MTE2) X(FIX, S) X(M, S) X(FIX, MTE3)    \
+              X(MTE1, FIX) X(FIX, MTE1) X(FIX, FIX)
 #define KERNSCOPE_EVENT_NAME(source, target) source##_##target,
 enum class HardEvent : uint8_t { KERNSCOPE_EVENTS(KERNSCOPE_EVENT_NAME) MAX };
 

@@ -1,0 +1,111 @@
+// Vector instructions on raw pointers. The compiler's intrinsics and the C API give them different names.
+#pragma once
+
+#include "kernscope/copy.h"
+#include "kernscope/elementwise.h"
+#include "kernscope/rearrange.h"
+#include "kernscope/reduction.h"
+#include "kernscope/selection.h"
+
+namespace kernscope::vector {
+
+inline Place raw(const volatile void* pointer, Space space = Space::UB) {
+  return place_of(reinterpret_cast<uint64_t>(pointer), space);
+}
+
+template <class T>
+Strided at(T* pointer, int64_t block = 1, int64_t repeat = kPacked, DType type = dtype_of<T>) {
+  return {raw(pointer), type, block, repeat};
+}
+
+template <class T>
+Scalar as_element(std::type_identity_t<T> value) {
+  return Scalar::of(value);
+}
+
+}  // namespace kernscope::vector
+
+#define KERNSCOPE_TWO_STRIDES \
+  uint8_t repeat, uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat, uint16_t srcRepeat
+#define KERNSCOPE_THREE_STRIDES                                                                                  \
+  uint8_t repeat, uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block, uint8_t dstRepeat, uint8_t src0Repeat, \
+      uint8_t src1Repeat
+#define KERNSCOPE_AT(name, ...) at(name, name##Block, name##Repeat __VA_OPT__(, ) __VA_ARGS__)
+
+#define KERNSCOPE_RAW_UNARY(name, Rule)                                             \
+  template <class T>                                                                \
+  void name(T* dst, T* src, KERNSCOPE_TWO_STRIDES) {                                \
+    using namespace kernscope::vector;                                              \
+    unary(#name, Op::Rule, repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src)); \
+  }
+
+#define KERNSCOPE_RAW_BINARY(name, Rule)                                                                  \
+  template <class T, class U>                                                                             \
+  void name(T* dst, U* src0, U* src1, KERNSCOPE_THREE_STRIDES) {                                          \
+    using namespace kernscope::vector;                                                                    \
+    binary(#name, Op::Rule, repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src0), KERNSCOPE_AT(src1)); \
+  }
+
+#define KERNSCOPE_RAW_WITH_SCALAR(name, Rule)                                                             \
+  template <class T, class U>                                                                             \
+  void name(T* dst, U* src, std::type_identity_t<U> value, KERNSCOPE_TWO_STRIDES) {                       \
+    using namespace kernscope::vector;                                                                    \
+    unary(#name, Op::Rule, repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src), as_element<U>(value)); \
+  }
+
+#define KERNSCOPE_RAW_CAST(name, From, To, Mode)                                           \
+  inline void name(void* dst, void* src, KERNSCOPE_TWO_STRIDES) {                          \
+    using namespace kernscope::vector;                                                     \
+    cast(#name, Rounding::Mode, repeated(repeat), KERNSCOPE_AT(dst, kernscope::DType::To), \
+         KERNSCOPE_AT(src, kernscope::DType::From));                                       \
+  }
+
+#define KERNSCOPE_RAW_REDUCE(name, Rule, Part, Result)                                                           \
+  template <class T>                                                                                             \
+  void name(T* dst, T* src, uint8_t repeat, uint16_t dstRepeat, uint16_t srcBlock, uint16_t srcRepeat) {         \
+    using namespace kernscope::vector;                                                                           \
+    reduce_groups(#name, Reduction::Rule, Group::Part, repeated(repeat), raw(dst), dstRepeat, KERNSCOPE_AT(src), \
+                  Yield::Result);                                                                                \
+  }
+
+// Into memory, into the compare register, and with a scalar.
+#define KERNSCOPE_RAW_COMPARE(to_memory, to_register, with_scalar, Rule)                                           \
+  template <class T>                                                                                               \
+  void to_memory(void* dst, T* src0, T* src1, KERNSCOPE_THREE_STRIDES) {                                           \
+    using namespace kernscope::vector;                                                                             \
+    compare(#to_memory, Comparison::Rule, repeated(repeat), raw(dst), KERNSCOPE_AT(src0), KERNSCOPE_AT(src1));     \
+  }                                                                                                                \
+  template <class T>                                                                                               \
+  void to_register(T* src0, T* src1, KERNSCOPE_THREE_STRIDES) {                                                    \
+    using namespace kernscope::vector;                                                                             \
+    compare_to_register(#to_register, Comparison::Rule, repeated(repeat), KERNSCOPE_AT(src0), KERNSCOPE_AT(src1)); \
+  }                                                                                                                \
+  template <class T>                                                                                               \
+  void with_scalar(void* dst, T* src, std::type_identity_t<T> value, KERNSCOPE_TWO_STRIDES) {                      \
+    using namespace kernscope::vector;                                                                             \
+    compare(#with_scalar, Comparison::Rule, repeated(repeat), raw(dst), KERNSCOPE_AT(src), nullptr,                \
+            as_element<T>(value));                                                                                 \
+  }
+
+#define KERNSCOPE_RAW_BROADCAST(name)                                                \
+  template <class T>                                                                 \
+  void name(T* dst, T* src, uint16_t dstBlock, uint16_t dstRepeat, uint8_t repeat) { \
+    using namespace kernscope::vector;                                               \
+    broadcast_to_blocks(#name, repeat, KERNSCOPE_AT(dst), raw(src));                 \
+  }
+
+#define KERNSCOPE_RAW_SORT(name)                                                        \
+  template <class T>                                                                    \
+  void name(T* dst, T* src0, uint32_t* src1, uint8_t repeat) {                          \
+    using namespace kernscope::vector;                                                  \
+    sort_groups(#name, kernscope::dtype_of<T>, repeat, raw(dst), raw(src0), raw(src1)); \
+  }
+
+#define KERNSCOPE_RAW_COMPRESS(name)                                                                               \
+  template <class T>                                                                                               \
+  void name(T* dst, T* src0, void* src1, uint16_t repeat, uint8_t src0Block, uint8_t pattern, uint16_t src0Repeat, \
+            uint8_t src1Repeat) {                                                                                  \
+    using namespace kernscope::vector;                                                                             \
+    compress(#name, repeated(repeat), raw(dst), KERNSCOPE_AT(src0),                                                \
+             {pattern, pattern ? kernscope::Place{} : raw(src1), src1Repeat});                                     \
+  }
