@@ -37,6 +37,14 @@ _OTHER_NAMES = (
     "cpu_debug_launch.h",
     *(f"utils/std/{stem}.h" for stem in ("algorithm", "cmath", "tuple", "type_traits", "utility")),
 )
+_MATMUL_NAMES = (
+    "adv_api/matmul_intf.h",
+    *(
+        f"{folder}/{stem}.h"
+        for folder in ("lib/matmul", "lib/matrix/matmul", "adv_api/matmul")
+        for stem in ("matmul", "matmul_intf", "matmul_client", "matmul_tiling", "bmm_tiling")
+    ),
+)
 _SPELLINGS = {
     "kernel_operator.h": (("lib", "adv_api"), ("{}.h", "kernel_operator_{}_intf.h")),
     "tiling/tiling_api.h": (("lib", "adv_api", "tiling"), ("{}_tiling.h", "{}_tiling_intf.h")),
@@ -51,13 +59,15 @@ def single_headers() -> Path:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(f'#include "{umbrella}"\n')
 
-    return cached("headers", digest(_STEMS, _BASIC_STEMS, _OTHER_NAMES, _SPELLINGS), make)
+    return cached("headers", digest(Path(__file__).read_bytes()), make)
 
 
 def _forwardings() -> Iterator[tuple[Path, str]]:
     basic = [pattern.format(stem) for pattern, stems in _BASIC_STEMS.items() for stem in stems.split()]
     for name in (*basic, *(f"basic_api/{name}" for name in basic), *_OTHER_NAMES):
         yield Path(name), "kernel_operator.h"
+    for name in _MATMUL_NAMES:
+        yield Path(name), "tiling/tiling_api.h" if "tiling" in name else "lib/matmul_intf.h"
     for umbrella, (roots, patterns) in _SPELLINGS.items():
         for family, stems in _STEMS.items():
             names = [pattern.format(stem) for stem in stems.split() for pattern in patterns]

@@ -25,7 +25,9 @@ struct Core {
 
   Core(uint32_t id, std::string name) : id(id), name(std::move(name)), on_chip(id) {}
 
-  bool has(Space space) const { return space <= Space::GM || (space == Space::UB) == is_vector(); }
+  bool has(Space space) const {
+    return space <= Space::GM || (space == Space::UB) == is_vector() || (space == Space::L1 && borrows_l1);
+  }
   bool has(Pipe pipe) const {
     return pipe == Pipe::S || pipe == Pipe::MTE2 || pipe == Pipe::MTE3 || (pipe == Pipe::V) == is_vector();
   }
@@ -43,6 +45,7 @@ struct Core {
   const uint32_t id;       // vector cores first, then cube cores
   const std::string name;  // "aiv3"
   Identity identity;
+  bool borrows_l1 = false;  // a vector core whose Matmul objects the cube core serves can keep tensors there
   Registers registers;
   OnChipMemories on_chip;
   Pipes pipes;

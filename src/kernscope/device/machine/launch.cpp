@@ -50,6 +50,7 @@ void run_block(Core& core, uint32_t group) {
   identity.group = group;
   identity.groups = launch.blocks;
   identity.block = group * identity.sub_blocks + identity.sub_block;
+  core.borrows_l1 = false;
   core.registers = {};
   core.on_chip.reset();
   core.pipes.begin_block();

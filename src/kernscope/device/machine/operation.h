@@ -82,15 +82,21 @@ class Operation {
 Site prepare_issue(Core& core, const char* api, Pipe pipe);
 
 template <class Body>
-void issue(const char* api, Pipe pipe, Body body) {
+void issue_at(Core& core, Site site, Pipe pipe, const Body& body) {
+  if (core.pipes.stalled(pipe)) {
+    return core.pipes.hold(pipe, site, [&core, body](const Issue& issued) {
+      Operation operation(core, issued);
+      body(operation);
+    });
+  }
+  Operation operation(core, core.pipes.start(pipe, site));
+  body(operation);
+}
+
+template <class Body>
+void issue(const char* api, Pipe pipe, const Body& body) {
   Core& core = this_core();
-  const Site site = prepare_issue(core, api, pipe);
-  if (!site) return;
-  const auto instruction = [&core, body](const Issue& issued) {
-    Operation operation(core, issued);
-    body(operation);
-  };
-  core.pipes.stalled(pipe) ? core.pipes.hold(pipe, site, instruction) : instruction(core.pipes.start(pipe, site));
+  if (const Site site = prepare_issue(core, api, pipe)) issue_at(core, site, pipe, body);
 }
 
 }  // namespace kernscope

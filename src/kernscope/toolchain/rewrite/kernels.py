@@ -18,7 +18,7 @@ _TASK_TYPES = {
     "KERNEL_TYPE_MIX_AIC_1_2": (1, 2),
 }
 _CUBE_CALLS = ("Mmad", "MmadWithSparse", "LoadData", "Fixpipe", "Matmul", "MatmulImpl", "TMATMUL")
-_VECTOR_SIGNS = ("VECIN", "VECOUT", "VECCALC", "Vec", "__ubuf__", "REGIST_MATMUL_OBJ")
+_VECTOR_SIGNS = ("VECIN", "VECOUT", "VECCALC", "Vec", "__ubuf__", "serve_matmuls")
 _NOT_THE_NAME = {"__attribute__", "__mix__", "decltype", "__launch_bounds__"}
 _TYPE_WORDS = {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
 _QUALIFIERS = {

@@ -20,6 +20,9 @@
 #define __kfc_workspace__ __kfc_workspace__
 #define KERNEL_TASK_TYPE_DEFAULT(type) __kernscope_task_type__(type)
 
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
 #define __gm__
 #define __fbuf__
 #define __host__

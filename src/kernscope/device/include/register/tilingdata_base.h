@@ -7,19 +7,24 @@
 
 #include "kernscope/core.h"
 
-#define BEGIN_TILING_DATA_DEF(name)                                                                                   \
-  struct name {                                                                                                       \
-    size_t GetDataSize() const { return sizeof(name); }                                                               \
-    void SaveToBuffer(void* buffer, size_t capacity) const {                                                          \
-      if (capacity >= sizeof(name)) return void(memcpy(buffer, this, sizeof(name)));                                  \
-      ::kernscope::bad_argument("SaveToBuffer", "`%s` takes %zu bytes, but the capacity is %zu", #name, sizeof(name), \
-                                capacity);                                                                            \
-    }
-
-#define TILING_DATA_FIELD_DEF(type, field)                \
-  type field{};                                           \
+#define KERNSCOPE_SAVING(name)                                                                                      \
+  size_t GetDataSize() const { return sizeof(name); }                                                               \
+  void SaveToBuffer(void* buffer, size_t capacity) const {                                                          \
+    if (capacity >= sizeof(name)) return void(memcpy(buffer, this, sizeof(name)));                                  \
+    ::kernscope::bad_argument("SaveToBuffer", "`%s` takes %zu bytes, but the capacity is %zu", #name, sizeof(name), \
+                              capacity);                                                                            \
+  }
+#define KERNSCOPE_ACCESSORS(type, field)                  \
   void set_##field(type new_value) { field = new_value; } \
   type get_##field() const { return field; }
+
+#define BEGIN_TILING_DATA_DEF(name) \
+  struct name {                     \
+    KERNSCOPE_SAVING(name)
+
+#define TILING_DATA_FIELD_DEF(type, field) \
+  type field{};                            \
+  KERNSCOPE_ACCESSORS(type, field)
 
 #define TILING_DATA_FIELD_DEF_ARR(type, count, field)                                    \
   type field[count]{};                                                                   \

@@ -2,7 +2,5 @@
 #pragma once
 
 #include "kernel_tiling/kernel_tiling.h"
+#include "tiling/matmul.h"
 #include "tiling/platform/platform_ascendc.h"
-#if __has_include("tiling/high_level.h")
-#include "tiling/high_level.h"
-#endif

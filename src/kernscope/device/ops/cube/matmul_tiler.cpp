@@ -1,0 +1,87 @@
+#include "kernscope/matmul_tiler.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernscope/cube.h"
+#include "machine/settings.h"
+
+namespace kernscope::cube {
+namespace {
+
+constexpr int64_t kUsualBaseM = 128, kUsualBaseN = 256, kSumBytes = 4;
+
+int64_t given_or(int64_t given, int64_t otherwise) { return given > 0 ? given : otherwise; }
+
+// One core's part of an axis that `parts` cores share.
+int64_t share(const TilingWishes& wishes, int32_t Extent::* axis, int64_t parts) {
+  const int64_t whole = wishes.shape.*axis;
+  if (wishes.single.*axis > 0) return wishes.single.*axis;
+  const int64_t block = 8 * kBlockBytes / wishes.factor_bits;
+  const int64_t unit =
+      given_or(wishes.single_multiple.*axis, given_or(wishes.base.*axis, std::max<int64_t>(block, kFractalRows)));
+  const int64_t part = std::max<int64_t>(round_up(divide_up(whole, parts), unit), wishes.least_single.*axis);
+  return std::min({part, whole, given_or(wishes.most_single.*axis, whole)});
+}
+
+// The least work for the busiest core, then the least to load. Of equals it takes the one that splits M most.
+void split_among_cores(const TilingWishes& wishes, TCubeTiling& tiling) {
+  const Extent& shape = wishes.shape;
+  double least = INFINITY;
+  for (int64_t along_k = wishes.split_k ? wishes.cores : 1; along_k >= 1; --along_k) {
+    for (int64_t along_m = wishes.cores / along_k; along_m >= 1; --along_m) {
+      const int64_t m = share(wishes, &Extent::m, along_m), k = share(wishes, &Extent::k, along_k);
+      const int64_t n = share(wishes, &Extent::n, std::max<int64_t>(wishes.cores / along_k / divide_up(shape.m, m), 1));
+      const int64_t blocks = divide_up(shape.m, m) * divide_up(shape.n, n) * divide_up(shape.k, k);
+      const double cost =
+          static_cast<double>(divide_up(blocks, wishes.cores)) * k * (m * n + m + n) * (blocks > wishes.cores ? 2 : 1);
+      if (cost >= least) continue;
+      least = cost;
+      tiling.singleCoreM = m, tiling.singleCoreN = n, tiling.singleCoreK = k;
+      tiling.usedCoreNum = std::min<int64_t>(blocks, wishes.cores);
+    }
+  }
+}
+
+bool choose_base_block(const TilingWishes& wishes, TCubeTiling& tiling) {
+  const int64_t bits = wishes.factor_bits, depth_unit = std::max<int64_t>(8 * kBlockBytes / bits, kFractalRows);
+  const auto start = [&](int32_t Extent::* axis, int64_t single, int64_t usual, int64_t unit) {
+    const int64_t wanted = std::min<int64_t>(round_up(single, unit), given_or(wishes.most_base.*axis, usual));
+    return given_or(wishes.base.*axis, std::max<int64_t>(wanted, wishes.least_base.*axis));
+  };
+  int64_t m = start(&Extent::m, tiling.singleCoreM, kUsualBaseM, kFractalRows),
+          n = start(&Extent::n, tiling.singleCoreN, kUsualBaseN, kFractalRows);
+  int64_t most_sums = given_or(wishes.l0c_bytes, capacity_of(Space::L0C)) / kSumBytes;
+  if (wishes.result_bytes_in_ub && wishes.ub_bytes > 0 && (wishes.base.m <= 0 || wishes.base.n <= 0)) {
+    most_sums = std::min(most_sums, wishes.ub_bytes / wishes.result_bytes_in_ub);
+  }
+  while (m * n > most_sums) {
+    const bool m_free = wishes.base.m <= 0 && m > kFractalRows, n_free = wishes.base.n <= 0 && n > kFractalRows;
+    if (!m_free && !n_free) return false;
+    (n_free && (n > m || !m_free) ? n : m) -= kFractalRows;
+  }
+  const int64_t deepest = int64_t{capacity_of(Space::L0A)} * 8 / bits / std::max(m, n);
+  const int64_t k =
+      start(&Extent::k, tiling.singleCoreK, std::max(deepest / 2 / depth_unit, 1l) * depth_unit, depth_unit);
+  const int64_t l1_blocks = given_or(wishes.l1_bytes, capacity_of(Space::L1)) / ((m + n) * k * bits / 8);
+  if (k > deepest || l1_blocks == 0 || m % kFractalRows || n % kFractalRows) return false;
+  tiling.baseM = m, tiling.baseN = n, tiling.baseK = k;
+  tiling.stepM = tiling.stepN = 1;
+  tiling.stepKa = tiling.stepKb = std::clamp<int64_t>(l1_blocks / 2, 1, divide_up(tiling.singleCoreK, k));
+  tiling.depthA1 = tiling.depthB1 = std::min<int64_t>(2 * tiling.stepKa, l1_blocks);
+  tiling.dbL0A = tiling.dbL0B = 2 * k <= deepest ? 2 : 1;
+  tiling.dbL0C = 1;
+  tiling.shareL1Size = tiling.depthA1 * (m + n) * k * bits / 8;
+  tiling.shareL0CSize = m * n * kSumBytes;
+  return true;
+}
+
+}  // namespace
+
+bool choose_tiling(const TilingWishes& wishes, TCubeTiling& tiling) {
+  if (std::min({wishes.shape.m, wishes.shape.n, wishes.shape.k, wishes.cores}) <= 0) return false;
+  split_among_cores(wishes, tiling);
+  return choose_base_block(wishes, tiling);
+}
+
+}  // namespace kernscope::cube
