@@ -39,7 +39,9 @@ void report_overrun(Site site, const Access& access, Severity severity, int64_t 
     finding.facts.number("excess", excess).number("size", end - begin);
     if (severity == Severity::Warning) {
       finding.notes = {
-          "this stays inside the allocator's padding, so it is harmless unless the tensor shares an allocation"};
+          memory.space == Space::GM
+              ? "this stays inside the allocator's padding, so it is harmless unless the tensor shares an allocation"
+              : "the cube unit works on whole fractals; this is harmless for as long as no other tensor lies there"};
     }
     const std::string amount = bytes_text(excess);
     finding.help = before  ? text("the offset is %s too low", amount.c_str())
@@ -105,12 +107,26 @@ bool check_global(Site site, Access& access) {
   return in_padding;
 }
 
+// The cube unit pads to whole fractals, and a size that the user states for a static tensor reserves nothing.
+bool spills_into_free_fractals(const Access& access) {
+  const Place& place = access.place;
+  if (!holds_fractals(place.space) || place.slot || access.low < place.begin) return false;
+  if (access.high > std::min<int64_t>(access.memory->size, 2 * place.end - place.begin)) return false;
+  const FractalBuffers& made = this_core().local<FractalBuffers>();
+  return std::none_of(made.begin(), made.end(), [&](const auto& buffer) {
+    const auto [space, begin, end] = buffer;
+    return space == place.space && begin < access.high && end > place.end;
+  });
+}
+
 bool check_on_chip(Site site, Access& access) {
   const Place& place = access.place;
   const auto capacity = static_cast<int64_t>(access.memory->size);
   if (place.owner && (access.low < place.begin || access.high > place.end)) {
-    report_overrun(site, access, Severity::Error, place.begin, place.end, "its buffer", place.owner);
-    return false;
+    const bool harmless = spills_into_free_fractals(access);
+    report_overrun(site, access, harmless ? Severity::Warning : Severity::Error, place.begin, place.end, "its buffer",
+                   place.owner);
+    return harmless;
   }
   if (access.low < 0 || access.high > capacity) {
     // A buffer that does not fit was reported when it was made.

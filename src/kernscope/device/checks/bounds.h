@@ -1,10 +1,17 @@
 // The gate: bounds, lifetime and alignment. An access that fails it is reported and not made.
 #pragma once
 
+#include <set>
+#include <tuple>
+
 #include "machine/access.h"
 #include "machine/core.h"
 
 namespace kernscope {
+
+constexpr bool holds_fractals(Space space) { return space >= Space::L0A && space <= Space::L0C; }
+// The extent of every buffer that the block has made in those memories.
+struct FractalBuffers : std::set<std::tuple<Space, uint32_t, uint32_t>> {};
 
 // Finds the access's memory and extent. False if it has no memory.
 bool locate(Access& access);

@@ -21,6 +21,7 @@ struct Bookkeeping {
 Place owned(Site site, Space space, uint64_t offset, uint64_t bytes) {
   const auto clamped = [](uint64_t value) { return static_cast<uint32_t>(std::min<uint64_t>(value, INT32_MAX)); };
   const uint32_t end = clamped(offset + round_up(clamped(bytes), kBlockBytes));
+  if (holds_fractals(space)) this_core().local<FractalBuffers>().emplace(space, clamped(offset), end);
   return {.address = offset, .begin = clamped(offset), .end = end, .owner = site, .space = space, .tensor = true};
 }
 

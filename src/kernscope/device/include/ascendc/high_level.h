@@ -3,6 +3,9 @@
 
 #include "ascendc/high_level/activation.h"
 #include "ascendc/high_level/math.h"
+#include "ascendc/high_level/normalization.h"
+#include "ascendc/high_level/quantization.h"
 #include "ascendc/high_level/reduction.h"
 #include "ascendc/high_level/shaping.h"
+#include "ascendc/high_level/softmax.h"
 #include "ascendc/high_level/sort.h"

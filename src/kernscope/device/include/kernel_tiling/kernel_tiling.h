@@ -2,6 +2,4 @@
 #pragma once
 
 #include "kernel_tiling/cube.h"
-#if __has_include("kernel_tiling/high_level.h")
 #include "kernel_tiling/high_level.h"
-#endif

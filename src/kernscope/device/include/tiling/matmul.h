@@ -80,10 +80,14 @@ class MatmulApiTilingBase {
   }
   virtual ~MatmulApiTilingBase() = default;
 
-  int32_t SetAType(TPosition, CubeFormat, DataType dataType, bool = false) {
+  int32_t SetAType(TPosition pos, CubeFormat, DataType dataType, bool = false) {
+    if (pos == TPosition::TSCM) wishes_.least_single.m = INT32_MAX;  // a factor in L1 is not split
     return wishes_.factor_bits = bits_in(dataType), 0;
   }
-  int32_t SetBType(TPosition, CubeFormat, DataType, bool = false) { return 0; }
+  int32_t SetBType(TPosition pos, CubeFormat, DataType, bool = false) {
+    if (pos == TPosition::TSCM) wishes_.least_single.n = INT32_MAX;
+    return 0;
+  }
   int32_t SetCType(TPosition pos, CubeFormat, DataType dataType) {
     return wishes_.result_bytes_in_ub =
                pos >= TPosition::VECIN && pos <= TPosition::VECCALC ? bits_in(dataType) / 8 : 0,

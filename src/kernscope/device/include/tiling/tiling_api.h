@@ -2,5 +2,6 @@
 #pragma once
 
 #include "kernel_tiling/kernel_tiling.h"
+#include "tiling/high_level.h"
 #include "tiling/matmul.h"
 #include "tiling/platform/platform_ascendc.h"

@@ -33,8 +33,9 @@ void split_among_cores(const TilingWishes& wishes, TCubeTiling& tiling) {
       const int64_t m = share(wishes, &Extent::m, along_m), k = share(wishes, &Extent::k, along_k);
       const int64_t n = share(wishes, &Extent::n, std::max<int64_t>(wishes.cores / along_k / divide_up(shape.m, m), 1));
       const int64_t blocks = divide_up(shape.m, m) * divide_up(shape.n, n) * divide_up(shape.k, k);
-      const double cost =
-          static_cast<double>(divide_up(blocks, wishes.cores)) * k * (m * n + m + n) * (blocks > wishes.cores ? 2 : 1);
+      const bool ragged = shape.m % m || shape.n % n || shape.k % k;  // many kernels have no code for a tail
+      const double cost = static_cast<double>(divide_up(blocks, wishes.cores)) * k * (m * n + m + n) *
+                          (blocks > wishes.cores ? 16 : 1) * (ragged ? 4 : 1);
       if (cost >= least) continue;
       least = cost;
       tiling.singleCoreM = m, tiling.singleCoreN = n, tiling.singleCoreK = k;
@@ -46,7 +47,8 @@ void split_among_cores(const TilingWishes& wishes, TCubeTiling& tiling) {
 bool choose_base_block(const TilingWishes& wishes, TCubeTiling& tiling) {
   const int64_t bits = wishes.factor_bits, depth_unit = std::max<int64_t>(8 * kBlockBytes / bits, kFractalRows);
   const auto start = [&](int32_t Extent::* axis, int64_t single, int64_t usual, int64_t unit) {
-    const int64_t wanted = std::min<int64_t>(round_up(single, unit), given_or(wishes.most_base.*axis, usual));
+    int64_t wanted = std::min<int64_t>(round_up(single, unit), given_or(wishes.most_base.*axis, usual));
+    while (single % unit == 0 && single % wanted && wanted > unit) wanted -= unit;
     return given_or(wishes.base.*axis, std::max<int64_t>(wanted, wishes.least_base.*axis));
   };
   int64_t m = start(&Extent::m, tiling.singleCoreM, kUsualBaseM, kFractalRows),

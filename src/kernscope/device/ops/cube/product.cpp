@@ -18,7 +18,9 @@ constexpr uint32_t kTileRows = 4;
 constexpr uint32_t kTileDepth = 128;
 constexpr uint32_t kTileSums = kTileRows * kFractalRows;
 
-void multiply_tile(float* sums, const float* left, uint64_t pitch, const float* right, uint32_t depth) {
+// Products of 16-bit floats are exact, so fusing them with the sum changes nothing.
+__attribute__((optimize("fp-contract=fast"))) void multiply_tile(float* sums, const float* left, uint64_t pitch,
+                                                                 const float* right, uint32_t depth) {
   constexpr uint32_t kAcross = kFractalRows / kLanes;
   Lanes held[kTileRows * kAcross] = {};
   for (uint32_t at = 0; at < depth; ++at) {

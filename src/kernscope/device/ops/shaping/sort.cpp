@@ -71,6 +71,47 @@ void sort(const Tensor& dst, const Tensor& scores, const Tensor& indices, const 
   });
 }
 
+void top_k(const TopRows& given, const Scratch& scratch) {
+  Call call("TopK");
+  call.require_type(given.src, kHalfOrFloat);
+  call.require(given.pitch % kPairsPerRepeat == 0, "`inner` is %u, which is not a multiple of %u", given.pitch,
+               kPairsPerRepeat);
+  call.require(given.k >= 1 && given.k <= given.columns && given.columns <= given.pitch,
+               "`k` is %u, `n` %u and `inner` %u; they must rise in this order from 1", given.k, given.columns,
+               given.pitch);
+  const auto results = [&](const Tensor& tensor) {
+    return Grid(given.rows, given.k, given.packed ? given.k : padded(tensor, given.k));
+  };
+  const Operand source = call.read("src", given.src, {given.rows, given.columns, given.pitch});
+  const Operand labels =
+      given.given_indices.given()
+          ? call.read("srcIndex", given.given_indices, {given.rows, given.columns, given.packed ? given.pitch : 0})
+          : Operand::None;
+  const Operand finished = given.finished.given() ? call.read("finish", given.finished, given.rows) : Operand::None;
+  const Operand values = call.write("dstValue", given.values, results(given.values)),
+                indices = call.write("dstIndex", given.indices, results(given.indices));
+  call.use(scratch, given.pitch * kSortedPairBytes, Need::Sure);
+  call.run([=](Work& work) {
+    const Reals all = work.reals(source), done = work.reals(finished);
+    Reals best;
+    Values places = work.room(indices);
+    for (uint32_t row = 0; row < given.rows; ++row) {
+      const Reals scores = row_of(all, row, given.columns);
+      const std::vector<uint32_t> order = ranking(scores, given.largest);
+      const Origin doubt = doubt_in(scores);
+      for (uint32_t rank = 0; rank < given.k; ++rank) {
+        const uint64_t at = best.size();
+        best.push_back({scores[order[rank]].value, doubt});
+        places.data<int32_t>()[at] = order[rank];
+        if (labels != Operand::None) places.assign(at, work.values(labels), row * given.columns + order[rank]);
+        if (!done.empty() && done[row].value) places.data<int32_t>()[at] = given.columns;
+        if (doubt) places.set_origin(at, doubt);
+      }
+    }
+    work.put(values, best), work.put(indices, places);
+  });
+}
+
 void extract(const Tensor& scores, const Tensor& indices, const Tensor& sorted, int32_t repeats) {
   Call call("Extract");
   call.require_type(scores, kHalfOrFloat);

@@ -26,3 +26,11 @@ Scratch stack_scratch() {
 }
 
 }  // namespace kernscope
+
+// Most functions come in two forms: with a `sharedTmpBuffer`, and taking their temporary space from the TPipe.
+// `DEFINE(TMP, scratch)` defines one, with `TMP()` where that parameter would stand.
+#define KERNSCOPE_TMP_PARAMETER() const kernscope::Temporary &sharedTmpBuffer,
+#define KERNSCOPE_NO_PARAMETER()
+#define KERNSCOPE_BOTH_FORMS(DEFINE)                                      \
+  DEFINE(KERNSCOPE_TMP_PARAMETER, kernscope::scratch_in(sharedTmpBuffer)) \
+  DEFINE(KERNSCOPE_NO_PARAMETER, kernscope::stack_scratch())

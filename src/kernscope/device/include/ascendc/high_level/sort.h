@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/high_level/arguments.h"
+#include "kernel_tiling/high_level.h"
 #include "kernscope/high_level/shaping.h"
 
 namespace AscendC {
@@ -25,6 +26,26 @@ void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>& dstInd
   using namespace kernscope;
   shaping::extract(plain(dstValue), plain(dstIndex), plain(sorted), repeatTime);
 }
+
+struct TopKInfo {
+  int32_t outter = 1;
+  int32_t inner;
+  int32_t n;
+};
+
+#define KERNSCOPE_TOP_K(TMP, scratch)                                                                                  \
+  template <class T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,                      \
+            TopKMode mode = TOPK_NORMAL>                                                                               \
+  void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,           \
+            const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, TMP() int32_t k, const TopkTiling&, \
+            const TopKInfo& info, bool isLargest = true) {                                                             \
+    using namespace kernscope;                                                                                         \
+    shaping::top_k({plain(dstValue), plain(dstIndex), plain(src), isInitIndex ? plain(srcIndex) : Tensor{},            \
+                    isHasfinish ? plain(finish) : Tensor{}, uint32_t(info.outter), uint32_t(info.n),                   \
+                    uint32_t(info.inner), uint32_t(k), isLargest, mode == TOPK_NSMALL},                                \
+                   scratch);                                                                                           \
+  }
+KERNSCOPE_BOTH_FORMS(KERNSCOPE_TOP_K)
 
 // In elements of T.
 template <class T>

@@ -1,0 +1,201 @@
+// Normalisation and its gradients.
+#pragma once
+
+#include "ascendc/high_level/arguments.h"
+#include "kernel_tiling/high_level.h"
+#include "kernscope/high_level/statistics.h"
+
+namespace kernscope::statistics {
+
+template <class Tiling>
+Rows rows_of(const Tiling& tiling) {
+  return {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength};
+}
+
+template <class T>
+Tensor unless(bool left_out, const AscendC::LocalTensor<T>& tensor) {
+  return left_out ? Tensor{} : plain(tensor);
+}
+
+}  // namespace kernscope::statistics
+
+namespace AscendC {
+
+struct LayerNormConfig {
+  bool isNoBeta = false, isNoGamma = false, isOnlyOutput = false, isOutputRstd = true;
+};
+inline constexpr LayerNormConfig LNCFG_NORM;
+
+struct NormalizeConfig {
+  ReducePattern reducePattern = ReducePattern::AR;
+  int32_t aLength = -1;
+  bool isNoBeta = false, isNoGamma = false, isOnlyOutput = false;
+};
+inline constexpr NormalizeConfig NLCFG_NORM;
+
+struct LayerNormPara {
+  uint32_t aLength, rLength, rLengthWithPadding;
+};
+struct NormalizePara {
+  uint32_t aLength, rLength, rLengthWithPadding;
+};
+
+struct LayerNormGradShapeInfo {
+  DataFormat dataFormat = DataFormat::ND;
+};
+
+struct WelfordUpdateConfig {
+  bool isInplace = false;
+};
+inline constexpr WelfordUpdateConfig WFUPDATE_DEFAULT_CFG;
+
+struct WelfordUpdateParam {
+  uint32_t rnLength, abLength, abComputeLength;
+  float nRec;
+};
+
+struct WelfordFinalizePara {
+  uint32_t rnLength, abLength, headCount, headCountLength, tailCount, tailCountLength;
+  float abRec, rRec;
+};
+
+#define KERNSCOPE_NORMALIZATION(TMP, scratch)                                                                          \
+  template <class T, bool isReuseSource = false>                                                                       \
+  void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,             \
+                 const LocalTensor<T>& x, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,                     \
+                 TMP() float epsilon, const LayerNormTiling& tiling) {                                                 \
+    using namespace kernscope;                                                                                         \
+    statistics::normalize("LayerNorm",                                                                                 \
+                          {plain(output), plain(x), plain(gamma), plain(beta), epsilon, plain(mean), plain(variance)}, \
+                          scratch, statistics::rows_of(tiling));                                                       \
+  }                                                                                                                    \
+  template <class U, class T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>                  \
+  void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& mean, const LocalTensor<float>& rstd,         \
+                 const LocalTensor<T>& x, const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,      \
+                 TMP() const LayerNormPara& para, const LayerNormSeparateTiling&) {                                    \
+    using namespace kernscope;                                                                                         \
+    using statistics::unless;                                                                                          \
+    statistics::normalize(                                                                                             \
+        "LayerNorm",                                                                                                   \
+        {plain(output), plain(x), unless(config.isNoGamma, gamma), unless(config.isNoBeta, beta), epsilon,             \
+         unless(config.isOnlyOutput, mean), unless(config.isOnlyOutput || config.isOutputRstd, rstd),                  \
+         unless(config.isOnlyOutput || !config.isOutputRstd, rstd)},                                                   \
+        scratch, {para.aLength, para.rLength, para.rLengthWithPadding});                                               \
+  }                                                                                                                    \
+  template <class U, class T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>                  \
+  void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& rstd, const LocalTensor<float>& mean,         \
+                 const LocalTensor<float>& variance, const LocalTensor<T>& x, const LocalTensor<U>& gamma,             \
+                 const LocalTensor<U>& beta, TMP() float epsilon, const NormalizePara& para) {                         \
+    using namespace kernscope;                                                                                         \
+    using statistics::unless;                                                                                          \
+    static_assert(config.reducePattern == ReducePattern::AR, "`Normalize` takes only the pattern AR");                 \
+    statistics::normalize("Normalize",                                                                                 \
+                          {plain(output),                                                                              \
+                           plain(x),                                                                                   \
+                           unless(config.isNoGamma, gamma),                                                            \
+                           unless(config.isNoBeta, beta),                                                              \
+                           epsilon,                                                                                    \
+                           {},                                                                                         \
+                           {},                                                                                         \
+                           unless(config.isOnlyOutput, rstd),                                                          \
+                           plain(mean),                                                                                \
+                           plain(variance)},                                                                           \
+                          scratch, {para.aLength, para.rLength, para.rLengthWithPadding});                             \
+  }                                                                                                                    \
+  template <class T, bool isBasicBlock = false>                                                                        \
+  void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma, TMP() float epsilon, \
+               const RmsNormTiling& tiling) {                                                                          \
+    using namespace kernscope;                                                                                         \
+    statistics::normalize(                                                                                             \
+        "RmsNorm",                                                                                                     \
+        {.dst = plain(dst), .src = plain(src), .gamma = plain(gamma), .epsilon = epsilon, .centred = false}, scratch,  \
+        statistics::rows_of(tiling));                                                                                  \
+  }                                                                                                                    \
+  template <class T, bool isReuseSrc = false, bool isBasicBlock = false>                                               \
+  void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,                 \
+                const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,                       \
+                const LocalTensor<T>& gamma, TMP() float alpha, float epsilon, const DeepNormTiling& tiling) {         \
+    using namespace kernscope;                                                                                         \
+    statistics::normalize("DeepNorm",                                                                                  \
+                          {plain(dst),                                                                                 \
+                           plain(src),                                                                                 \
+                           plain(gamma),                                                                               \
+                           plain(beta),                                                                                \
+                           epsilon,                                                                                    \
+                           plain(mean),                                                                                \
+                           plain(variance),                                                                            \
+                           {},                                                                                         \
+                           {},                                                                                         \
+                           {},                                                                                         \
+                           plain(gx),                                                                                  \
+                           alpha},                                                                                     \
+                          scratch, statistics::rows_of(tiling));                                                       \
+  }                                                                                                                    \
+  template <class T, bool isReuseSource = false, bool isBasicBlock = false>                                            \
+  void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,             \
+                 const LocalTensor<T>& x, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,                     \
+                 TMP() float epsilon, const BatchNormTiling& tiling) {                                                 \
+    using namespace kernscope;                                                                                         \
+    statistics::Normalization call{plain(output), plain(x),    plain(gamma),   plain(beta),                            \
+                                   epsilon,       plain(mean), plain(variance)};                                       \
+    call.by_columns = true;                                                                                            \
+    statistics::normalize("BatchNorm", call, scratch,                                                                  \
+                          {tiling.originalBLength, tiling.meanVarSize, tiling.meanVarSize});                           \
+  }                                                                                                                    \
+  template <class T, bool isReuseSource = false>                                                                       \
+  void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& mean, const LocalTensor<T>& variance,             \
+                 const LocalTensor<T>& x, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,                     \
+                 TMP() float epsilon, const GroupNormTiling& tiling) {                                                 \
+    using namespace kernscope;                                                                                         \
+    statistics::Normalization call{plain(output), plain(x),    plain(gamma),   plain(beta),                            \
+                                   epsilon,       plain(mean), plain(variance)};                                       \
+    call.rows_in_group = tiling.d, call.channels = tiling.c;                                                           \
+    statistics::normalize("GroupNorm", call, scratch, {tiling.n * tiling.c, tiling.hw, tiling.hwAlignSize});           \
+  }                                                                                                                    \
+  template <class T, bool isReuseSource = false>                                                                       \
+  void LayerNormGrad(const LocalTensor<T>& pdX, const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,           \
+                     const LocalTensor<T>& x, const LocalTensor<T>& variance, const LocalTensor<T>& mean,              \
+                     const LocalTensor<T>& gamma, TMP() float epsilon, const LayerNormGradTiling& tiling,              \
+                     const LayerNormGradShapeInfo& = {}) {                                                             \
+    using namespace kernscope;                                                                                         \
+    statistics::normalization_gradient(                                                                                \
+        {plain(pdX), plain(resForGamma), plain(dy), plain(x), plain(variance), plain(mean), plain(gamma), epsilon},    \
+        scratch, statistics::rows_of(tiling));                                                                         \
+  }                                                                                                                    \
+  template <class T, bool isReuseSource = false>                                                                       \
+  void LayerNormGradBeta(const LocalTensor<T>& pdGamma, const LocalTensor<T>& pdBeta,                                  \
+                         const LocalTensor<T>& resForGamma, const LocalTensor<T>& dy,                                  \
+                         TMP() const LayerNormGradBetaTiling& tiling) {                                                \
+    using namespace kernscope;                                                                                         \
+    statistics::scale_gradients(plain(pdGamma), plain(pdBeta), plain(resForGamma), plain(dy), scratch,                 \
+                                statistics::rows_of(tiling));                                                          \
+  }                                                                                                                    \
+  template <class T, class U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>    \
+  void WelfordUpdate(const LocalTensor<U>& mean, const LocalTensor<U>& variance, const LocalTensor<U>& inMean,         \
+                     const LocalTensor<U>& inVariance, const LocalTensor<T>& x,                                        \
+                     TMP() const WelfordUpdateParam& para) {                                                           \
+    using namespace kernscope;                                                                                         \
+    statistics::welford_update({plain(mean), plain(variance)}, {plain(inMean), plain(inVariance)}, plain(x), scratch,  \
+                               config.isInplace ? para.abComputeLength : para.abLength, para.abComputeLength,          \
+                               para.nRec);                                                                             \
+  }                                                                                                                    \
+  template <bool isReuseSource = false>                                                                                \
+  void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,                             \
+                       const LocalTensor<float>& inMean, const LocalTensor<float>& inVariance,                         \
+                       const LocalTensor<int32_t>& counts, TMP() const WelfordFinalizePara& para) {                    \
+    using namespace kernscope;                                                                                         \
+    const bool even = para.tailCountLength == 0;                                                                       \
+    statistics::welford_finalize({plain(mean), plain(variance)}, {plain(inMean), plain(inVariance)}, scratch,          \
+                                 {plain(counts), para.abLength, even ? para.abLength : para.headCountLength,           \
+                                  even ? para.rnLength : para.headCount, para.tailCount, para.rRec});                  \
+  }
+KERNSCOPE_BOTH_FORMS(KERNSCOPE_NORMALIZATION)
+
+template <bool isReuseSource = false, class... Rest>
+  requires(!(std::is_same_v<Rest, LocalTensor<int32_t>> || ...))
+void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
+                     const LocalTensor<float>& inMean, const LocalTensor<float>& inVariance, const Rest&... rest) {
+  WelfordFinalize(mean, variance, inMean, inVariance, LocalTensor<int32_t>(), rest...);
+}
+
+}  // namespace AscendC

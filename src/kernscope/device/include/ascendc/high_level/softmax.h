@@ -1,0 +1,122 @@
+// The softmax family.
+#pragma once
+
+#include "ascendc/high_level/arguments.h"
+#include "kernel_tiling/high_level.h"
+#include "kernscope/high_level/statistics.h"
+
+namespace AscendC {
+
+enum class SoftmaxMode { SOFTMAX_NORMAL, SOFTMAX_OUTPUT_WITHOUT_BRC };
+
+struct SoftmaxConfig {
+  bool isCheckTiling = true;
+  uint32_t oriSrcM = 0, oriSrcK = 0;
+  SoftmaxMode mode = SoftmaxMode::SOFTMAX_NORMAL;
+};
+inline constexpr SoftmaxConfig SOFTMAX_DEFAULT_CFG;
+
+struct SoftMaxShapeInfo {
+  uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
+};
+
+inline SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, uint32_t, uint32_t, uint32_t, bool = false,
+                                              bool = false, bool = false, bool = false) {
+  return {shape.srcM, shape.srcK, shape.srcM * shape.srcK};
+}
+
+}  // namespace AscendC
+
+namespace kernscope::statistics {
+
+// From the shape that is passed, else from the tensor's own.
+inline Rows rows_of(const char* api, const AscendC::SoftMaxShapeInfo& given, const AscendC::ShapeInfo& own,
+                    bool in_strips) {
+  if (in_strips) unsupported("`%s` with `isDataFormatNZ`", api);
+  if (given.srcM && given.srcK) return {given.srcM, given.oriSrcK ? given.oriSrcK : given.srcK, given.srcK};
+  if (!own.shapeDim) return {};
+  const uint32_t pitch = own.shape[own.shapeDim - 1];
+  return {pitch ? static_cast<uint32_t>(GetShapeSize(own) / pitch) : 0,
+          own.originalShapeDim ? own.originalShape[own.originalShapeDim - 1] : pitch, pitch};
+}
+
+}  // namespace kernscope::statistics
+
+namespace AscendC {
+
+#define KERNSCOPE_SOFTMAX_SWITCHES                                                    \
+  bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false, \
+       const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG
+#define KERNSCOPE_CALL_SOFTMAX(Name, scratch, in_strips, ...) \
+  using namespace kernscope;                                  \
+  using enum statistics::Softmax::Form;                       \
+  statistics::softmax(#Name, {__VA_ARGS__}, scratch, statistics::rows_of(#Name, info, src.shapeInfo_, in_strips))
+
+// `T` is the data's type, and `U` that of the rows' sums and maxima.
+#define KERNSCOPE_SOFTMAX(TMP, scratch)                                                                                \
+  template <class T, bool isReuseSource = false, bool isBasicBlock = false,                                            \
+            const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>                                                         \
+  void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const SoftMaxTiling&,                       \
+               const SoftMaxShapeInfo& info = {}) {                                                                    \
+    KERNSCOPE_CALL_SOFTMAX(SoftMax, scratch, false, Plain, plain(dst), {}, {}, plain(src));                            \
+  }                                                                                                                    \
+  template <class T, KERNSCOPE_SOFTMAX_SWITCHES, class U>                                                              \
+  void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const LocalTensor<U>& max,                        \
+               const LocalTensor<T>& src, TMP() const SoftMaxTiling&, const SoftMaxShapeInfo& info = {}) {             \
+    KERNSCOPE_CALL_SOFTMAX(SoftMax, scratch, isDataFormatNZ, Plain, plain(dst), plain(sum), plain(max), plain(src));   \
+  }                                                                                                                    \
+  template <class T, KERNSCOPE_SOFTMAX_SWITCHES, class U>                                                              \
+  void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& inSum, const LocalTensor<U>& inMax,              \
+                     const LocalTensor<T>& src, TMP() const SoftMaxTiling&, const SoftMaxShapeInfo& info = {}) {       \
+    KERNSCOPE_CALL_SOFTMAX(SimpleSoftMax, scratch, isDataFormatNZ, Given, plain(dst), {}, {}, plain(src), {},          \
+                           plain(inSum), plain(inMax));                                                                \
+  }                                                                                                                    \
+  template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>                                          \
+  void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,                     \
+                  const LocalTensor<T>& src, TMP() const LogSoftMaxTiling&, const SoftMaxShapeInfo& info = {}) {       \
+    KERNSCOPE_CALL_SOFTMAX(LogSoftMax, scratch, isDataFormatNZ, Logarithm, plain(dst), plain(sum), plain(max),         \
+                           plain(src));                                                                                \
+  }                                                                                                                    \
+  template <class T, bool isUpdate = false, KERNSCOPE_SOFTMAX_SWITCHES, class U>                                       \
+  void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<U>& expSum, const LocalTensor<U>& max,              \
+                      const LocalTensor<T>& src, const LocalTensor<T>& expMax, const LocalTensor<U>& inExpSum,         \
+                      const LocalTensor<U>& inMax, TMP() const SoftMaxTiling&, const SoftMaxShapeInfo& info = {}) {    \
+    KERNSCOPE_CALL_SOFTMAX(SoftmaxFlashV2, scratch, isDataFormatNZ, Undivided, plain(dst), plain(expSum), plain(max),  \
+                           plain(src), plain(expMax), plain(inExpSum), plain(inMax), {}, isUpdate,                     \
+                           config.mode == SoftmaxMode::SOFTMAX_NORMAL);                                                \
+  }                                                                                                                    \
+  template <class T, bool isUpdate = false, KERNSCOPE_SOFTMAX_SWITCHES>                                                \
+  void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& outReduceMax, const LocalTensor<T>& expSum,     \
+                      const LocalTensor<T>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,              \
+                      const LocalTensor<T>& inExpSum, const LocalTensor<T>& inMax, TMP() const SoftMaxTiling&,         \
+                      const SoftMaxShapeInfo& info = {}) {                                                             \
+    KERNSCOPE_CALL_SOFTMAX(SoftmaxFlashV2, scratch, isDataFormatNZ, Undivided, plain(dst), plain(expSum), plain(max),  \
+                           plain(src), plain(expMax), plain(inExpSum), plain(inMax), plain(outReduceMax), isUpdate,    \
+                           config.mode == SoftmaxMode::SOFTMAX_NORMAL);                                                \
+  }                                                                                                                    \
+  template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>                                          \
+  void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,                   \
+                   TMP() const SoftMaxTiling&, bool isFront = false, const SoftMaxShapeInfo& info = {}) {              \
+    using namespace kernscope;                                                                                         \
+    statistics::softmax_gradient("SoftmaxGrad", plain(dst), plain(grad), plain(src), scratch,                          \
+                                 statistics::rows_of("SoftmaxGrad", info, src.shapeInfo_, isDataFormatNZ), isFront);   \
+  }                                                                                                                    \
+  template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>                                           \
+  void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,              \
+                        TMP() const SoftMaxTiling&, const SoftMaxShapeInfo& info = {}) {                               \
+    using namespace kernscope;                                                                                         \
+    statistics::softmax_gradient("SoftmaxGradFront", plain(dst), plain(grad), plain(src), scratch,                     \
+                                 statistics::rows_of("SoftmaxGradFront", info, src.shapeInfo_, isDataFormatNZ), true); \
+  }
+KERNSCOPE_BOTH_FORMS(KERNSCOPE_SOFTMAX)
+
+template <class T, class U, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
+bool AdjustSoftMaxRes(const LocalTensor<T>& softMaxRes, const LocalTensor<U>& maxTensor, uint32_t from,
+                      std::type_identity_t<T> to, const SoftMaxShapeInfo& info) {
+  using namespace kernscope;
+  return statistics::adjust_rows(plain(softMaxRes), plain(maxTensor), from, to,
+                                 statistics::rows_of("AdjustSoftMaxRes", info, softMaxRes.shapeInfo_, isDataFormatNZ),
+                                 stepSizeMode);
+}
+
+}  // namespace AscendC

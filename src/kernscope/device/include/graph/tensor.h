@@ -1,0 +1,46 @@
+// The framework's shapes and data types, as the host's tiling functions take them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace ge {
+
+enum DataType {
+  DT_FLOAT,
+  DT_FLOAT16,
+  DT_INT8,
+  DT_INT32,
+  DT_UINT8,
+  DT_INT16 = 6,
+  DT_UINT16,
+  DT_UINT32,
+  DT_INT64,
+  DT_UINT64,
+  DT_DOUBLE,
+  DT_BOOL,
+  DT_BF16 = 27,
+  DT_UNDEFINED,
+  DT_INT4
+};
+
+class Shape {
+ public:
+  Shape() {}
+  explicit Shape(const std::vector<int64_t>& dims) : dims_(dims) {}
+
+  size_t GetDimNum() const { return dims_.size(); }
+  int64_t GetDim(size_t index) const { return index < dims_.size() ? dims_[index] : 0; }
+  std::vector<int64_t> GetDims() const { return dims_; }
+  int64_t GetShapeSize() const {
+    int64_t size = !dims_.empty();
+    for (const int64_t extent : dims_) size *= extent;
+    return size;
+  }
+
+ private:
+  std::vector<int64_t> dims_;
+};
+
+}  // namespace ge
