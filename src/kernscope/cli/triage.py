@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 import click
 
 from kernscope import triage as library
+from kernscope.cli.compiling import build_options
 from kernscope.cli.reporting import reporting
 from kernscope.report import Report
+from kernscope.toolchain import BuildOptions
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -35,16 +37,27 @@ def summary(report: Report) -> Iterator["RenderableType"]:
     type=click.Path(path_type=Path, readable=False),
     help="A library or program that the run took its kernels from. Repeatable.",
 )
+@click.option("--source", "sources", multiple=True, type=Path, help="A kernel whose bindings to rule in or out.")
 @click.option("--ray", metavar="ADDRESS", help="Read the paths on every node of this Ray cluster.")
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes that read files.  [default: up to 4]")
 @reporting("triage", summary=summary)
-def triage(paths: tuple[Path, ...], binaries: tuple[Path, ...], ray: str | None, jobs: int | None) -> Report:
+@build_options
+def triage(
+    paths: tuple[Path, ...],
+    binaries: tuple[Path, ...],
+    sources: tuple[Path, ...],
+    build: BuildOptions,
+    ray: str | None,
+    jobs: int | None,
+) -> Report:
     """Find the root cause in a failing run's logs.
 
     A PATH is a log, a folder of logs or an archive (.gz, .tar.gz, .zip); `-` is standard input.
     """
     with _progress_bar() as progress:
-        return library.triage(*paths, binaries=binaries, ray=ray, jobs=jobs, progress=progress)
+        return library.triage(
+            *paths, binaries=binaries, sources=sources, build=build, ray=ray, jobs=jobs, progress=progress
+        )
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from kernscope.errors import InputError, UsageError
+from kernscope.launching import simpler
 from kernscope.launching.binding import Parameter, bind, check_count
 from kernscope.launching.driver import ParameterSymbols
 from kernscope.launching.elements import described
@@ -133,7 +134,7 @@ class Kernel:
     def _request(self, blocks: int, arguments: Sequence[object], key: int | None) -> tuple[Path, Request]:
         project = self._project
         blocks = _whole_number(blocks, 1, MOST_BLOCKS, "the block count, which comes first,")
-        arguments = project.convention.arguments(arguments) if project.convention else arguments
+        arguments = [simpler.packed(arguments)] if project.takes_slots else arguments
         check_count(self.name, self.parameters, arguments)
         if key is None:
             key = project.template.key_for(arguments) if project.template else 0

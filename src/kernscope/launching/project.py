@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
-from kernscope.launching.conventions import find_convention
+from kernscope.launching import simpler
 from kernscope.launching.declarations import Declarations, has_default_branch
 from kernscope.launching.driver import LINK_FLAGS, driver_text
 from kernscope.launching.elements import element_named
@@ -20,6 +20,7 @@ from kernscope.toolchain.build import program_link_flags
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_compiler
+from kernscope.toolchain.layout import ADAPTER_FILE
 from kernscope.toolchain.rewrite import Rewritten
 
 _DEFAULT_TILING = "kernscope_default_tiling"
@@ -44,17 +45,19 @@ class Project:
     ) -> None:
         self._compiler = find_compiler()
         self._sources = [source.absolute() for source in sources]
-        self._options = replace(options, include_dirs=tuple(folder.absolute() for folder in options.include_dirs))
+        folders = (*(folder.absolute() for folder in options.include_dirs), *_sibling_operators(self._sources[0]))
+        self._options = replace(options, include_dirs=folders)
         self.defines = {name: value for name, _, value in (define.partition("=") for define in options.defines)}
         self._host_header = ""
         self._constant_keys = False
         self._programs: dict[tuple[Variant, bool], Path] = {}
         units = self._survey()
-        self.convention = find_convention(units[0].text, entry)
-        if self.convention:
+        self.takes_slots = simpler.follows_convention(units[0].text, entry, any(unit.kernels for unit in units))
+        if self.takes_slots:
             included = f"#include {json.dumps(str(self._sources[0]), ensure_ascii=False)}\n"
-            self._sources[0] = _generated("adapter.cpp", f'{included}#line 1 "<kernscope>"\n{self.convention.adapter}')
-            units, entry = self._survey(), self.convention.entry
+            adapter = simpler.adapter(self._sources[0])
+            self._sources[0] = _generated("adapter.cpp", f'{included}#line 1 "{ADAPTER_FILE}"{adapter}')
+            units, entry = self._survey(), simpler.ADAPTED_ENTRY
         self.entry = find_entry(units, entry)
         self._text = units[self.entry.unit].text
         self._declarations = Declarations(self._text)
@@ -179,6 +182,21 @@ class Project:
         types = "" if self._sources[0].suffix == ".asc" else '#include "kernel_type.h"\n'
         header = _generated("project.h", "".join([types, *lines, self._host_header]))
         return replace(self._options, flags=("-include", str(header), *self._options.flags))
+
+
+def _sibling_operators(source: Path) -> list[Path]:
+    """The vendor's build puts each operator's `op_kernel` side by side, and `#include "../other/x.h"` relies on it."""
+    if source.parent.name != "op_kernel":
+        return []
+    siblings = sorted(source.parent.parent.parent.glob("*/op_kernel"))
+
+    def make(folder: Path) -> None:
+        (folder / ".self" / ".below").mkdir(parents=True)
+        for sibling in siblings:
+            (folder / sibling.parent.name).symlink_to(sibling)
+
+    mirror = cached("operators", digest(siblings), make)
+    return [mirror / ".self", mirror / ".self" / ".below"]
 
 
 def _mix(task_type: str) -> str:

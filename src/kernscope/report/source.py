@@ -8,7 +8,7 @@ from kernscope.report.model import Frame, Location
 
 def shown_path(file: str) -> str:
     """Relative to the working folder, where the file lies in it."""
-    path = Path(os.path.normpath(file))
+    path = Path(os.path.realpath(file) if "/.self/" in file else os.path.normpath(file))  # see launching/project.py
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 

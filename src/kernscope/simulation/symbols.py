@@ -10,7 +10,7 @@ from typing import Any
 from kernscope.report import Frame, Location
 from kernscope.report.source import located, shown_path
 from kernscope.toolchain.compiler import find_compiler, run_tool
-from kernscope.toolchain.layout import is_ours
+from kernscope.toolchain.layout import ADAPTER_FILE, is_ours
 
 Address = tuple[str, int]
 RawFrames = list[dict[str, Any]]
@@ -60,7 +60,7 @@ def _user_frames(lines: list[str]) -> list[Frame]:
     frames = []
     for function, place in zip(lines[::2], lines[1::2], strict=True):
         found = _PLACE.match(place)
-        if found and int(found[2]) and not is_ours(found[1]):
+        if found and int(found[2]) and not is_ours(found[1]) and not found[1].endswith(ADAPTER_FILE):
             frames.append(Frame(shown_path(found[1]), int(found[2]), _short_name(function)))
     return frames
 

@@ -18,8 +18,9 @@ from kernscope.toolchain.single_headers import single_headers
 LARGEST_SOURCE = 64 << 20
 _PRELUDE = INCLUDE / "kernscope" / "prelude.h"
 # -O1 would drop polled reads. The sanitizer is there for its callbacks, which our runtime serves.
+CHECKED = ("-O0", "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0")
 _FLAGS = (
-    *("-std=gnu++20", "-O0", "-fPIC", "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-pthread"),
+    *("-std=gnu++20", "-fPIC", "-pthread"),
     *(
         "-fpermissive",
         "-w",
@@ -45,6 +46,8 @@ class Unit:
     options: BuildOptions
     finish: Callable[[Rewritten], str] | None = None
     """Gives the text to compile, for a caller that adds code of its own."""
+    mode: tuple[str, ...] = CHECKED
+    """The flags that say what the code is for."""
 
     def object_file(self) -> Path:
         vector = self.rewritten("Vector")
@@ -55,11 +58,15 @@ class Unit:
         return self._joined(self._compiled(vector), cube) if "Vector" in kinds else cube
 
     def rewritten(self, kind: CoreKind) -> Rewritten:
-        """The preprocessed source as g++ can take it. Latin-1 carries any encoding's bytes through unchanged."""
+        """The preprocessed source as g++ can take it."""
+        return rewrite(self.preprocessed(kind), kind, self.options.auto_sync)
+
+    def preprocessed(self, kind: CoreKind) -> str:
+        """Latin-1 carries any encoding's bytes through unchanged."""
         _check_source(self.source)
         options = self.options
         preprocessed = self.compiler.run(
-            *self._flags(),
+            *self.flags(),
             *("-E", "-fpch-preprocess", "-include", self._prelude(), "-include", INCLUDE / "kernscope" / "core_kind.h"),
             *_KIND_MACROS[kind],
             *(f"-D{define}" for define in options.defines),
@@ -68,9 +75,9 @@ class Unit:
             *("-idirafter", single_headers()),
             *("-xc++", self.source.absolute()),
         )
-        return rewrite(preprocessed.decode("latin-1"), kind, options.auto_sync)
+        return preprocessed.decode("latin-1")
 
-    def _flags(self) -> list[str]:
+    def flags(self) -> list[str]:
         chip = find_chip(self.options.chip)
         macros = [
             "-D__KERNSCOPE__",
@@ -78,18 +85,18 @@ class Unit:
             f"-D__CCE_AICORE__={chip.architecture // 10}",
         ]
         sizes = [f"-DKERNSCOPE_{space}_BYTES={buffer.capacity}" for space, buffer in chip.buffers.items()]
-        return [*_FLAGS, "-g" if self.options.debug else "-g1", *macros, *sizes, f"-I{INCLUDE}"]
+        return [*_FLAGS, *self.mode, "-g" if self.options.debug else "-g1", *macros, *sizes, f"-I{INCLUDE}"]
 
     def _prelude(self) -> Path:
         def make(folder: Path) -> None:
             (folder / "prelude.h").write_text('#include "kernscope/prelude.h"\n')  # used if a -D rules the other out
-            self.compiler.run(*self._flags(), "-xc++-header", _PRELUDE, "-o", folder / "prelude.h.gch")
+            self.compiler.run(*self.flags(), "-xc++-header", _PRELUDE, "-o", folder / "prelude.h.gch")
 
-        return cached("prelude", digest(self.compiler, self._flags(), source_digest(_PRELUDE)), make) / "prelude.h"
+        return cached("prelude", digest(self.compiler, self.flags(), source_digest(_PRELUDE)), make) / "prelude.h"
 
     def _compiled(self, unit: Rewritten) -> Path:
         text = (self.finish(unit) if self.finish else unit.text).encode("latin-1")
-        flags = [*self._flags(), *self.options.flags]
+        flags = [*self.flags(), *self.options.flags]
 
         def make(folder: Path) -> None:
             self.compiler.run(*flags, "-xc++-cpp-output", "-c", "-", "-o", folder / "unit.o", given=text)

@@ -6,6 +6,8 @@ DEVICE = Path(__file__).parent.parent.absolute() / "device"
 INCLUDE = DEVICE / "include"
 UNSEEN = "/kernscope/device/generated"
 """The file that code added by the rewriter claims to come from."""
+ADAPTER_FILE = "kernscope-adapter"
+"""That of a generated kernel, which is rewritten like the user's own and yet is in no report."""
 
 
 def is_ours(file: str) -> bool:

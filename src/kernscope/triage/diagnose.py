@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kernscope.errors import InputError
 from kernscope.report import Finding, Location, Report
@@ -13,41 +15,56 @@ from kernscope.triage.findings import alternative, findings_of
 from kernscope.triage.scan import Progress, Scan, scan
 from kernscope.triage.timeline import Timeline
 
+if TYPE_CHECKING:
+    from kernscope.toolchain import BuildOptions
+
 _PROBLEMS_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class _Outside:
+    """Evidence other than logs."""
+
+    binaries: list[Path]
+    sources: list[Path]
+    build: "BuildOptions | None"
 
 
 def triage(
     *paths: str | os.PathLike[str],
     binaries: Sequence[str | os.PathLike[str]] = (),
+    sources: Sequence[str | os.PathLike[str]] = (),
+    build: "BuildOptions | None" = None,
     ray: str | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Find the root cause in logs: files, folders, archives, or "-" for standard input.
 
-    `binaries` are the files that the run loaded its kernels from. With `ray`, the address of a Ray cluster, the paths
-    are read on every node. Raises InputError when no log could be read; when only some could not, the report is
-    incomplete and names them.
+    `binaries` are the files that the run loaded its kernels from, and `sources` their source, compiled as `build` says.
+    With `ray`, the address of a Ray cluster, the paths are read on every node. Raises InputError when no log could be
+    read; when only some could not, the report is incomplete and names them.
     """
     names = [os.fspath(path) for path in paths]
     if not names:
         raise InputError("no log was given")
+    outside = _Outside([*map(Path, binaries)], [*map(Path, sources)], build)
     if ray is None:
         failures = [failure for name in names if (failure := recorded_failure(Path(name)))]
-        return _report(scan(names, jobs, progress), [Path(path) for path in binaries], failures)
+        return _report(scan(names, jobs, progress), outside, failures)
     from kernscope.triage.cluster import scan_cluster
 
-    return _report(scan_cluster(ray, names), [Path(path) for path in binaries], [])
+    return _report(scan_cluster(ray, names), outside, [])
 
 
-def _report(scanned: Scan, binaries: list[Path], failures: list[Finding]) -> Report:
+def _report(scanned: Scan, outside: _Outside, failures: list[Finding]) -> Report:
     tally = scanned.tally
     if not tally.logs and not failures:
         first, *others = (f"{name}: {why}" for name, why in tally.problems[:_PROBLEMS_SHOWN])
         raise InputError(first, notes=others)
     timeline = Timeline(scanned.store)
     conclusion = verdict.choose(timeline)
-    problems = _problems(tally.problems) + _complete(conclusion, timeline, binaries)
+    problems = _problems(tally.problems) + _complete(conclusion, timeline, outside)
     conclusion, breaks = _judge_versions(conclusion, timeline)
     findings = findings_of(conclusion, timeline)
     if conclusion is None:
@@ -57,16 +74,16 @@ def _report(scanned: Scan, binaries: list[Path], failures: list[Finding]) -> Rep
     return Report("triage", findings + problems, result, complete=all(one.severity != "error" for one in problems))
 
 
-def _complete(conclusion: Conclusion | None, timeline: Timeline, binaries: list[Path]) -> list[Finding]:
+def _complete(conclusion: Conclusion | None, timeline: Timeline, outside: _Outside) -> list[Finding]:
     """Finish the conclusion with the evidence from outside the log, and return what was wrong with that evidence.
 
     Each sort has a module of its own, imported only when it is needed: most runs do without the ELF reader.
     """
     evidence = None
-    if binaries:
+    if outside.binaries:
         from kernscope.triage.binary_evidence import BinaryEvidence
 
-        evidence = BinaryEvidence(binaries)
+        evidence = BinaryEvidence(outside.binaries)
     if conclusion:
         verdict.refine(conclusion, timeline, evidence.size_of(conclusion.facts.get("kernel")) if evidence else None)
         if evidence:
@@ -75,7 +92,13 @@ def _complete(conclusion: Conclusion | None, timeline: Timeline, binaries: list[
             from kernscope.triage.binary_evidence import explain_target_id
 
             explain_target_id(conclusion)
-    return evidence.problems if evidence else []
+    problems = evidence.problems if evidence else []
+    if outside.sources:
+        from kernscope.toolchain import BuildOptions
+        from kernscope.triage.source_evidence import weigh_sources
+
+        problems += weigh_sources(conclusion, outside.sources, outside.build or BuildOptions())
+    return problems
 
 
 def _judge_versions(conclusion: Conclusion | None, timeline: Timeline) -> tuple[Conclusion | None, list[Conclusion]]:

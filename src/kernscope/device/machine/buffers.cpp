@@ -27,13 +27,13 @@ Place owned(Site site, Space space, uint64_t offset, uint64_t bytes) {
 
 }  // namespace
 
-Place fixed_buffer(const char* api, Space space, uint64_t offset, uint64_t bytes) {
+Place fixed_buffer(const char* api, Space space, uint64_t offset, uint64_t bytes, Where) {
   const Place buffer = owned(here(api), space, offset, bytes);
   check_capacity(buffer, 0, capacity_of(space));
   return buffer;
 }
 
-Place carve(const char* api, Arena& arena, Space space, uint64_t bytes) {
+Place carve(const char* api, Arena& arena, Space space, uint64_t bytes, Where) {
   const Place buffer = owned(here(api), space, arena.next, bytes);
   const uint32_t end = arena.end ? arena.end : capacity_of(space);
   if (arena.next <= end)
@@ -50,13 +50,13 @@ void*& current_tpipe() { return this_core().local<Bookkeeping>().tpipe; }
 
 int32_t& user_tag(const Place& tensor) { return this_core().local<Bookkeeping>().tags[{tensor.space, tensor.begin}]; }
 
-Place static_buffer(Space space, uint64_t bytes, const void* key) {
+Place static_buffer(Space space, uint64_t bytes, const void* key, Where where) {
   StaticBuffers& buffers = this_core().local<StaticBuffers>();
   const auto [entry, added] = buffers.placed.try_emplace(key);
   if (added) {
     Arena& arena = buffers.arenas[static_cast<int>(space)];
     arena.next = round_up(arena.next, alignment_of(space));
-    entry->second = carve("an array", arena, space, bytes);
+    entry->second = carve("an array", arena, space, bytes, where);
   }
   return entry->second;
 }

@@ -1,5 +1,6 @@
 """The user's part of a preprocessed file as tokens, and edits to them."""
 
+import bisect
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -49,6 +50,9 @@ class Source:
 
     def __getitem__(self, index: int) -> str:
         return self._tokens[index] if 0 <= index < len(self._tokens) else ""
+
+    def __len__(self) -> int:
+        return len(self._tokens)
 
     def find(self, *tokens: str) -> list[int]:
         return sorted(index for token in tokens for index in self._places.get(token, ()))
@@ -112,10 +116,14 @@ class Source:
 
     def append_unseen(self, index: int, text: str) -> None:
         """Adds code that belongs to none of the user's lines, so that no report or breakpoint lands in it."""
+        file, line = self.place(index)
+        self.append(index, f'\n# 1 "{UNSEEN}"\n{text}\n# {line} "{file}"\n')
+
+    def place(self, index: int) -> tuple[str, int]:
+        """A token's line, and its file as the preprocessor spells it."""
         position = self._spans[index][0]
-        marker = next(marker for marker in reversed(self._markers) if marker.end() <= position)
-        line = int(marker["line"]) + self._text.count("\n", marker.end(), position)
-        self.append(index, f'\n# 1 "{UNSEEN}"\n{text}\n# {line} "{marker["file"]}"\n')
+        marker = self._markers[bisect.bisect(self._markers, position, key=re.Match.end) - 1]
+        return marker["file"], int(marker["line"]) + self._text.count("\n", marker.end(), position)
 
     def erase(self, start: int, end: int) -> None:
         for index in range(start, end):

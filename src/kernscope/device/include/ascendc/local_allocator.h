@@ -11,24 +11,24 @@ class LocalMemAllocator {
   uint32_t GetCurAddr() const { return arena_.next; }
 
   template <TPosition pos, class DataType>
-  LocalTensor<DataType> Alloc(uint32_t tileSize) {
+  LocalTensor<DataType> Alloc(uint32_t tileSize, kernscope::Where where = {}) {
     static_assert(GetPhyType(pos) == hard, "the position is not in this allocator's memory");
     const uint64_t bytes = kernscope::bytes_of<DataType>(tileSize);
-    LocalTensor<DataType> tensor(kernscope::carve("Alloc", arena_, kernscope::space_of(hard), bytes), pos);
+    LocalTensor<DataType> tensor(kernscope::carve("Alloc", arena_, kernscope::space_of(hard), bytes, where), pos);
     tensor.SetSize(tileSize);
     return tensor;
   }
   template <TPosition pos, class DataType, uint32_t tileSize>
-  LocalTensor<DataType> Alloc() {
-    return Alloc<pos, DataType>(tileSize);
+  LocalTensor<DataType> Alloc(kernscope::Where where = {}) {
+    return Alloc<pos, DataType>(tileSize, where);
   }
   template <class DataType>
-  LocalTensor<DataType> Alloc(uint32_t tileSize) {
-    return Alloc<kPositions[static_cast<int>(hard)], DataType>(tileSize);
+  LocalTensor<DataType> Alloc(uint32_t tileSize, kernscope::Where where = {}) {
+    return Alloc<kPositions[static_cast<int>(hard)], DataType>(tileSize, where);
   }
   template <class DataType, uint32_t tileSize>
-  LocalTensor<DataType> Alloc() {
-    return Alloc<DataType>(tileSize);
+  LocalTensor<DataType> Alloc(kernscope::Where where = {}) {
+    return Alloc<DataType>(tileSize, where);
   }
 
  private:

@@ -13,11 +13,11 @@ namespace kernscope {
 class BufferOwner {
  public:
   template <class Q>
-  bool InitBuffer(Q& que, uint8_t num, uint32_t len) {
+  bool InitBuffer(Q& que, uint8_t num, uint32_t len, Where where = {}) {
     restart(que.queue);
     if (num == 0) bad_argument("InitBuffer", "a queue needs at least one buffer");
     for (int index = 0; index < num; ++index)
-      add_queue_buffer("InitBuffer", que.queue, take("InitBuffer", Q::position, len), this);
+      add_queue_buffer("InitBuffer", que.queue, take("InitBuffer", Q::position, len, where), this);
     return true;
   }
 
@@ -33,23 +33,23 @@ class BufferOwner {
   }
 
   template <AscendC::TPosition pos>
-  bool InitBuffer(AscendC::TBuf<pos>& buf, uint32_t len) {
-    buf.buffer = take("InitBuffer", pos, len);
+  bool InitBuffer(AscendC::TBuf<pos>& buf, uint32_t len, Where where = {}) {
+    buf.buffer = take("InitBuffer", pos, len, where);
     return true;
   }
 
   template <class Pool>
-  bool InitBufPool(Pool& bufPool, uint32_t len) {
-    const Place stretch = take("InitBufPool", Pool::poolPos, len);
+  bool InitBufPool(Pool& bufPool, uint32_t len, Where where = {}) {
+    const Place stretch = take("InitBufPool", Pool::poolPos, len, where);
     bufPool.arena(Pool::poolPos) = {stretch.begin, stretch.begin, stretch.end};
     return true;
   }
 
   template <class Pool, class Shared>
-  bool InitBufPool(Pool& bufPool, uint32_t len, Shared& shareBuf) {
+  bool InitBufPool(Pool& bufPool, uint32_t len, Shared& shareBuf, Where where = {}) {
     Arena shared = shareBuf.arena(Pool::poolPos);
     shared.next = shared.begin;
-    const Place stretch = carve("InitBufPool", shared, space_of(Pool::poolPos), len);
+    const Place stretch = carve("InitBufPool", shared, space_of(Pool::poolPos), len, where);
     bufPool.arena(Pool::poolPos) = {stretch.begin, stretch.begin, stretch.end};
     return true;
   }
@@ -67,8 +67,8 @@ class BufferOwner {
 
  private:
   static void restart(Queue& queue) { queue = {queue.filled, queue.freed, queue.depth}; }
-  Place take(const char* api, AscendC::TPosition position, uint32_t bytes) {
-    return carve(api, arena(position), space_of(position), bytes);
+  Place take(const char* api, AscendC::TPosition position, uint32_t bytes, Where where) {
+    return carve(api, arena(position), space_of(position), bytes, where);
   }
 
   Arena arenas_[kSpaces];

@@ -93,10 +93,10 @@ class LocalTensor {
   using PrimType = T;
 
   KERNSCOPE_FAST LocalTensor() {}
-  LocalTensor(TPosition pos, uint32_t addr, uint32_t tileSize)
-      : LocalTensor(
-            kernscope::fixed_buffer("LocalTensor", kernscope::space_of(pos), addr, kernscope::bytes_of<T>(tileSize)),
-            pos) {
+  LocalTensor(TPosition pos, uint32_t addr, uint32_t tileSize, kernscope::Where where = {})
+      : LocalTensor(kernscope::fixed_buffer("LocalTensor", kernscope::space_of(pos), addr,
+                                            kernscope::bytes_of<T>(tileSize), where),
+                    pos) {
     SetSize(tileSize);
   }
   // The whole of a buffer, from `start` on.

@@ -30,6 +30,8 @@ constexpr uint16_t B16_DATA_NUM_PER_BLOCK = ONE_BLK_SIZE / 2;
 constexpr uint16_t B32_DATA_NUM_PER_BLOCK = ONE_BLK_SIZE / 4;
 constexpr int32_t B16_DATA_NUM_PER_REPEAT = ONE_REPEAT_BYTE_SIZE / 2;
 constexpr int32_t B32_DATA_NUM_PER_REPEAT = ONE_REPEAT_BYTE_SIZE / 4;
+constexpr uint32_t ONE_BLK_HALF_NUM = B16_DATA_NUM_PER_BLOCK;
+constexpr uint32_t ONE_BLK_FLOAT_NUM = B32_DATA_NUM_PER_BLOCK;
 constexpr uint32_t TMP_UB_SIZE = 8 << 10;
 constexpr uint32_t TMP_UB_OFFSET = KERNSCOPE_UB_BYTES - TMP_UB_SIZE;
 constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
@@ -69,10 +71,12 @@ enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, 
   X(MTE2, MTE1)                                                                                                   \
   X(MTE1, MTE2)                                                                                                   \
   X(MTE1, M)                                                                                                      \
-  X(M, MTE1) X(MTE2, V) X(V, MTE2) X(MTE3, V) X(V, MTE3) X(M, V) X(V, M) X(V, V) X(MTE3, MTE1) X(MTE1, MTE3)      \
-      X(MTE1, V) X(MTE2, M) X(M, MTE2) X(V, MTE1) X(M, FIX) X(FIX, M) X(MTE3, MTE2) X(MTE2, MTE3) X(S, V) X(V, S) \
-          X(S, MTE2) X(MTE2, S) X(S, MTE3) X(MTE3, S) X(MTE2, FIX) X(FIX, MTE2) X(FIX, S) X(M, S) X(FIX, MTE3)    \
-              X(MTE1, FIX) X(FIX, MTE1) X(FIX, FIX)
+  X(M, MTE1)                                                                                                      \
+  X(MTE2, V)                                                                                                      \
+  X(V, MTE2)                                                                                                      \
+  X(MTE3, V) X(V, MTE3) X(M, V) X(V, M) X(V, V) X(MTE3, MTE1) X(MTE1, MTE3) X(MTE1, V) X(MTE2, M) X(M, MTE2)      \
+      X(V, MTE1) X(M, FIX) X(FIX, M) X(MTE3, MTE2) X(MTE2, MTE3) X(S, V) X(V, S) X(S, MTE2) X(MTE2, S) X(S, MTE3) \
+          X(MTE3, S) X(MTE2, FIX) X(FIX, MTE2) X(FIX, S) X(M, S) X(FIX, MTE3) X(MTE1, FIX) X(FIX, MTE1) X(FIX, FIX)
 #define KERNSCOPE_EVENT_NAME(source, target) source##_##target,
 enum class HardEvent : uint8_t { KERNSCOPE_EVENTS(KERNSCOPE_EVENT_NAME) MAX };
 

@@ -91,6 +91,10 @@ bool GetSaturationFlag() {
   return mode != SaturationMode::FLOAT || kernscope::vector::saturation();
 }
 
+struct AscendCUtils {
+  static void SetOverflow(uint64_t keepsInfinities) { kernscope::vector::saturation() = !keepsInfinities; }
+};
+
 // Of the control register, this chip lets kernels have bit 48 alone, which turns saturation off.
 template <int8_t startBit, int8_t endBit>
 void SetCtrlSpr(int64_t value) {

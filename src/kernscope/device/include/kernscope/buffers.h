@@ -5,10 +5,20 @@
 
 namespace kernscope {
 
+// The calling line, as a default argument. Only the footprint analysis needs it: a run has the call stack.
+struct Where {
+#ifdef KERNSCOPE_FOOTPRINT
+  constexpr Where(const char* file = __builtin_FILE(), int line = __builtin_LINE()) : file(file), line(line) {}
+
+  const char* file;
+  int line;
+#endif
+};
+
 // A buffer at a given offset, owned by the calling line.
-Place fixed_buffer(const char* api, Space space, uint64_t offset, uint64_t bytes);
+Place fixed_buffer(const char* api, Space space, uint64_t offset, uint64_t bytes, Where where = {});
 // Storage that the compiler would place, such as a `__ubuf__` array. One `key` is given one buffer in a block.
-Place static_buffer(Space space, uint64_t bytes, const void* key);
+Place static_buffer(Space space, uint64_t bytes, const void* key, Where where);
 
 // Hands out one stretch of a memory in call order. `end` is 0 when the stretch runs to the end of the memory.
 struct Arena {
@@ -16,7 +26,7 @@ struct Arena {
   uint32_t next = 0;
   uint32_t end = 0;
 };
-Place carve(const char* api, Arena& arena, Space space, uint64_t bytes);
+Place carve(const char* api, Arena& arena, Space space, uint64_t bytes, Where where);
 
 // From `offset` to the end of the memory.
 Place rest_of_memory(const char* api, Space space, uint64_t offset);

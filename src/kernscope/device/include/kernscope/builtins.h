@@ -66,3 +66,12 @@ constexpr std::common_type_t<A, B> max(A a, B b) {
   using Common = std::common_type_t<A, B>;
   return Common(a) < Common(b) ? b : a;
 }
+
+template <class T>
+constexpr T convert_from_bytes(const uint8_t* bytes) {
+  struct {
+    uint8_t at[sizeof(T)];
+  } copy{};
+  for (size_t index = 0; index < sizeof(T); ++index) copy.at[index] = bytes[index];
+  return std::bit_cast<T>(copy);
+}

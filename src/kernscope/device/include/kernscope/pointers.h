@@ -35,9 +35,9 @@ Pointer on_chip_cast(OnChip<kSpace> value) {
 }
 
 template <Space kSpace, class Array, class Unique>
-Array& on_chip_array(Unique) {
+Array& on_chip_array(Unique, Where where = {}) {
   static const char key = 0;
-  return *reinterpret_cast<Array*>(pointer_to(static_buffer(kSpace, sizeof(Array), &key)));
+  return *reinterpret_cast<Array*>(pointer_to(static_buffer(kSpace, sizeof(Array), &key, where)));
 }
 
 }  // namespace kernscope

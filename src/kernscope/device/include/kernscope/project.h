@@ -1,6 +1,8 @@
 // What the framework around an operator hands to its kernel: the tiling key, the tiling data and the workspace.
 #pragma once
 
+#include <type_traits>
+
 #include "kernscope/hardware.h"
 
 namespace kernscope {
@@ -30,9 +32,15 @@ template <class T>
 void used(T*) {}
 }  // namespace tilings
 
+// Finds the `assume` that footprint/instrumenting.py writes for the values given by flag.
+struct Given {};
+
 template <class T>
 void read_tiling(const char* api, T& to, const void* from) {
   copy_tiling(api, const_cast<void*>(static_cast<const void*>(&to)), from, sizeof(T));
+#ifdef KERNSCOPE_FOOTPRINT
+  assume(Given{}, const_cast<std::remove_const_t<T>&>(to));
+#endif
 }
 
 }  // namespace kernscope

@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include "kernscope/hardware.h"
+#include "kernscope/buffers.h"
 #include "pto/common/type.hpp"
 
 namespace kernscope::tile {
@@ -53,8 +53,13 @@ struct Global {
   int64_t stride[5];  // elements
 };
 
-// `bytes` is 0 for a view into another tile, which keeps that tile's bounds.
-Storage assign(const char* api, Space space, uint64_t address, uint64_t bytes);
+Storage assign(const char* api, Space space, uint64_t address, uint64_t bytes, Where where);
+
+#ifdef KERNSCOPE_FOOTPRINT
+uint32_t valid_extent(uint32_t extent, uint32_t most, Where where);
+#else
+KERNSCOPE_FAST uint32_t valid_extent(uint32_t extent, uint32_t /* most */, Where) { return extent; }
+#endif
 uint64_t get_value(const View& tile, uint32_t index);
 void set_value(const View& tile, uint32_t index, Scalar value);
 
@@ -67,13 +72,16 @@ struct Drain {
   View scales = {};
 };
 
-void load(const char* api, const View& dst, const Global& src);
-void store(const char* api, const Global& dst, const View& src, pto::AtomicType atomic, const Drain& drain = {});
-void move(const View& dst, const View& src, const Drain& drain = {});
-void extract(const View& dst, const View& src, uint32_t row, uint32_t col, const Drain& drain = {});
-void insert(const View& dst, const View& src, uint32_t row, uint32_t col, const Drain& drain = {});
-void fill(const View& dst, Scalar value);
-void fill_padding(const char* api, const View& dst, const View& src, pto::TFillPadMode mode);
+// Moves to and from Vec tiles. Their `load` and `store` also serve a Mat tile that is laid out as its GM tensor is.
+struct Moves {
+  static void load(const char* api, const View& dst, const Global& src);
+  static void store(const char* api, const Global& dst, const View& src, pto::AtomicType atomic, const Drain& drain);
+  static void move(const View& dst, const View& src, const Drain& drain);
+  static void extract(const View& dst, const View& src, uint32_t row, uint32_t col, const Drain& drain);
+  static void insert(const View& dst, const View& src, uint32_t row, uint32_t col, const Drain& drain);
+  static void fill(const View& dst, Scalar value);
+  static void fill_padding(const char* api, const View& dst, const View& src, pto::TFillPadMode mode);
+};
 
 // clang-format off
 enum class Math : uint8_t {
@@ -117,14 +125,6 @@ void sort32(const View& dst, const View& src, const View& indices, const View& t
 void merge_blocks(const View& dst, const View& src, uint32_t block);
 void merge_lists(const View& dst, const View& tmp, std::initializer_list<View> lists, bool until_exhausted,
                  pto::MrgSortExecutedNumList& taken);
-
-struct Product {
-  pto::AccPhase phase;
-  bool by_vector;
-  bool accumulate = false;
-  View bias = {};
-};
-void multiply(const char* api, const View& c, const View& a, const View& b, const Product& product);
 
 // The ids that events take in turn, for each pair of pipes.
 int next_event_id(Event event);

@@ -13,10 +13,10 @@
 
 namespace optiling {
 
-#define KERNSCOPE_FIELD(name) KERNSCOPE_ACCESSORS(uint32_t, name)
-#define KERNSCOPE_TILING(Name, FIELDS)                                  \
-  struct Name : AscendC::tiling::Name {                                 \
-    KERNSCOPE_##FIELDS##_FIELDS(KERNSCOPE_FIELD) KERNSCOPE_SAVING(Name) \
+#define KERNSCOPE_FIELD(type, name) KERNSCOPE_ACCESSORS(type, name)
+#define KERNSCOPE_TILING(Name)                                         \
+  struct Name : AscendC::tiling::Name {                                \
+    KERNSCOPE_FIELDS_OF_##Name(KERNSCOPE_FIELD) KERNSCOPE_SAVING(Name) \
   };
 KERNSCOPE_TILINGS(KERNSCOPE_TILING)
 #undef KERNSCOPE_TILING
@@ -42,8 +42,9 @@ void plan_softmax(const ge::Shape& shape, uint32_t element, Tiling& tiling) {
 template <class Tiling>
 bool plan_norm(const ge::Shape& shape, uint32_t length, Tiling& tiling) {
   const uint32_t batches = std::max<int64_t>(shape.GetDim(0), 1);
-  tiling = {batches, static_cast<uint32_t>(shape.GetDim(1)), static_cast<uint32_t>(shape.GetDim(2)),
-            length ? length : static_cast<uint32_t>(shape.GetDim(2))};
+  tiling = {};
+  tiling.bLength = batches, tiling.sLength = shape.GetDim(1), tiling.hLength = shape.GetDim(2);
+  tiling.originalHLength = length ? length : tiling.hLength;
   return shape.GetDimNum() >= 3;
 }
 
@@ -175,6 +176,14 @@ KERNSCOPE_TMP_LIMITS(SoftMaxGrad, uint32_t, bool, bool)
 KERNSCOPE_TMP_LIMITS(SoftMaxFlashV2, uint32_t, uint32_t, bool, bool = false, bool = false)
 KERNSCOPE_TMP_LIMITS(AscendAntiQuant, const TensorShape&, bool, TensorDataType, TensorDataType)
 
+enum class SortType { RADIX_SORT, MERGE_SORT };
+struct SortConfig {
+  SortType type = SortType::RADIX_SORT;
+  bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
+};
+KERNSCOPE_TMP_RANGE(GetSortMaxMinTmpSize, 2 * shape.GetShapeSize(), const TensorShape& shape, TensorDataType,
+                    TensorDataType, bool, const SortConfig&, KERNSCOPE_RANGE)
+
 // Sort merges through a second copy of its 8-byte records.
 inline uint32_t GetSortTmpSize(KERNSCOPE_PLATFORM, uint32_t elemCount, uint32_t) { return 8 * elemCount; }
 inline uint32_t GetConcatTmpSize(KERNSCOPE_PLATFORM, uint32_t, uint32_t) { return 0; }
@@ -244,7 +253,7 @@ inline void UnPadTilingFunc(const TensorShape& shape, uint32_t, uint32_t, tiling
 }
 inline bool TopKTilingFunc(KERNSCOPE_PLATFORM, int32_t inner, int32_t outter, int32_t k, uint32_t typeSize, bool,
                            TopKMode, bool, tiling::TopkTiling& tiling) {
-  tiling = {kernscope::sizes::most(2 * inner) / typeSize, static_cast<uint32_t>(inner * outter)};
+  tiling = {static_cast<int32_t>(kernscope::sizes::most(2 * inner) / typeSize), inner * outter};
   return k >= 1 && k <= inner;
 }
 

@@ -47,10 +47,9 @@ void rescale(const char* api, const Scaling& scaling, const Scratch& scratch) {
   call.run([=](Work& work) {
     Reals values = work.reals(src);
     const Reals scales = scale.values(work), offsets = offset.values(work);
-    // Quantization to int8_t is done in half.
-    const auto rounded = [&](Real value) {
-      return scaling.dst.type == DType::I8 ? Real{half(value.value), value.origin} : value;
-    };
+    // Between half and int8_t, each step is done in half.
+    const bool in_half = scaling.dst.type == DType::I8 || (scaling.offset_first && scaling.dst.type == DType::F16);
+    const auto rounded = [&](Real value) { return in_half ? Real{half(value.value), value.origin} : value; };
     for (uint64_t at = 0; at < values.size(); ++at) {
       const uint64_t row = at / scaling.columns, column = at % scaling.columns;
       const auto shifted = [&](Real x) {

@@ -176,7 +176,7 @@ struct WelfordFinalizePara {
                      TMP() const WelfordUpdateParam& para) {                                                           \
     using namespace kernscope;                                                                                         \
     statistics::welford_update({plain(mean), plain(variance)}, {plain(inMean), plain(inVariance)}, plain(x), scratch,  \
-                               config.isInplace ? para.abComputeLength : para.abLength, para.abComputeLength,          \
+                               config.isInplace ? para.abLength : para.abComputeLength, para.abComputeLength,          \
                                para.nRec);                                                                             \
   }                                                                                                                    \
   template <bool isReuseSource = false>                                                                                \

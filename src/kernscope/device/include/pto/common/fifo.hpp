@@ -94,21 +94,24 @@ struct TPipe {
     if (cons.signalling && cons.tileIndex % SyncPeriod == 0) cons.free();
   }
 
-  void push(const kernscope::tile::View& tile, TileSplitAxis split, int half) {
+  template <class T>
+  void push(const T& pushed, TileSplitAxis split, int half) {
+    const kernscope::tile::View tile = pushed.view();
     const auto slot = kernscope::tile::share_of_slot(claim_slot() + prod.entryOffset, tile, split, half);
     if (sends())
-      kernscope::tile::store("TPUSH", slot, tile, AtomicType::AtomicNone, {kUnitFlag ? STPhase::Final : STPhase{}});
+      kernscope::tile::MovesOf<T>::store("TPUSH", slot, tile, AtomicType::AtomicNone,
+                                         {kUnitFlag ? STPhase::Final : STPhase{}});
     if (prod.signalling) prod.record();
   }
 
   template <class T>
-  void pop(T& tile, TileSplitAxis split, int half) {
+  void pop(T& tile, TileSplitAxis split, int half, kernscope::Where where) {
     const uint64_t base = T::Loc == TileType::Vec ? vector_base_ : cube_base_;
-    tile.template bind<kernscope::tile::Binding::Pop>(base + cons.tileIndex % kLocalSlots * uint64_t{kSlotBytes});
+    tile.bind("TPOP", base + cons.tileIndex % kLocalSlots * uint64_t{kSlotBytes}, where);
     if (cons.blocking) cons.wait();
     const kernscope::tile::View view = tile.view();
-    kernscope::tile::load("TPOP", view,
-                          kernscope::tile::share_of_slot(next_slot(cons) + cons.entryOffset, view, split, half));
+    kernscope::tile::MovesOf<T>::load(
+        "TPOP", view, kernscope::tile::share_of_slot(next_slot(cons) + cons.entryOffset, view, split, half));
     release_slot();
   }
 
@@ -142,19 +145,30 @@ void bind_to_slot(Tensor& tensor, uint64_t slot) {
   tensor.bind(reinterpret_cast<typename Tensor::DType*>(slot) + identity().sub_block * skipped);
 }
 
+// A ring with the line that names it, since a default argument cannot follow the events.
+template <class Ring>
+struct RingAt {
+  RingAt(Ring& ring, Where where = {}) : ring(ring), where(where) {}
+
+  Ring& ring;
+  Where where;
+};
+
 template <pto::TileSplitAxis kSplit, class Ring, class T>
-void push(Ring& ring, T& item, int half) {
+void push(RingAt<Ring> named, T& item, int half) {
+  Ring& ring = named.ring;
   if constexpr (AnyTile<T>) {
-    ring.push(item.view(), kSplit, half);
+    ring.push(item, kSplit, half);
   } else {
     ring.prod.record();
   }
 }
 
 template <pto::TileSplitAxis kSplit, class Ring, class T>
-void pop(Ring& ring, T& item, int half) {
+void pop(RingAt<Ring> named, T& item, int half) {
+  Ring& ring = named.ring;
   if constexpr (AnyTile<T>) {
-    ring.pop(item, kSplit, half);
+    ring.pop(item, kSplit, half, named.where);
   } else {
     ring.cons.wait();
     bind_to_slot<kSplit>(item, ring.next_slot(ring.cons));
@@ -168,10 +182,10 @@ namespace pto {
 // clang-format off
 #define KERNSCOPE_RING_TRANSFER(NAME, operation)                                    \
   template <class Ring, class T, TileSplitAxis kSplit>                              \
-  RecordEvent NAME(Ring& ring, T& item, KERNSCOPE_AWAITS)                           \
+  RecordEvent NAME(kernscope::tile::RingAt<Ring> ring, T& item, KERNSCOPE_AWAITS)                           \
   KERNSCOPE_AFTER_EVENTS(operation<kSplit>(ring, item, kernscope::identity().sub_block)) \
   template <class Ring, class T, TileSplitAxis kSplit>                              \
-  RecordEvent NAME(Ring& ring, T& item, int32_t sub_block, KERNSCOPE_AWAITS)        \
+  RecordEvent NAME(kernscope::tile::RingAt<Ring> ring, T& item, int32_t sub_block, KERNSCOPE_AWAITS)        \
   KERNSCOPE_AFTER_EVENTS(operation<kSplit>(ring, item, sub_block))
 
 KERNSCOPE_RING_TRANSFER(TPUSH, push)

@@ -1,7 +1,7 @@
 // PTO's tiles: on-chip matrices of a fixed capacity, of which a top-left part is valid.
 #pragma once
 
-#include "kernscope/tile_binding.h"
+#include "kernscope/tiles.h"
 #include "pto/common/global_tensor.hpp"
 
 namespace kernscope::tile {
@@ -51,14 +51,14 @@ struct Tile {
                 "a boxed tile must be made of whole fractals");
 
   Tile() = default;
-  Tile(unsigned rows, unsigned cols) { SetValidShape(rows, cols); }
-  Tile(unsigned extent)
+  Tile(unsigned rows, unsigned cols, kernscope::Where where = {}) { SetValidShape(rows, cols, where); }
+  Tile(unsigned extent, kernscope::Where where = {})
     requires((kValidRows == DYNAMIC) != (kValidCols == DYNAMIC))
   {
     if constexpr (kValidRows == DYNAMIC) {
-      SetValidRow(extent);
+      SetValidRow(extent, where);
     } else {
-      SetValidCol(extent);
+      SetValidCol(extent, where);
     }
   }
 
@@ -83,17 +83,17 @@ struct Tile {
     return ColMaskInternal;
   }
 
-  void SetValidRow(unsigned rows) {
+  void SetValidRow(unsigned rows, kernscope::Where where = {}) {
     static_assert(kValidRows == DYNAMIC, "only a dynamic count of valid rows can be set");
-    RowMaskInternal =
-        kernscope::tile::valid_extent<kernscope::tile::Dimension::Rows, kSpace, kBytes, kRows, kCols>(rows);
+    RowMaskInternal = kernscope::tile::valid_extent(rows, kRows, where);
   }
-  void SetValidCol(unsigned cols) {
+  void SetValidCol(unsigned cols, kernscope::Where where = {}) {
     static_assert(kValidCols == DYNAMIC, "only a dynamic count of valid columns can be set");
-    ColMaskInternal =
-        kernscope::tile::valid_extent<kernscope::tile::Dimension::Cols, kSpace, kBytes, kRows, kCols>(cols);
+    ColMaskInternal = kernscope::tile::valid_extent(cols, kCols, where);
   }
-  void SetValidShape(unsigned rows, unsigned cols) { SetValidRow(rows), SetValidCol(cols); }
+  void SetValidShape(unsigned rows, unsigned cols, kernscope::Where where = {}) {
+    SetValidRow(rows, where), SetValidCol(cols, where);
+  }
 
   bool GetKAligned() const { return k_aligned_; }
   void SetKAligned(bool aligned) { k_aligned_ = aligned; }
@@ -110,11 +110,16 @@ struct Tile {
   TileDType& data() { return data_; }
   const TileDType& data() const { return data_; }
 
-  template <kernscope::tile::Binding kHow>
-  void bind(uint64_t address, kernscope::tile::Bounds within = {}) {
-    const kernscope::tile::Storage storage = kernscope::tile::bind<kHow, kSpace, kBytes, kRows, kCols>(address);
+  void bind(const char* api, uint64_t address, kernscope::Where where) {
+    const kernscope::tile::Storage storage = kernscope::tile::assign(api, kSpace, address, kBytes, where);
     data_ = reinterpret_cast<Element*>(storage.pointer);
-    bounds_ = within.owner ? within : storage.bounds;
+    bounds_ = storage.bounds;
+  }
+
+  // A reshape or a subview lies in the tile that it was taken from.
+  void bind_within(const kernscope::tile::Storage& whole, uint64_t offset) {
+    data_ = reinterpret_cast<Element*>(whole.pointer + offset);
+    bounds_ = whole.bounds;
   }
 
   // A copy, so that the tile's own address never escapes and an optimiser can follow its fields.

@@ -1,6 +1,7 @@
 // PTO: matrix products.
 #pragma once
 
+#include "kernscope/cube_tiles.h"
 #include "pto/common/event.hpp"
 #include "pto/common/pto_tile.hpp"
 

@@ -1,6 +1,7 @@
 // PTO: binding, loading, storing and moving tiles.
 #pragma once
 
+#include "kernscope/cube_tiles.h"
 #include "pto/common/event.hpp"
 #include "pto/common/pto_tile.hpp"
 
@@ -10,13 +11,13 @@ template <class Part, class Whole>
 void bind_part(Part& part, const Whole& whole, uint16_t row, uint16_t col) {
   static_assert(Part::Loc == Whole::Loc, "a subview must lie in the memory of its source");
   const uint64_t offset = (uint64_t{row} * Whole::RowStride + uint64_t{col} * Whole::ColStride) * sizeof(*whole.data());
-  part.template bind<Binding::Subview>(reinterpret_cast<uint64_t>(whole.data()) + offset, whole.view().storage.bounds);
+  part.bind_within(whole.view().storage, offset);
 }
 
 template <class Dst, class Src>
 void bind_reshaped(Dst& dst, const Src& src) {
   static_assert(Dst::Loc == Src::Loc && Dst::kBytes == Src::kBytes, "TRESHAPE must keep the memory and the size");
-  dst.template bind<Binding::Reshape>(reinterpret_cast<uint64_t>(src.data()), src.view().storage.bounds);
+  dst.bind_within(src.view().storage, 0);
 }
 
 }  // namespace kernscope::tile
@@ -24,18 +25,18 @@ void bind_reshaped(Dst& dst, const Src& src) {
 namespace pto {
 
 template <class T, class Address>
-void TASSIGN(T& object, Address address) {
+void TASSIGN(T& object, Address address, kernscope::Where where = {}) {
   if constexpr (is_tile_data_v<T>) {
     static_assert(!std::is_pointer_v<Address>, "a tile's address must be an integer");
-    object.template bind<kernscope::tile::Binding::Assign>(address);
+    object.bind("TASSIGN", address, where);
   } else {
     object.bind(address);
   }
 }
 
 template <size_t kAddress, class T>
-void TASSIGN(T& tile) {
-  tile.template bind<kernscope::tile::Binding::Assign>(kAddress);
+void TASSIGN(T& tile, kernscope::Where where = {}) {
+  tile.bind("TASSIGN", kAddress, where);
 }
 
 // clang-format off
@@ -47,53 +48,54 @@ RecordEvent TSUBVIEW(Dst& dst, Src& src, uint16_t row, uint16_t col, KERNSCOPE_A
 KERNSCOPE_AFTER_EVENTS(bind_part(dst, src, row, col))
 
 template <class Dst, class Src>
-RecordEvent TLOAD(Dst& dst, Src& src, KERNSCOPE_AWAITS) KERNSCOPE_AFTER_EVENTS(load("TLOAD", dst.view(), src.view()))
+RecordEvent TLOAD(Dst& dst, Src& src, KERNSCOPE_AWAITS)
+KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::load("TLOAD", dst.view(), src.view()))
 
 template <class Src, class Dst, AtomicType kAtomic = AtomicType::AtomicNone, ReluPreMode kRelu = ReluPreMode::NoRelu>
 RecordEvent TSTORE(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(store("TSTORE", dst.view(), src.view(), kAtomic, {.relu = kRelu}))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {.relu = kRelu}))
 
 template <STPhase kPhase, class Src, class Dst, AtomicType kAtomic = AtomicType::AtomicNone,
           ReluPreMode kRelu = ReluPreMode::NoRelu>
 RecordEvent TSTORE(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(store("TSTORE", dst.view(), src.view(), kAtomic, {kPhase, kRelu}))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {kPhase, kRelu}))
 
 template <class Src, class Dst, AtomicType kAtomic = AtomicType::AtomicNone, ReluPreMode kRelu = ReluPreMode::NoRelu>
 RecordEvent TSTORE(Dst& dst, Src& src, uint64_t scale, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(store("TSTORE", dst.view(), src.view(), kAtomic, {{}, kRelu, true, scale}))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {{}, kRelu, true, scale}))
 
 template <STPhase kPhase, class Src, class Dst, AtomicType kAtomic = AtomicType::AtomicNone,
           ReluPreMode kRelu = ReluPreMode::NoRelu>
 RecordEvent TSTORE(Dst& dst, Src& src, uint64_t scale, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(store("TSTORE", dst.view(), src.view(), kAtomic, {kPhase, kRelu, true, scale}))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {kPhase, kRelu, true, scale}))
 
 template <class Src, class Dst, class Scales, AtomicType kAtomic = AtomicType::AtomicNone,
           ReluPreMode kRelu = ReluPreMode::NoRelu>
 RecordEvent TSTORE_FP(Dst& dst, Src& src, Scales& scales, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(store("TSTORE_FP", dst.view(), src.view(), kAtomic, {{}, kRelu, true, 0, scales.view()}))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE_FP", dst.view(), src.view(), kAtomic, {{}, kRelu, true, 0, scales.view()}))
 
 template <class Dst, class Src, ReluPreMode kRelu = ReluPreMode::NoRelu>
 RecordEvent TMOV(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(move(dst.view(), src.view(), {.relu = kRelu}))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::move(dst.view(), src.view(), {.relu = kRelu}))
 
 template <class Dst, class Src, ReluPreMode kRelu = ReluPreMode::NoRelu>
 RecordEvent TMOV(Dst& dst, Src& src, uint64_t scale, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(move(dst.view(), src.view(), {{}, kRelu, true, scale}))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::move(dst.view(), src.view(), {{}, kRelu, true, scale}))
 
 template <class Dst, class Src, class Scales, ReluPreMode kRelu = ReluPreMode::NoRelu>
 RecordEvent TMOV_FP(Dst& dst, Src& src, Scales& scales, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(move(dst.view(), src.view(), {{}, kRelu, true, 0, scales.view()}))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::move(dst.view(), src.view(), {{}, kRelu, true, 0, scales.view()}))
 
 #define KERNSCOPE_WINDOW(NAME, NAME_FP, operation)                                                       \
   template <class Dst, class Src, ReluPreMode kRelu = ReluPreMode::NoRelu>                               \
   RecordEvent NAME(Dst& dst, Src& src, uint16_t row = 0, uint16_t col = 0, KERNSCOPE_AWAITS)             \
-  KERNSCOPE_AFTER_EVENTS(operation(dst.view(), src.view(), row, col, {.relu = kRelu}))                   \
+  KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::operation(dst.view(), src.view(), row, col, {.relu = kRelu}))                   \
   template <class Dst, class Src, ReluPreMode kRelu = ReluPreMode::NoRelu>                               \
   RecordEvent NAME(Dst& dst, Src& src, uint64_t scale, uint16_t row, uint16_t col, KERNSCOPE_AWAITS)     \
-  KERNSCOPE_AFTER_EVENTS(operation(dst.view(), src.view(), row, col, {{}, kRelu, true, scale}))          \
+  KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::operation(dst.view(), src.view(), row, col, {{}, kRelu, true, scale}))          \
   template <class Dst, class Src, class Scales, ReluPreMode kRelu = ReluPreMode::NoRelu>                 \
   RecordEvent NAME_FP(Dst& dst, Src& src, Scales& scales, uint16_t row, uint16_t col, KERNSCOPE_AWAITS)  \
-  KERNSCOPE_AFTER_EVENTS(operation(dst.view(), src.view(), row, col, {{}, kRelu, true, 0, scales.view()}))
+  KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::operation(dst.view(), src.view(), row, col, {{}, kRelu, true, 0, scales.view()}))
 
 KERNSCOPE_WINDOW(TEXTRACT, TEXTRACT_FP, extract)
 KERNSCOPE_WINDOW(TINSERT, TINSERT_FP, insert)
@@ -101,19 +103,19 @@ KERNSCOPE_WINDOW(TINSERT, TINSERT_FP, insert)
 
 template <class Dst>
 RecordEvent TEXPANDS(Dst& dst, typename Dst::DType value, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(fill(dst.view(), kernscope::Scalar::of(value)))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::fill(dst.view(), kernscope::Scalar::of(value)))
 
 template <TFillPadMode kMode = TFillPadMode::Normal, class Dst, class Src>
 RecordEvent TFILLPAD(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(fill_padding("TFILLPAD", dst.view(), src.view(), kMode))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::fill_padding("TFILLPAD", dst.view(), src.view(), kMode))
 
 template <class Dst, class Src>
 RecordEvent TFILLPAD_INPLACE(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(fill_padding("TFILLPAD_INPLACE", dst.view(), src.view(), TFillPadMode::InPlace))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::fill_padding("TFILLPAD_INPLACE", dst.view(), src.view(), TFillPadMode::InPlace))
 
 template <class Dst, class Src>
 RecordEvent TFILLPAD_EXPAND(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(fill_padding("TFILLPAD_EXPAND", dst.view(), src.view(), TFillPadMode::Expand))
+KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::fill_padding("TFILLPAD_EXPAND", dst.view(), src.view(), TFillPadMode::Expand))
 // clang-format on
 
 }  // namespace pto
