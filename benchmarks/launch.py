@@ -13,7 +13,7 @@ import numpy as np
 import kernscope
 
 SOURCE = Path(__file__).parent.parent / "examples/operator/op_kernel/gap.cpp"
-CASES = [(303, 3, 1000), (48 * 256, 48, 100), (1 << 22, 48, 3)]
+CASES = [(303, 3, 1000), (48 * 256, 48, 100), (48 << 16, 48, 3)]
 """Elements, blocks and repeats."""
 
 

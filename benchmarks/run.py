@@ -66,10 +66,9 @@ def tiled_add(scratch: Path) -> None:
 def scalar_loop(scratch: Path) -> None:
     rounds = 500
     seconds, _ = min(kernel_cost("scalar_loop.asc", rounds) for _ in range(3))
-    for level in ("-O0", "-O2"):
-        program = compiled((KERNELS / "scalar_loop.asc").read_text(), scratch / "scalar", "-DPLAIN", level)
-        memcheck = min(float(subprocess.check_output(["valgrind", "-q", program, str(rounds)])) for _ in range(3))
-        print(f"scalar loop: {seconds / memcheck:.1f} x memcheck at {level} ({seconds:.2f} s against {memcheck:.2f} s)")
+    program = compiled((KERNELS / "scalar_loop.asc").read_text(), scratch / "scalar", "-DPLAIN", "-O0")
+    memcheck = min(float(subprocess.check_output(["valgrind", "-q", program, str(rounds)])) for _ in range(3))
+    print(f"scalar loop: {seconds / memcheck:.1f} x memcheck ({seconds:.2f} s against {memcheck:.2f} s)")
 
 
 def edit_to_report(scratch: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from kernscope.cli.reporting import reporting
+from kernscope.cli.reporting import reporting, wants_pictures
 from kernscope.dumps import Dump, diff_dumps, export_dump, read_dump, show_dump
 from kernscope.dumps.reading import files_of
 from kernscope.dumps.tables import diff_summary, export_summary, show_summary
@@ -42,7 +42,7 @@ def show(files: tuple[Path, ...], values: bool, desc: int | None, block: int | N
     _check_target(plot, ".png", files)
     found = _read(files, desc, block)
     report = show_dump(found, values=values)
-    if plot:
+    if plot or wants_pictures():
         from kernscope.dumps.heat_map import heat_maps
 
         _draw(plot, lambda: heat_maps(found.tensors), report)
@@ -81,7 +81,7 @@ def diff(a: Path, b: Path, plot: Path | None, **options: Any) -> Report:
     """Find the first checkpoint at which A and B part. One of them may be golden .npy or .bin data."""
     _check_target(plot, ".png", (a, b))
     comparison = diff_dumps(a, b, **options)
-    if plot:
+    if plot or wants_pictures():
         from kernscope.dumps.heat_map import difference_maps
 
         _draw(plot, lambda: difference_maps(comparison), comparison.report)
@@ -111,11 +111,15 @@ def _check_target(target: Path | None, suffix: str, inputs: Sequence[Path]) -> N
         raise UsageError(f"{target} is also an input or the report", help="choose another name")
 
 
-def _draw(target: Path, draw: Callable[[], bytes], report: Report) -> None:
+def _draw(target: Path | None, draw: Callable[[], bytes], report: Report) -> None:
     """A picture that cannot be made does not cost the rest of the report."""
     try:
-        with replacing(target) as scratch:
-            scratch.write_bytes(draw())
+        report.pictures.append(draw())
+        if target:
+            with replacing(target) as scratch:
+                scratch.write_bytes(report.pictures[-1])
     except (InputError, OSError) as error:
+        if not target:  # a page does without, when there is nothing to draw
+            return
         report.findings.append((error if isinstance(error, InputError) else InputError.from_os_error(error)).finding)
         report.complete = False

@@ -18,11 +18,16 @@ if TYPE_CHECKING:
 Summary = Callable[[Report], "Iterable[RenderableType]"]
 Arguments = ParamSpec("Arguments")
 
-FORMATS = ("text", "json", "sarif")
+FORMATS = ("text", "json", "sarif", "html")
 
 
 def reporting(
-    command: str, *, summary: Summary | None = None, stderr: bool = False, formats: tuple[str, ...] = FORMATS
+    command: str,
+    *,
+    summary: Summary | None = None,
+    stderr: bool = False,
+    formats: tuple[str, ...] = FORMATS,
+    output_flags: tuple[str, ...] = (),
 ) -> Callable[[Callable[..., Report]], Callable[..., None]]:
     """Turn a function that returns a report into a command body with `--format`, `--output` and `--strict`.
 
@@ -31,12 +36,18 @@ def reporting(
 
     def decorate(job: Callable[..., Report]) -> Callable[..., None]:
         @click.option("--format", "form", type=click.Choice(formats), default="text", help="Form of the report.")
-        @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write the report here.")
+        @click.option(
+            "--output",
+            *output_flags,
+            "output",
+            type=click.Path(dir_okay=False, path_type=Path),
+            help="Write the report here.",
+        )
         @click.option("--strict", is_flag=True, help="Count warnings as errors.")
         @wraps(job)
         def body(form: str, output: Path | None, strict: bool, **options: Any) -> None:
             try:
-                _check_output(output, options.values())
+                check_target_file("--output", output, options.values())
             except KernscopeError as error:
                 _fail(command, error)
             try:
@@ -61,6 +72,11 @@ def reporting(
         return body
 
     return decorate
+
+
+def wants_pictures() -> bool:
+    """Whether the running command's report can show any."""
+    return bool(click.get_current_context().params["form"] == "html")
 
 
 def handling_errors(command: str) -> Callable[[Callable[Arguments, None]], Callable[Arguments, None]]:
@@ -91,6 +107,15 @@ def write_report(report: Report, form: str, stream: IO[str], summary: Summary | 
         from kernscope.report.sarif import to_sarif
 
         stream.write(to_sarif(report))
+    elif form == "mssanitizer":
+        from kernscope.report.mssanitizer import to_mssanitizer
+        from kernscope.report.terminal import plain
+
+        stream.write(plain(to_mssanitizer(report)).plain)
+    elif form == "html":
+        from kernscope.report.html import to_html
+
+        stream.write(to_html(report, list(summary(report)) if summary else ()))
     else:
         from kernscope.report.terminal import console_for
         from kernscope.report.text import print_report
@@ -99,8 +124,8 @@ def write_report(report: Report, form: str, stream: IO[str], summary: Summary | 
     stream.flush()
 
 
-def _check_output(output: Path | None, options: Iterable[object]) -> None:
-    """Refuse before the work, not after it, and never write a report over one of the job's inputs."""
+def check_target_file(flag: str, output: Path | None, options: Iterable[object]) -> None:
+    """Refuse before the work, not after it, and never write over one of the job's inputs."""
     if output is None:
         return
     if not output.parent.is_dir():
@@ -108,7 +133,7 @@ def _check_output(output: Path | None, options: Iterable[object]) -> None:
     values = [value for option in options for value in (option if isinstance(option, tuple) else (option,))]
     inputs = [value for value in values if isinstance(value, Path) and value.is_file()]
     if output.is_file() and any(output.samefile(path) for path in inputs):
-        raise UsageError(f"`--output` would overwrite the input {output}", help="choose another file for the report")
+        raise UsageError(f"`{flag}` would overwrite the input {output}", help="choose another file")
 
 
 def _incomplete(command: str, error: KernscopeError | OSError) -> Report:

@@ -1,5 +1,6 @@
 """`kernscope run`."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +9,9 @@ import click
 
 from kernscope.cli.compiling import build_options
 from kernscope.cli.launching import ARGUMENT_FORMS, Launch, launch_options
-from kernscope.cli.reporting import reporting
+from kernscope.cli.reporting import FORMATS, check_target_file, reporting, wants_pictures
 from kernscope.cli.running import ProgramCommand, run_options
+from kernscope.cli.sanitizer_options import sanitizer_options
 from kernscope.report import Report
 from kernscope.simulation import RunOptions, run_program, run_sources
 from kernscope.simulation.program import is_program
@@ -21,25 +23,36 @@ def _summary(report: Report) -> Iterator[str]:
         yield f"{report.result['suppressed']} suppressed"
     if report.result["launches"] == 0 and not report.findings:
         yield "the program launched no kernel"
+    if path := report.result.get("core_file"):
+        yield f"wrote a core file; open it with `kernscope core {shlex.quote(path)}`"
     for name in report.result.get("changed_inputs", ()):
         yield f"the kernel wrote to `{name}`, which was passed as an input, so that was not saved"
 
 
 @click.command(cls=ProgramCommand, epilog=ARGUMENT_FORMS)
 @click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE... [-- ARGS]")
-@reporting("run", summary=_summary, stderr=True)
+@click.option("--core-file", type=click.Path(dir_okay=False), metavar="PATH", help="Write one at the first error.")
+@reporting("run", summary=_summary, stderr=True, formats=(*FORMATS, "mssanitizer"), output_flags=("--log-file",))
 @build_options
 @run_options
+@sanitizer_options
 @launch_options
 def run(
-    files: tuple[Path, ...], arguments: list[str], build: BuildOptions, options: RunOptions, launch: Launch | None
+    files: tuple[Path, ...],
+    arguments: list[str],
+    core_file: str | None,
+    build: BuildOptions,
+    options: RunOptions,
+    launch: Launch | None,
 ) -> Report:
     """Run a program or one kernel on the virtual NPU, with every check on.
 
     FILE is its source, or a program that `kernscope build` made. ARGS go to the program, which keeps standard output.
     """
+    options = replace(options, core_file=Path(core_file) if core_file else None, timeline=wants_pictures())
+    check_target_file("--core-file", options.core_file, [files, options.suppressions, *map(Path, arguments)])
     if launch:
         return launch.run(files, arguments, build, options)
-    if len(files) == 1 and is_program(files[0]):
-        return run_program(files[0], arguments, replace(options, chip=build.chip))
+    if is_program(files[0]):
+        return run_program(files[0], [*map(str, files[1:]), *arguments], replace(options, chip=build.chip))
     return run_sources(files, arguments, build, options)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from kernscope.cli.sanitizer_options import with_plain_switches
 from kernscope.simulation.options import CHECKS, DUMP_SPACE_RANGE, RunOptions
 
 Result = TypeVar("Result")
@@ -19,7 +20,7 @@ class ProgramCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
-        rest = super().parse_args(ctx, args[:end])
+        rest = super().parse_args(ctx, with_plain_switches(args[:end]))
         ctx.params["arguments"] = args[end + 1 :]
         return rest
 

@@ -23,7 +23,12 @@ _MODE = (
     *("-fno-tree-switch-conversion", "-fno-jump-tables", "-fno-tree-tail-merge", "-fno-ipa-icf", "-fno-exceptions"),
 )
 _INLINE_EVERYTHING = (
-    *("-fwhole-program", "-fno-partial-inlining", "--param=large-function-insns=10000000"),
+    *(
+        "-fwhole-program",
+        "-fno-partial-inlining",
+        "--param=sccvn-max-alias-queries-per-access=100000",
+        "--param=large-function-insns=10000000",
+    ),
     *("--param=large-stack-frame=10000000", "--param=max-inline-insns-auto=100000", "--param=inline-unit-growth=10000"),
 )
 _LAUNCH = re.compile(r"^if \(::kernscope::on_host\(\)\) return ::kernscope::launch<.*$", re.MULTILINE)

@@ -2,10 +2,10 @@
 
 import json
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
-from kernscope.report.model import SCHEMA, Finding, Report
+from kernscope.report.model import SCHEMA, Finding, Frame, Location, Report
 
 
 def to_json(report: Report) -> str:
@@ -21,6 +21,14 @@ def to_json(report: Report) -> str:
 
 def dump_json(document: dict[str, Any]) -> str:
     return json.dumps(_finite(document), indent=2) + "\n"
+
+
+def finding_from(fields: dict[str, Any]) -> Finding:
+    return replace(Finding(**fields), locations=[*map(location_from, fields["locations"])])
+
+
+def location_from(fields: dict[str, Any]) -> Location:
+    return replace(Location(**fields), stack=tuple(Frame(**frame) for frame in fields["stack"]))
 
 
 def _finding(finding: Finding) -> dict[str, Any]:

@@ -60,6 +60,8 @@ class Report:
     """False when the job could not be done in full; a finding says why."""
     strict: bool = False
     """Whether warnings count as errors."""
+    pictures: list[bytes] = field(default_factory=list, repr=False)
+    """PNG files, which only the HTML form shows."""
 
     @property
     def status(self) -> Status:

@@ -24,6 +24,10 @@ def to_text(report: Report) -> str:
     return stream.getvalue()
 
 
+def findings_text(findings: Sequence[Finding]) -> str:
+    return "".join(f"{line.plain}\n" for finding in findings for line in (*_finding(finding), Text()))
+
+
 def print_report(report: Report, console: Console, summary: Sequence[RenderableType] = ()) -> None:
     """Print the findings, then the command's own `summary` of its result, then the status."""
     for finding in report.findings:
@@ -32,7 +36,7 @@ def print_report(report: Report, console: Console, summary: Sequence[RenderableT
         console.print()
     for part in summary:
         console.print(part, soft_wrap=isinstance(part, str | Text))
-    console.print(_status(report), soft_wrap=True)
+    console.print(status_line(report), soft_wrap=True)
 
 
 def _finding(finding: Finding) -> Iterator[Text]:
@@ -78,7 +82,7 @@ def _callers(places: Sequence[Location]) -> Iterator[str]:
         yield f"in {stack[0].function}, called from {', from '.join(callers)}"
 
 
-def _status(report: Report) -> Text:
+def status_line(report: Report) -> Text:
     counts = Counter(finding.severity for finding in report.findings)
     tally = ", ".join(f"{n} {name}{'s' * (n != 1)}" for name in ("error", "warning") if (n := counts[name]))
     words, style = {

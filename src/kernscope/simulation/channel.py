@@ -37,7 +37,11 @@ class Channel:
                 record["payload"] = self._incoming.read(record.get("payload", 0))
                 yield record
                 if record.get("awaits_reply"):  # the program stands still until its record has been dealt with
-                    self.send_line("")
+                    self.send_line(record.get("reply", ""))
+
+    def hang_up(self) -> None:
+        """Ends `records` after what has been sent, even if a stray process still holds the other end."""
+        self._ours.shutdown(socket.SHUT_RD)
 
     def send_line(self, line: str) -> None:
         with contextlib.suppress(BrokenPipeError):  # the missing closing record will say that it died

@@ -8,9 +8,11 @@ from kernscope.report import Finding, Report
 from kernscope.simulation.acl_config import configured
 from kernscope.simulation.channel import Record
 from kernscope.simulation.findings import findings_from
-from kernscope.simulation.options import RunOptions
+from kernscope.simulation.options import CHECKS, RunOptions
+from kernscope.simulation.snapshots import Snapshot
 from kernscope.simulation.suppressions import read_suppressions
 from kernscope.simulation.symbols import Symbols
+from kernscope.simulation.timelines import drawings
 
 if TYPE_CHECKING:
     from kernscope.simulation.printing import Printer
@@ -30,6 +32,8 @@ class Collector:
         self._started = False
         self._stopped_by: tuple[int, int] | None = None
         self._printers: dict[int, Printer] = {}
+        self._snapshot: Snapshot | None = None
+        self._drawn: list[Record] = []
 
     def take(self, record: Record) -> None:
         process = record["process"]
@@ -53,6 +57,13 @@ class Collector:
                 self._printers[process].take(record)
             case "print-end":
                 self._printers[process].end()
+            case "snapshot-offer":
+                self._answer_offer(record)
+            case "snapshot-core" | "snapshot-memory" | "snapshot-bytes" | "snapshot-undefined" | "snapshot-end":
+                assert self._snapshot
+                self._snapshot.take(record)
+            case "timeline" | "buffer":
+                self._drawn.append(record)
             case "end":
                 if process in self._printers:
                     self._printers[process].end()
@@ -61,8 +72,14 @@ class Collector:
                     self._stopped_by = process, record["stopped_by"]
 
     def wanted(self, finding: Finding) -> bool:
-        """Whether the user has neither switched this finding off nor suppressed it."""
-        return finding.kind not in self._options.disabled and not self._suppressed(finding)
+        """Whether the user has not switched this finding off, filtered it out or suppressed it."""
+        options, facts = self._options, finding.facts
+        if finding.kind not in CHECKS:
+            return True
+        in_kernel = (options.kernel_name or "") in facts.get("kernel", options.kernel_name or "")
+        blocks = [block for seen in facts.get("blocks", {}).values() for block in seen]
+        in_block = options.block is None or not blocks or options.block in blocks
+        return finding.kind not in options.disabled and in_kernel and in_block and not self._suppressed(finding)
 
     def report(self, exit_code: int | None) -> Report:
         """`exit_code` is negative for a signal, and None while the program lives on to serve more launches."""
@@ -89,7 +106,20 @@ class Collector:
         }
         if self._options.dump_dir:
             result["dumps"] = [str(folder) for printer in self._printers.values() for folder in printer.folders]
+        if self._snapshot and self._snapshot.written:
+            result["core_file"] = str(self._options.core_file)
+        if self._options.timeline:
+            result |= drawings(self._drawn, self._symbols)
         return Report("run", findings, result, complete)
+
+    def _answer_offer(self, offer: Record) -> None:
+        if self._snapshot or not self._options.core_file:
+            return
+        for finding in filter(
+            self.wanted, findings_from([self._findings[offer["process"], offer["id"]]], self._symbols)
+        ):
+            self._snapshot = Snapshot(self._options.core_file, finding, self._symbols)
+            offer["reply"] = "send it"
 
     def _printer(self, process: int) -> "Printer":
         from kernscope.simulation.printing import Printer  # most runs print nothing

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from kernscope.report import Finding, Location
+from kernscope.report.numbers import spans
 from kernscope.simulation.channel import Record
 from kernscope.simulation.symbols import Symbols
 
@@ -70,11 +71,8 @@ def _with_count(group: _Group) -> Finding:
 
 
 def _ranges(numbers: list[int]) -> str:
-    present = set(numbers)
-    firsts = [number for number in numbers if number - 1 not in present]
-    lasts = [number for number in numbers if number + 1 not in present]
-    spans = [str(first) if first == last else f"{first}-{last}" for first, last in zip(firsts, lasts, strict=True)]
-    return ", ".join(spans[:8]) + (" and more" if len(spans) > 8 else "")
+    parts = spans(numbers)
+    return ", ".join(parts[:8]) + " and more" * (len(parts) > 8)
 
 
 def _without_fallout(findings: list[Finding]) -> list[Finding]:

@@ -33,6 +33,14 @@ class RunOptions:
     """Each core's room for printing in bytes; by default that of the version."""
     dump_dir: Path | None = None
     """Where each launch that prints gets a folder with the binary form."""
+    core_file: Path | None = None
+    """Written at the first error."""
+    timeline: bool = False
+    """Whether the result gets the buffers and each core's latest instructions, which the HTML report draws."""
+    kernel_name: str | None = None
+    """Report only on kernels whose name holds this."""
+    block: int | None = None
+    """Report only what this block ran into."""
 
     def settings(self) -> str:
         """The words that machine/settings.cpp reads."""
@@ -43,6 +51,7 @@ class RunOptions:
         words |= {"seed": self.seed, "fill": self.fill, "step_limit": self.step_limit}
         words["check_races"] = int(not {"pipe-race", "core-race"} <= self.disabled)
         words["check_unused"] = int(self.check_unused_memory)
+        words |= {"core_file": int(self.core_file is not None), "timeline": int(self.timeline)}
         if self.cann is not None:
             words["dump_whole_blocks"] = int(form_of(self.cann).legacy)
         return " ".join(f"{name}={value}" for name, value in words.items())

@@ -10,12 +10,11 @@ from typing import Any
 from kernscope.report import Frame, Location
 from kernscope.report.source import located, shown_path
 from kernscope.toolchain.compiler import find_compiler, run_tool
-from kernscope.toolchain.layout import ADAPTER_FILE, is_ours
+from kernscope.toolchain.layout import ADAPTER_FILE, SYSTEM_LIBRARY, is_ours
 
 Address = tuple[str, int]
 RawFrames = list[dict[str, Any]]
 
-_LIBRARY = re.compile(r"(libkernscope|libc[.-]|libstdc\+\+|libpthread|libgcc|libasan|ld-linux)")
 _PLACE = re.compile(r"(.*):(\d+)")
 
 
@@ -42,7 +41,9 @@ class Symbols:
 
 
 def _addresses(stack: RawFrames) -> list[Address]:
-    return [(frame["module"], frame["offset"]) for frame in stack if not _LIBRARY.match(Path(frame["module"]).name)]
+    return [
+        (frame["module"], frame["offset"]) for frame in stack if not SYSTEM_LIBRARY.match(Path(frame["module"]).name)
+    ]
 
 
 def _look_up(module: str, offsets: list[int]) -> dict[Address, list[Frame]]:

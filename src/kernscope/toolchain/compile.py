@@ -29,7 +29,7 @@ _FLAGS = (
         "-ftrack-macro-expansion=0",
         "-U_FORTIFY_SOURCE",
     ),
-    *("-fdiagnostics-plain-output", "-fmax-errors=8", "-pipe", "-fno-gnu-unique"),
+    *("-fdiagnostics-plain-output", "-fmax-errors=8", "-pipe", "-fno-gnu-unique", "-fno-semantic-interposition"),
 )
 _KIND_MACROS: dict[CoreKind, tuple[str, ...]] = {
     "Vector": ("-D__DAV_C220_VEC__", "-D__DAV_VEC__", "-DSPLIT_CORE_VEC"),

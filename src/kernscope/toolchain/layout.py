@@ -1,17 +1,20 @@
 """Where the C++ lies in the package, and how to tell it from the user's."""
 
+import re
 from pathlib import Path
 
 DEVICE = Path(__file__).parent.parent.absolute() / "device"
 INCLUDE = DEVICE / "include"
-UNSEEN = "/kernscope/device/generated"
-"""The file that code added by the rewriter claims to come from."""
+UNSEEN = re.sub(rb'["\\]', rb"\\\g<0>", bytes(DEVICE / "generated.txt")).decode("latin-1")
+"""The file that code added by the rewriter claims to come from, as a line marker spells it."""
 ADAPTER_FILE = "kernscope-adapter"
 """That of a generated kernel, which is rewritten like the user's own and yet is in no report."""
 
 
+OURS = re.compile(r"/kernscope/device/|/include/c\+\+/|^/usr/(?:include|lib)/|^<")
+SYSTEM_LIBRARY = re.compile(r"libkernscope|libc[.-]|libstdc\+\+|libpthread|libgcc|libasan|ld-linux")
+
+
 def is_ours(file: str) -> bool:
     """Whether a path names our headers or the standard library's, where a report never points."""
-    return (
-        "/kernscope/device/" in file or "/include/c++/" in file or file.startswith(("/usr/include/", "/usr/lib/", "<"))
-    )
+    return bool(OURS.search(file))

@@ -18,9 +18,11 @@ from kernscope.toolchain.compiler import Compiler
 from kernscope.toolchain.layout import DEVICE, INCLUDE
 
 _CORE_FOLDERS = ("machine", "checks", "host")
+_READ_BY_GDB = "inspection.cpp"
 _INCLUDE_LINE = re.compile(rb'^#include "(.+)"', re.MULTILINE)
 _FLAGS = (
     *("-std=c++20", "-O2", "-ftree-vectorize", "-fvect-cost-model=dynamic", "-fPIC", "-fno-semantic-interposition"),
+    "-fno-plt",
     "-fno-omit-frame-pointer",  # stacks are walked through it
     *("-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"),
     *("-Wall", "-Wextra", "-Wno-missing-field-initializers"),
@@ -97,7 +99,8 @@ def _object_key(compiler: Compiler, source: Path) -> str:
 def _compile_all(compiler: Compiler, sources: list[Path]) -> list[Path]:
     def compile_one(source: Path) -> Path:
         def make(folder: Path) -> None:
-            compiler.run(*_flags(compiler), f"-I{INCLUDE}", f"-I{DEVICE}", "-c", source, "-o", folder / "part.o")
+            flags = [*_flags(compiler), *["-g"] * (source.name == _READ_BY_GDB), f"-I{INCLUDE}", f"-I{DEVICE}"]
+            compiler.run(*flags, "-c", source, "-o", folder / "part.o")
 
         return cached("parts", _object_key(compiler, source), make) / "part.o"
 

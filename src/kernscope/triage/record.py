@@ -64,10 +64,11 @@ def read(text: str, opening: Meaning | None) -> Meaning | None:
         start, current = (int(value, 16) & _ADDRESS_BITS for value in pc.groups())
         facts |= {"pc_start": hex(start), "pc": hex(current), "pc_offset": current - start}
     words = (second and second[1]) or (first and first[2]) or "0"
-    return _meaning(words, facts)
+    return error_meaning(words, facts)
 
 
-def _meaning(words: str, facts: dict[str, Any]) -> Meaning:
+def error_meaning(words: str, facts: dict[str, Any]) -> Meaning:
+    """Of an `error code` as a log prints it."""
     values = [int(word, 16 if "x" in word else 10) for word in words.split(",")]
     if "x" in words:
         known, indexes = table("core-a2a3"), bit_indexes(values)

@@ -3,34 +3,28 @@
 namespace kernscope {
 namespace {
 
-struct Node {
-  History list;
-  uint64_t holders = 0;
-};
-
-std::vector<Node> nodes(1);
 std::vector<HistoryId> unused;
 Transition transitions[512];
 
 }  // namespace
 
-const History& history(HistoryId id) { return nodes[id].list; }
+std::vector<HistoryNode> history_nodes(1);
 
 HistoryId new_history(const History& list) {
   if (unused.empty()) {
-    unused.push_back(nodes.size());
-    nodes.emplace_back();
+    unused.push_back(history_nodes.size());
+    history_nodes.emplace_back();
   }
   const HistoryId id = unused.back();
   unused.pop_back();
-  nodes[id].list = list;  // a copy, which fits the node's old storage or takes no more than it needs
+  history_nodes[id].list = list;  // a copy, which fits the node's old storage or takes no more than it needs
   return id;
 }
 
-void hold_history(HistoryId id, uint64_t times) { nodes[id].holders += times; }
+void hold_history(HistoryId id, uint64_t times) { history_nodes[id].holders += times; }
 
 void release_history(HistoryId id, uint64_t times) {
-  if (id != 0 && (nodes[id].holders -= times) == 0) unused.push_back(id);
+  if (id != 0 && (history_nodes[id].holders -= times) == 0) unused.push_back(id);
 }
 
 void replace_history(Memory& memory, uint64_t first_cell, uint64_t end_cell, HistoryId from, HistoryId to) {
@@ -63,14 +57,14 @@ void forget_history(Memory& memory) {
 }
 
 void forget_all_histories() {
-  nodes = std::vector<Node>(1);
+  history_nodes = std::vector<HistoryNode>(1);
   unused = {};
   std::fill(std::begin(transitions), std::end(transitions), Transition{});
 }
 
 uint64_t history_bytes() {
-  uint64_t bytes = nodes.capacity() * sizeof(Node);
-  for (const Node& node : nodes) bytes += node.list.capacity() * sizeof(PastAccess);
+  uint64_t bytes = history_nodes.capacity() * sizeof(HistoryNode);
+  for (const HistoryNode& node : history_nodes) bytes += node.list.capacity() * sizeof(PastAccess);
   return bytes;
 }
 

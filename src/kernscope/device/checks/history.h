@@ -43,8 +43,15 @@ struct PastAccess {
 
 using History = std::vector<PastAccess>;
 
+struct HistoryNode {
+  History list;
+  uint64_t holders = 0;
+};
+
+// By id.
+extern std::vector<HistoryNode> history_nodes;
 // Id 0 is the empty history.
-const History& history(HistoryId id);
+inline const History& history(HistoryId id) { return history_nodes[id].list; }
 // The new history lives for as long as a cell or a reference holds it.
 HistoryId new_history(const History& list);
 void hold_history(HistoryId id, uint64_t times = 1);

@@ -49,6 +49,8 @@ void describe(Finding& finding, const Conflict& conflict) {
   finding.facts.string("hazard", hazard(conflict)).string("space", name_of(memory.space));
   finding.facts.number("address", memory.address_of(conflict.begin)).number("bytes", conflict.end - conflict.begin);
   finding.facts.strings("pipes", {name_of(conflict.earlier.pipe), name_of(conflict.later.pipe)});
+  const auto marked = [](const Stamp& side) { return Marked{side.core, {side.time, side.site, side.pipe}}; };
+  send_race_timeline({marked(conflict.earlier), marked(conflict.later)});
 }
 
 // Which side runs first depends on the schedule, so both orders are one finding.

@@ -188,6 +188,14 @@ void write_back(Core& core, uint64_t line) {
   note_global_write(core, Pipe::S, line, line + kCacheLineBytes, true);
 }
 
+// Then it has been judged already, and would add nothing to the history.
+bool repeats_last_access(const Memory& memory, const Stamp& stamp, uint64_t begin, uint64_t end) {
+  if (memory.histories.empty() || begin / kBlockBytes != (end - 1) / kBlockBytes) return false;
+  const History& past = history(memory.histories.at(begin / kBlockBytes));
+  return !past.empty() && past.back().stamp == stamp &&
+         !(byte_bits(begin % kBlockBytes, end - begin) & ~past.back().bytes);
+}
+
 bool any_cached_store = false;
 
 }  // namespace
@@ -233,7 +241,9 @@ void observe_scalar(Core& core, Site site, Memory& memory, uint64_t begin, uint6
       global && follow_flags(core, site, Pipe::S, mode, memory.address_of(begin), memory.address_of(end), cached);
   if (!settings().check_races) return;
   const int traits = tensor * Stamp::kTensor | poll * Stamp::kPoll | dirty * (Stamp::kDirty | Stamp::kCached);
-  Observer observer(core, memory, stamp_for(core, core.pipes.now(), site, Pipe::S, mode, traits), 0);
+  const Stamp stamp = stamp_for(core, core.pipes.now(), site, Pipe::S, mode, traits);
+  if (repeats_last_access(memory, stamp, begin, end)) return;
+  Observer observer(core, memory, stamp, 0);
   observer.touch(begin, end);
   for (uint64_t offset = begin; dirty && offset < end; offset = round_up(offset + 1, kCacheLineBytes)) {
     const uint64_t line = memory.address_of(offset) / kCacheLineBytes * kCacheLineBytes;

@@ -34,6 +34,7 @@ void fold_mask(Region& region) {
 
 Region simplified(Region region) {
   if (passes(region) == 0) return span(0, region.element);
+  if (passes(region) == 1 && plain(region)) return span(region.run, region.element);
   if (region.masked) fold_mask(region);
   if (region.masked) return region;
   for (int step = 0; step < 3; ++step) {

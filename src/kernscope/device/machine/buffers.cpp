@@ -29,12 +29,14 @@ Place owned(Site site, Space space, uint64_t offset, uint64_t bytes) {
 
 Place fixed_buffer(const char* api, Space space, uint64_t offset, uint64_t bytes, Where) {
   const Place buffer = owned(here(api), space, offset, bytes);
+  if (settings().timeline) send_buffer(buffer);
   check_capacity(buffer, 0, capacity_of(space));
   return buffer;
 }
 
 Place carve(const char* api, Arena& arena, Space space, uint64_t bytes, Where) {
   const Place buffer = owned(here(api), space, arena.next, bytes);
+  if (settings().timeline) send_buffer(buffer);
   const uint32_t end = arena.end ? arena.end : capacity_of(space);
   if (arena.next <= end)
     check_capacity(buffer, arena.begin, end);  // those after the first overflow only follow from it

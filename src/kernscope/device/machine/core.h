@@ -15,6 +15,7 @@
 #include "machine/pipes.h"
 #include "machine/polling.h"
 #include "machine/queues.h"
+#include "machine/timeline.h"
 
 namespace kernscope {
 
@@ -51,6 +52,7 @@ struct Core {
   Pipes pipes;
   QueueSlots slots;
   Polling polling;
+  Timeline timeline;
   RaceState races;
   std::map<const void*, std::shared_ptr<void>> locals;
   uint64_t steps = 0;
@@ -59,6 +61,7 @@ struct Core {
 
   State state = State::Finished;
   std::function<bool()> released;  // while blocked
+  Site paused_at = 0;              // where it last gave up the baton; 0 if it has not
   Site blocked_at = 0;
   std::string waits_for;
 

@@ -8,11 +8,11 @@
 #include <tuple>
 
 #include "machine/core.h"
+#include "machine/inspection.h"
 #include "machine/launch.h"
 #include "machine/sites.h"
+#include "machine/snapshot.h"
 #include "machine/text.h"
-
-extern "C" __attribute__((noinline)) void kernscope_on_finding(const char* json) { asm volatile("" ::"r"(json)); }
 
 namespace kernscope {
 namespace {
@@ -77,7 +77,12 @@ Finding& count_finding(const FindingKey& key) {
   return finding;
 }
 
-void publish(Finding& finding) { kernscope_on_finding(send_finding(finding).str().c_str()); }
+void publish(Finding& finding) {
+  const std::string record = send_finding(finding).str();
+  if (settings().core_file && finding.severity == Severity::Error) offer_snapshot(id_of(finding));
+  kernscope_inspection.finding = record.c_str();
+  kernscope_on_finding();
+}
 
 void flush_findings() {
   for (auto& [key, finding] : findings) {
@@ -88,6 +93,7 @@ void flush_findings() {
 void forget_findings() { findings.clear(); }
 
 void stop_run(const Finding& cause) {
+  if (active_launch) send_launch_timeline();
   flush_findings();
   std::cout.flush();
   fflush(nullptr);

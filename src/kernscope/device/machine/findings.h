@@ -42,6 +42,7 @@ struct FindingKey {
 
 // Counts one occurrence. The finding has no message until it has been described.
 Finding& count_finding(const FindingKey& key);
+// Sends it, and stops in a debugger: the faulty access has not been made yet.
 void publish(Finding& finding);
 
 // `describe` runs for the first occurrence alone, so that a bug in a hot loop stays cheap.
@@ -63,6 +64,3 @@ void forget_findings();
 [[noreturn]] void stop_run(const Finding& cause);
 
 }  // namespace kernscope
-
-// Called with each new finding, before the faulty access is made: a debugger breaks here.
-extern "C" void kernscope_on_finding(const char* json);

@@ -83,6 +83,8 @@ Memory* global_near(uint64_t address) {
   return cached = after != allocations.end() && after->first - address < past ? &after->second : &before;
 }
 
+const std::map<uint64_t, Memory>& all_allocations() { return allocations; }
+
 void for_each_live_global(const std::function<void(Memory&)>& visit) {
   for (auto& [address, memory] : allocations) {
     if (!memory.freed) visit(memory);

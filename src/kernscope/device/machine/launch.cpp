@@ -12,8 +12,6 @@
 #include "machine/sites.h"
 #include "machine/text.h"
 
-extern "C" __attribute__((noinline)) void kernscope_on_launch(const char* kernel) { asm volatile("" ::"r"(kernel)); }
-
 namespace kernscope {
 
 Launch* active_launch = nullptr;
@@ -33,6 +31,8 @@ Core& physical_core(CoreKind kind, uint32_t index) {
   const uint32_t id = kind == CoreKind::Cube ? settings().vector_cores + index : index;
   Core& core = physical_cores.try_emplace(id, id, core_name(id)).first->second;
   core.identity = {.kind = kind, .physical = index};
+  core.paused_at = 0;
+  core.timeline = {};
   return core;
 }
 
@@ -125,10 +125,10 @@ void run_kernel(const Kernel& kernel, const char* key, CoreKind kind, KernelBody
     for (uint32_t index = 0; index < cores; ++index) launch.cores.push_back(&physical_core(each, index));
   }
   active_launch = &launch;
-  kernscope_on_launch(kernel.name);
   const clock_t start = clock();
   run_cores(launch.cores, run_blocks);
   end_cross_core_sync();
+  send_launch_timeline();
   const uint64_t shadow_bytes = forget_accesses(launch);
   const int64_t microseconds = (clock() - start) * 1'000'000 / CLOCKS_PER_SEC;
   if (launch.at_end) launch.at_end();

@@ -34,6 +34,3 @@ extern Launch* active_launch;
 std::string core_name(uint32_t id);
 
 }  // namespace kernscope
-
-// Called on the host before the cores of each launch start: a debugger breaks here.
-extern "C" void kernscope_on_launch(const char* kernel);

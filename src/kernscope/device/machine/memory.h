@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "kernscope/hardware.h"
 #include "machine/paged.h"
@@ -25,8 +26,8 @@ struct Memory {
   Site freed = 0;
   bool used = false;          // by a kernel
   bool host_visible = false;  // the host may read and write it directly
-  Paged<Origin, 1024> origins;
-  Paged<HistoryId, 32> histories;
+  Paged<Origin, 4096> origins;
+  Paged<HistoryId, 128> histories;
 
   // The device's own address for an offset into this memory.
   int64_t address_of(int64_t offset) const {
@@ -47,6 +48,8 @@ Memory* allocate_global(uint64_t bytes, bool padded, Site site);
 void free_global(Memory& memory, Site site);
 // The allocation, live or freed, that `address` is in or nearest to; null if it is no GM address.
 Memory* global_near(uint64_t address);
+// By address, with the latest freed ones.
+const std::map<uint64_t, Memory>& all_allocations();
 void for_each_live_global(const std::function<void(Memory&)>& visit);
 // Maps scratch pages under a stray raw access, which cannot be called off.
 void absorb_stray_access(uint64_t address, uint64_t bytes);

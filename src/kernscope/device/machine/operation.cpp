@@ -3,6 +3,7 @@
 #include "checks/bounds.h"
 #include "checks/definedness.h"
 #include "checks/races.h"
+#include "machine/inspection.h"
 #include "machine/launch.h"
 #include "machine/scheduler.h"
 #include "machine/settings.h"
@@ -52,6 +53,12 @@ bool Operation::admit() {
       const Access& access = operand(index);
       if ((access.mode != Mode::Read) != writes) continue;
       core_.steps += access.elements() * access.region.element / kRepeatBytes;
+      bool watched = writes && kernscope_inspection.watch_count;
+      if (watched) {
+        for_each_run(access, [&](int64_t start, uint64_t bytes) {
+          watched = watched && !check_watches(site(), *access.memory, start, start + bytes);
+        });
+      }
       observe(core_, issue_, access);
     }
   }

@@ -46,6 +46,12 @@ class Paged {
     return end;
   }
 
+  // A quick test that may miss: true only if one uniform page holds all of the range.
+  bool plainly(size_t begin, size_t end, T value) const {
+    const Page& page = pages_[begin / kPage];
+    return !page.detail && page.uniform == value && begin / kPage == (end - 1) / kPage;
+  }
+
   void fill(size_t begin, size_t end, T value) {
     while (begin < end) {
       Page& page = pages_[begin / kPage];

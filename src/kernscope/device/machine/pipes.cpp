@@ -6,6 +6,7 @@
 #include "machine/core.h"
 #include "machine/findings.h"
 #include "machine/scheduler.h"
+#include "machine/settings.h"
 #include "machine/sites.h"
 #include "machine/text.h"
 
@@ -48,6 +49,7 @@ bool usable(const char* api, Core& core, Event event, int id) {
 }  // namespace
 
 void Pipes::begin_block() {
+  recording_ = settings().timeline;
   block_start_ = now_++;
   for (Clock& clock : clocks_) clock = {};
   std::fill(std::begin(latest_), std::end(latest_), 0);
@@ -76,6 +78,7 @@ Time Pipes::tick() {
 
 Issue Pipes::start(Pipe pipe, Site site) {
   const Time time = tick();
+  if (recording_) running->timeline.add({time, site, pipe});
   if (pipe != Pipe::S) clock(pipe).join(clock(Pipe::S));
   return {pipe, site, latest_[lane_of(pipe)] = time};
 }
@@ -97,6 +100,7 @@ void Pipes::enqueue(Pipe pipe, Held held) {
 
 void Pipes::hold(Pipe pipe, Site site, std::function<void(const Issue&)> instruction) {
   const Time time = tick();
+  if (recording_) running->timeline.add({time, site, pipe});
   enqueue(pipe, {site, time, clock(Pipe::S), std::move(instruction)});
 }
 
@@ -144,14 +148,18 @@ void Pipes::set(Site site, Event event, int id) {
     report_set_twice(site, used.last_set, event, id);
   }
   used.last_set = site;
-  if (stalled(event.source)) return hold(event.source, site, [this, event, id](const Issue&) { post(event, id); });
-  start(event.source, site);
-  post(event, id);
+  const bool held = stalled(event.source);
+  held ? hold(event.source, site, [this, event, id](const Issue&) { post(event, id); })
+       : void(start(event.source, site));
+  if (recording_)
+    running->timeline.steps.back() = {now_ - 1, site, event.source, Step::kSet, event.target, uint8_t(id)};
+  if (!held) post(event, id);
 }
 
 void Pipes::wait(Site site, Event event, int id) {
   if (event.source == event.target) return;
   --flag(event, id).balance;
+  if (recording_) running->timeline.add({now_, site, event.target, Step::kWait, event.source, uint8_t(id)});
   if (!stalled(event.target) && take(event, id)) return;
   Held held{site, tick(), {}, {}, event, id};
   if (event.target == Pipe::S) report_stall(&held);

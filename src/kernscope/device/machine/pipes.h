@@ -95,6 +95,7 @@ class Pipes {
   std::deque<Held> held_[kPipes];
   size_t held_count_ = 0;
   bool resuming_ = false;
+  bool recording_ = false;
 };
 
 }  // namespace kernscope

@@ -3,6 +3,7 @@
 #include "checks/bounds.h"
 #include "checks/definedness.h"
 #include "checks/races.h"
+#include "machine/inspection.h"
 #include "machine/launch.h"
 #include "machine/scheduler.h"
 #include "machine/sites.h"
@@ -19,8 +20,8 @@ struct Reference {
 thread_local Reference references[4];
 thread_local uint32_t next_reference;
 
-bool reachable(Core& core, const char* api, Space space) {
-  if (space <= Space::GM || (space == Space::UB && core.has(space))) return true;
+__attribute__((always_inline)) inline bool reachable(Core& core, const char* api, Space space) {
+  if (space <= Space::GM || (space == Space::UB && core.is_vector())) return true;
   if (core.has(space) || !active_launch->mixed()) {
     bad_argument(api, "the scalar unit of %s cannot reach %s", core.name.c_str(), name_of(space));
   }
@@ -37,8 +38,9 @@ __attribute__((noinline)) Memory* check_slowly(Site site, const Place& place, ui
 }
 
 // The bytes to read or write, or null if the access must not be made.
-std::byte* scalar_access(Core& core, const char* api, const Place& place, int64_t delta, uint64_t bytes, Mode mode,
-                         uint32_t alignment, Cache cache) {
+__attribute__((always_inline)) inline std::byte* scalar_access(Core& core, const char* api, const Place& place,
+                                                               int64_t delta, uint64_t bytes, Mode mode,
+                                                               uint32_t alignment, Cache cache) {
   spend(core, 1);
   if (!reachable(core, api, place.space)) return nullptr;
   const Site site = here(api);
@@ -50,8 +52,10 @@ std::byte* scalar_access(Core& core, const char* api, const Place& place, int64_
   if (!memory) return nullptr;
   memory->used = true;
   const uint64_t begin = address - memory->address_of(0);
+  if (mode != Mode::Read && kernscope_inspection.watch_count) check_watches(site, *memory, begin, begin + bytes);
   if (observed) observe_scalar(core, site, *memory, begin, begin + bytes, mode, place.tensor, cache);
-  if (mode != Mode::Read) {
+  if (memory->origins.plainly(begin, begin + bytes, kDefined)) return memory->data + begin;
+  if (mode == Mode::Write) {
     memory->origins.fill(begin, begin + bytes, kDefined);
   } else if (observed && !core.pipes.any_stalled()) {  // else the write that it lacks may only be held back
     for_each_undefined(*memory, begin, begin + bytes, [&](uint64_t, uint64_t, Origin origin) {
@@ -74,6 +78,11 @@ uint64_t load_scalar(const char* api, const Place& place, int64_t offset, uint32
 void store_scalar(const char* api, const Place& place, int64_t offset, uint32_t bytes, Cache cache, uint64_t bits) {
   std::byte* to = scalar_access(this_core(), api, place, offset, bytes, Mode::Write, bytes, cache);
   if (to) bytes == 4 ? memcpy(to, &bits, 4) : memcpy(to, &bits, bytes);
+}
+
+void* scalar_for_atomic(const char* api, uint64_t address, uint32_t bytes) {
+  return scalar_access(this_core(), api, {.address = address, .space = Space::GM}, 0, bytes, Mode::Atomic, bytes,
+                       Cache::Bypass);
 }
 
 void* scalar_reference(const char* api, const Place& place, int64_t offset, uint32_t bytes) {

@@ -5,6 +5,7 @@
 
 #include "machine/faults.h"
 #include "machine/findings.h"
+#include "machine/inspection.h"
 #include "machine/launch.h"
 #include "machine/settings.h"
 #include "machine/sites.h"
@@ -39,6 +40,8 @@ bool can_run(const Core& core) {
 
 // Null when every core has finished.
 Core* choose_after(const Core* current) {
+  if (Core* favoured = kernscope_inspection.favoured; favoured && favoured != current && can_run(*favoured))
+    return favoured;
   const size_t after = current ? std::find(cores.begin(), cores.end(), current) - cores.begin() + 1 : 0;
   const size_t start = settings().seed ? next_random() : after;
   for (size_t turn = 0; turn < cores.size(); ++turn) {
@@ -58,6 +61,7 @@ Core* choose_after(const Core* current) {
 void pass_baton(Core& core) {
   Core* next = choose_after(&core);
   if (next != &core) {
+    core.paused_at = here("");
     sem_post(&next->baton);
     await(core.baton);
   }
@@ -69,13 +73,13 @@ void* core_main(void* argument) {
   Core& core = *static_cast<Core*>(argument);
   running = &core;
   core.stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  pthread_setname_np(pthread_self(), core.name.c_str());
   await(core.baton);
   {
     const FaultGuard guard;
     core_work(core);
   }
   core.state = Core::State::Finished;
+  if (&core == kernscope_inspection.favoured) kernscope_on_favoured_end();
   Core* next = choose_after(&core);
   sem_post(next ? &next->baton : &all_finished);
   return nullptr;
@@ -94,7 +98,8 @@ std::string names_of(const std::vector<const Core*>& listed) {
 
 }  // namespace
 
-void publish_identity(const Core& core) {
+void publish_identity(Core& core) {
+  kernscope_inspection.holder = &core;
   block_idx = core.identity.group;
   block_num = core.identity.groups;
 }
@@ -113,8 +118,10 @@ void run_cores(const std::vector<Core*>& launched, void (*work)(Core&)) {
     if (const int error = pthread_create(&core->thread, &attributes, core_main, core)) {
       unsupported("a host that cannot start a thread for each core (%s)", strerror(error));
     }
+    pthread_setname_np(core->thread, core->name.c_str());
   }
   pthread_attr_destroy(&attributes);
+  expose_to_debugger();
   sem_post(&choose_after(nullptr)->baton);
   await(all_finished);
   for (Core* core : cores) pthread_join(core->thread, nullptr);

@@ -10,7 +10,7 @@ namespace kernscope {
 // Runs `work` on the thread of each core, one core at a time, and returns when all have finished.
 void run_cores(const std::vector<Core*>& cores, void (*work)(Core&));
 // Sets `block_idx` and `block_num`.
-void publish_identity(const Core& core);
+void publish_identity(Core& core);
 
 // Lets the other cores run first.
 void yield(Core& core);

@@ -24,6 +24,8 @@ Settings read_settings() {
   read.fill = number("fill");
   read.check_races = number("check_races");
   read.check_unused = number("check_unused");
+  read.core_file = number("core_file");
+  read.timeline = number("timeline");
   return read;
 }
 

@@ -18,6 +18,8 @@ struct Settings {
   uint8_t fill;
   bool check_races;
   bool check_unused;
+  bool core_file;
+  bool timeline;
 };
 
 const Settings& settings();

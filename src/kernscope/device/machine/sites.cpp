@@ -16,11 +16,6 @@ namespace {
 
 constexpr int kDeepest = 48;
 
-struct Stack {
-  const char* api;
-  std::vector<uintptr_t> returns;
-};
-
 struct Recent {
   uint64_t hash;
   Site site;
@@ -71,6 +66,8 @@ std::string program_path() {
 }
 
 }  // namespace
+
+const std::vector<Stack>& all_stacks() { return stacks; }
 
 Site here(const char* api) {
   if (!running) return host_site(api);

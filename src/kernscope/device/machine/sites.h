@@ -8,6 +8,14 @@
 
 namespace kernscope {
 
+struct Stack {
+  const char* api;
+  std::vector<uintptr_t> returns;
+};
+
+// By site.
+const std::vector<Stack>& all_stacks();
+
 // The calling stack. `api` must be a literal.
 Site here(const char* api);
 // The stack of a thread that a signal interrupted at `pc`, with `frame` in its frame pointer.

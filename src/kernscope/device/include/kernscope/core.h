@@ -26,6 +26,7 @@ struct Registers {
   DType atomic_type = DType::F32;
   Scalar pad_value;
   bool pad_value_set = false;
+  bool atomic_stores = false;  // `st_atomic` adds
 };
 
 bool on_host();
@@ -45,6 +46,8 @@ void bad_argument(const char* api, const char* format, ...) __attribute__((forma
 enum class Cache : uint8_t { Through, Bypass };
 uint64_t load_scalar(const char* api, const Place& place, int64_t offset, uint32_t bytes, Cache cache);
 void store_scalar(const char* api, const Place& place, int64_t offset, uint32_t bytes, Cache cache, uint64_t bits);
+// The GM bytes for the caller to update in one step, or null.
+void* scalar_for_atomic(const char* api, uint64_t address, uint32_t bytes);
 // For APIs that return a reference: checks the bounds now, and the access when it is made.
 void* scalar_reference(const char* api, const Place& place, int64_t offset, uint32_t bytes);
 // Writes back and drops the scalar cache's line at `address`, or every line if it is null.

@@ -37,7 +37,7 @@ void reduce(Plan plan, Math math, const View& values, const View& indices, const
     plan.targets.push_back(one_row ? leading("dst", *result, lines.count) : rectangle("dst", *result, lines.count, 1));
   }
   if (values.format && !same_width(plan.api, values, src.format->element)) return;
-  (plan.scratch.empty() ? plan.sources : plan.early_sources) = {rectangle("src", src, src.rows, src.cols)};
+  (plan.scratch.empty() ? plan.sources : plan.early_sources).push_back(rectangle("src", src, src.rows, src.cols));
   run(plan, [=](Operation& op, auto out, auto in) {
     const Values best = fold(math, src.format->type, in[0], lines, 0, lines.length);
     if (values.format) copy_run(out[0], 0, best, 0, lines.count);

@@ -1,0 +1,48 @@
+"""`kernscope debug`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from kernscope.cli.compiling import build_options
+from kernscope.cli.launching import ARGUMENT_FORMS, Launch, launch_options
+from kernscope.cli.reporting import handling_errors
+from kernscope.cli.running import ProgramCommand, run_options
+from kernscope.debugger.session import find_gdb, run_gdb
+from kernscope.simulation import RunOptions
+from kernscope.simulation.program import built_chip, is_program
+from kernscope.toolchain import BuildOptions, build_program
+
+
+@click.command(cls=ProgramCommand, epilog=ARGUMENT_FORMS)
+@click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE... [-- ARGS]")
+@click.option("--batch", is_flag=True, help="Leave gdb after the -ex commands.")
+@click.option("-ex", "--ex", "commands", multiple=True, metavar="COMMAND", help="A gdb command to run at the start.")
+@handling_errors("debug")
+@build_options
+@run_options
+@launch_options
+def debug(
+    files: tuple[Path, ...],
+    batch: bool,
+    commands: tuple[str, ...],
+    arguments: list[str],
+    build: BuildOptions,
+    options: RunOptions,
+    launch: Launch | None,
+) -> None:
+    """Debug a program or one kernel in gdb. It stops at each error; `help ascend` lists the commands."""
+    find_gdb()
+    build, options = replace(build, debug=True), replace(options, chip=build.chip)
+    flags = [*["--batch"] * batch, *(word for command in commands for word in ("-ex", command)), "--args"]
+    if launch:
+        with launch.prepared(files, arguments, build, options) as prepared:
+            status = run_gdb([*flags, str(prepared.program), *prepared.arguments], prepared.options, prepared.symbols)
+        sys.exit(status)
+    if len(files) == 1 and is_program(files[0]):
+        program, options = files[0].absolute(), replace(options, chip=build.chip or built_chip(files[0]))
+    else:
+        program = build_program(files, build)
+    sys.exit(run_gdb([*flags, str(program), *arguments], options))

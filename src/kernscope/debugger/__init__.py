@@ -1,0 +1,1 @@
+"""Debugging on the virtual NPU: gdb with our extension, and core files."""

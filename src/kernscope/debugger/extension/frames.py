@@ -1,0 +1,66 @@
+"""The user's frames and lines, among those of our headers and runtime."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import gdb
+
+from .link import SETUP
+
+_OURS = re.compile(SETUP["ours"])
+
+
+def is_users(frame: gdb.Frame) -> bool:
+    return _is_users_file(frame.find_sal().symtab)
+
+
+def _is_users_file(symtab: gdb.Symtab | None) -> bool:
+    if symtab is None or _OURS.search(symtab.fullname()):
+        return False
+    code = symtab.objfile.owner or symtab.objfile  # debug information may lie in a file of its own
+    return not re.match(SETUP["libraries"], Path(code.filename or "").name)
+
+
+def user_frames() -> Iterator[gdb.Frame]:
+    """Of the selected thread, innermost first."""
+    frame: gdb.Frame | None = gdb.newest_frame()
+    while frame is not None:
+        if is_users(frame):
+            yield frame
+        frame = frame.older()
+
+
+def place_of(frame: gdb.Frame) -> str:
+    line = frame.find_sal()
+    return f"{Path(line.symtab.filename).name}:{line.line}"
+
+
+def place_among(returns: Iterable[int]) -> str:
+    """The innermost line of the user's on a stack of return addresses."""
+    for address in returns:
+        line = gdb.find_pc_line(address - 1)
+        if line.symtab is None:
+            continue
+        places, block = [(line.symtab, line.line)], gdb.block_for_pc(address - 1)
+        while block is not None:
+            outer = block.superblock
+            if block.function and outer and not outer.is_static and block.function.symtab:
+                places.append((block.function.symtab, block.function.line))  # an inlined call's own line
+            block = outer
+        for symtab, number in places:
+            if _is_users_file(symtab):
+                return f"{Path(symtab.filename).name}:{number}"
+    return "an unknown line"
+
+
+class OnlyUsers:
+    """Keeps our frames out of `bt`; `bt -no-filters` shows them."""
+
+    name, priority, enabled = "kernscope", 100, True
+
+    def filter(self, frames: Iterable[Any]) -> Iterator[Any]:
+        return (frame for frame in frames if is_users(frame.inferior_frame()))

@@ -1,0 +1,86 @@
+"""How `print` shows tensors, queues, buffers and 16-bit floats."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+import gdb
+
+from . import machine
+from .tensors import Tensor, class_of, dtype_of, is_tensor, tensor_of
+from .values import decoded, shown
+
+_PIECE = 256
+
+
+class _Text:
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def to_string(self) -> str:
+        return self._text
+
+
+class _Elements(_Text):
+    def __init__(self, tensor: Tensor) -> None:
+        super().__init__(str(tensor))
+        self._tensor = tensor
+
+    def display_hint(self) -> str:
+        return "array"
+
+    def children(self) -> Iterator[tuple[str, str]]:
+        tensor = self._tensor
+        for first in range(0, tensor.count, _PIECE):
+            for index, value in enumerate(tensor.values(first, min(_PIECE, tensor.count - first)), first):
+                yield f"[{index}]", shown(value, tensor.dtype)
+
+
+class _Buffers(_Text):
+    def __init__(self, queue: gdb.Value) -> None:
+        slots = list(machine.items(machine.focused().state["slots"]["slots_"]))
+        own = slots[int(queue["first_slot"]) - 1 :][: int(queue["buffers"])]
+        self._states = [(_span(slot["buffer"]), _state(slot)) for slot in own]
+        super().__init__(f"queue of {len(own)} buffer{'s' * (len(own) != 1)}, {int(queue['queued'])} queued")
+
+    def children(self) -> Iterator[tuple[str, str]]:
+        return iter(self._states)
+
+
+def printer_for(value: gdb.Value) -> _Text | None:
+    if value.type.code == gdb.TYPE_CODE_REF:
+        value = value.referenced_value()
+    if (
+        str(value.type.strip_typedefs().unqualified()) in ("uint8_t *", "unsigned char *")
+        and not value.is_optimized_out
+    ):
+        with contextlib.suppress(gdb.GdbError):  # GM_ADDR is no string
+            return _Text(f"{machine.allocation_at(int(value)).space} {int(value):#x}")
+    name = class_of(value)
+    if not name.startswith(("AscendC::", "pto::", "kernscope::numbers::Float16<")):
+        return None
+    try:
+        if is_tensor(value):
+            tensor = tensor_of(value)
+            tensor.values(max(tensor.count - 1, 0), min(tensor.count, 1))  # fails now, if it is out of bounds
+            return _Elements(tensor)
+        if name.startswith(("AscendC::TQue<", "AscendC::TQueBind<")):
+            return _Buffers(value["queue"])
+        if name.startswith("AscendC::TBuf<"):
+            return _Text(f"buffer in {_span(value['buffer'])}")
+    except (gdb.GdbError, gdb.MemoryError, IndexError) as error:  # a variable before its constructor holds anything
+        return _Text(f"<{error}>")
+    if name.startswith("kernscope::"):
+        dtype = dtype_of(value.type)
+        return _Text(shown(decoded(int(value["bits"]).to_bytes(2, "little"), dtype)[0], dtype))
+    return None
+
+
+def _span(place: gdb.Value) -> str:
+    return f"{machine.SPACES[int(place['space'])]} {int(place['begin']):#x}..{int(place['end']):#x}"
+
+
+def _state(slot: gdb.Value) -> str:
+    state = machine.enum_name(slot["state"]).lower()
+    return state if state in ("free", "retired") else f"{state} (from {machine.call_at(slot['taken_at'])})"

@@ -1,0 +1,138 @@
+"""The front ends' tensor and tile objects as one thing: typed elements in a memory."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import gdb
+
+from . import machine
+from .values import size_of
+
+_CLASS = re.compile(r"(AscendC::(?:Local|Global)Tensor|pto::Tile|pto::GlobalTensor)<.*>$")
+_FLOATS = {"kernscope::numbers::Float16<10>": "float16", "kernscope::numbers::Float16<7>": "bfloat16"}
+_TILE_SPACES = {"Vec": "UB", "Mat": "L1", "Left": "L0A", "Right": "L0B", "Acc": "L0C", "Bias": "BT", "Scaling": "FB"}
+_FRACTAL_SIDE = 16
+
+
+@dataclass
+class Tensor:
+    memory: machine.Memory
+    start: int
+    dtype: str
+    shape: tuple[int, ...]
+    position: Callable[[int], int] | None = None
+    """From an element's place in row-major order to its place in memory, where the two differ."""
+
+    @property
+    def count(self) -> int:
+        return self.shape[0] * self.shape[-1] if len(self.shape) == 2 else self.shape[0]
+
+    def offset(self, index: int) -> int:
+        return self.start + (self.position(index) if self.position else index) * size_of(self.dtype)
+
+    def extent(self, first: int, count: int) -> tuple[int, int]:
+        """From the first of these elements to the end of the last."""
+        if not 0 <= first < first + count <= self.count:
+            raise gdb.GdbError(f"the tensor has elements 0 to {self.count - 1}")
+        return self.offset(first), self.offset(first + count - 1) + size_of(self.dtype)
+
+    def values(self, first: int, count: int) -> list[float | None]:
+        if not self.position:
+            return self.memory.values(self.offset(first), count, self.dtype)
+        return [self.memory.values(self.offset(index), 1, self.dtype)[0] for index in range(first, first + count)]
+
+    def data(self) -> bytes:
+        begin, end = self.extent(0, self.count)
+        whole, width = self.memory.read(begin, end - begin), size_of(self.dtype)
+        starts = (self.offset(index) - begin for index in range(self.count))
+        return b"".join(whole[start : start + width] for start in starts) if self.position else whole
+
+    def __str__(self) -> str:
+        place = self.memory.span(*self.extent(0, self.count)) if self.count else self.memory.space
+        return f"{self.dtype}[{', '.join(map(str, self.shape))}] in {place}"
+
+
+def class_of(value: gdb.Value) -> str:
+    return value.type.strip_typedefs().unqualified().tag or ""
+
+
+def is_tensor(value: gdb.Value) -> bool:
+    return bool(_CLASS.match(class_of(value)))
+
+
+def dtype_of(element: gdb.Type) -> str:
+    """What has no numbers of its own is shown as bytes."""
+    element = element.strip_typedefs().unqualified()
+    if element.code == gdb.TYPE_CODE_FLT:
+        return f"float{8 * element.sizeof}"
+    if element.code == gdb.TYPE_CODE_INT:
+        return f"{'u' * ('unsigned' in str(element))}int{8 * element.sizeof}"
+    return _FLOATS.get(element.tag or "", "uint8")
+
+
+def tensor_of(value: gdb.Value) -> Tensor:
+    while value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF, gdb.TYPE_CODE_PTR):
+        value = value.referenced_value()
+    if not (found := _CLASS.match(class_of(value))):
+        raise gdb.GdbError(f"a `{value.type}` is not a tensor or a tile")
+    readers = {"AscendC::LocalTensor": _local, "AscendC::GlobalTensor": _global, "pto::Tile": _tile}
+    return readers.get(found[1], _strided)(value, value.type.strip_typedefs().unqualified())
+
+
+def _local(value: gdb.Value, kind: gdb.Type) -> Tensor:
+    place, dtype = value["place"], dtype_of(kind.template_argument(0))
+    if not machine.SPACES.index("UB") <= int(place["space"]) < len(machine.SPACES):
+        raise gdb.GdbError("the tensor has no buffer yet")
+    memory = machine.focused().memory(machine.SPACES[int(place["space"])])
+    start = int(place["address"])
+    return Tensor(memory, start, dtype, (max(0, min(int(value["length"]), memory.size - start)) // size_of(dtype),))
+
+
+def _global(value: gdb.Value, kind: gdb.Type) -> Tensor:
+    address, dtype = int(value["place"]["address"]), dtype_of(kind.template_argument(0))
+    memory = machine.allocation_at(address)
+    rest = (memory.base + memory.size - address) // size_of(dtype)
+    return Tensor(memory, address - memory.base, dtype, (min(int(value["bufferSize_"]) or rest, rest),))
+
+
+def _tile(value: gdb.Value, kind: gdb.Type) -> Tensor:
+    location, element, rows, columns, outer, valid_rows, valid_columns, inner, box_bytes = machine.template_arguments(
+        kind, 9
+    )
+    if not value["data_"]:
+        raise gdb.GdbError("the tile has no address yet")
+    height = int(valid_rows) if int(valid_rows) >= 0 else min(int(value["RowMaskInternal"]), int(rows))
+    width = int(valid_columns) if int(valid_columns) >= 0 else min(int(value["ColMaskInternal"]), int(columns))
+    other_side = int(box_bytes) // _FRACTAL_SIDE // element.sizeof
+    boxes = {"RowMajor": (_FRACTAL_SIDE, other_side), "ColMajor": (other_side, _FRACTAL_SIDE)}
+    box_rows, box_columns = boxes.get(machine.enum_name(inner), (1, 1))
+    grid = int(rows) // box_rows, int(columns) // box_columns
+    by_rows, box_by_rows = machine.enum_name(outer) == "RowMajor", machine.enum_name(inner) == "RowMajor"
+
+    def position(index: int) -> int:
+        (down, row), (across, column) = divmod(index // width, box_rows), divmod(index % width, box_columns)
+        box = down * grid[1] + across if by_rows else across * grid[0] + down
+        within = row * box_columns + column if box_by_rows else column * box_rows + row
+        return int(box * box_rows * box_columns + within)
+
+    memory = machine.focused().memory(_TILE_SPACES[machine.enum_name(location)])
+    return Tensor(memory, int(value["data_"]) & 0xFFFFFFFF, dtype_of(element), (height, width), position)
+
+
+def _strided(value: gdb.Value, kind: gdb.Type) -> Tensor:
+    """PTO's five dimensions, of which the first four are shown as rows."""
+    shape, strides = ([int(value[f"{name}_"][name][axis]) for axis in range(5)] for name in ("shape", "stride"))
+
+    def position(index: int) -> int:
+        place = 0
+        for extent, stride in zip(reversed(shape), reversed(strides)):
+            index, step = divmod(index, extent)
+            place += step * stride
+        return place
+
+    memory, rows = machine.allocation_at(int(value["data_"])), shape[0] * shape[1] * shape[2] * shape[3]
+    start = int(value["data_"]) - memory.base
+    return Tensor(memory, start, dtype_of(kind.template_argument(0)), (rows, shape[4]), position)

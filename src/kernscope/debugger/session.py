@@ -1,0 +1,110 @@
+"""Starts gdb with our extension, and does for it what needs more than the standard library."""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from kernscope.errors import KernscopeError, MissingToolError
+from kernscope.report import Report
+from kernscope.report.text import findings_text
+from kernscope.simulation.channel import Channel
+from kernscope.simulation.collector import Collector
+from kernscope.simulation.findings import findings_from
+from kernscope.simulation.options import RunOptions
+from kernscope.simulation.program import built_chip
+from kernscope.simulation.symbols import Symbols
+from kernscope.toolchain.layout import ADAPTER_FILE, OURS, SYSTEM_LIBRARY
+
+_EXTENSION = Path(__file__).with_name("extension")
+_LOAD = (
+    "python import importlib.util as u, sys; "
+    f"s = u.spec_from_file_location('kernscope_gdb', {str(_EXTENSION / '__init__.py')!a}); "
+    "sys.modules[s.name] = u.module_from_spec(s); del u, s; import kernscope_gdb.start"
+)
+# gdb's `*` stops at a slash.
+_SKIPPED = [f"{root}{'/*' * depth}" for root in ("kernscope/device", "include/c++") for depth in range(1, 6)]
+_NOT_THE_USERS = {"ours": f"{OURS.pattern}|{ADAPTER_FILE}$", "libraries": SYSTEM_LIBRARY.pattern, "skipped": _SKIPPED}
+_HINT = "install gdb with Python support: `apt install gdb` or `dnf install gdb`"
+
+
+def find_gdb() -> str:
+    gdb = shutil.which("gdb")
+    if gdb is None:
+        raise MissingToolError("gdb was not found", help=_HINT)
+    probe = subprocess.run([gdb, "-nx", "--batch", "-ex", "python print(6 * 7)"], capture_output=True)
+    if b"42" not in probe.stdout:
+        raise MissingToolError(f"{gdb} was built without Python", help=_HINT)
+    return gdb
+
+
+def run_gdb(arguments: Sequence[str], options: RunOptions = RunOptions(), symbols: Symbols | None = None) -> int:
+    """Run gdb on these arguments with the extension loaded, and return its exit status."""
+    gdb, (ours, theirs) = find_gdb(), socket.socketpair()
+    with Channel() as channel, ours, theirs:
+        server = _Server(options, symbols or Symbols())
+        setup = {"socket": theirs.fileno(), **_NOT_THE_USERS}
+        environment = os.environ | channel.environment(options) | {"KERNSCOPE_DEBUGGER": json.dumps(setup)}
+        process = subprocess.Popen(
+            [gdb, "-q", "-iex", _LOAD, *arguments], env=environment, pass_fds=[channel.descriptor, theirs.fileno()]
+        )
+        theirs.close()
+        threads = [
+            threading.Thread(target=server.answer, args=[ours], daemon=True),
+            threading.Thread(target=server.collect, args=[channel], daemon=True),
+        ]
+        for thread in threads:
+            thread.start()
+        before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for gdb
+        try:
+            status = process.wait()
+        finally:
+            signal.signal(signal.SIGINT, before)
+        channel.hang_up()
+        for thread in threads:
+            thread.join()
+    return status
+
+
+def main() -> None:
+    """`kernscope-gdb`: gdb with the extension, for editors, which pass arguments of their own."""
+    try:
+        sys.exit(run_gdb(sys.argv[1:]))
+    except KernscopeError as error:
+        print(error, file=sys.stderr)
+        sys.exit(Report("debug", complete=False).exit_status)
+
+
+class _Server:
+    def __init__(self, options: RunOptions, symbols: Symbols) -> None:
+        self._options, self._symbols = options, symbols
+        self._collector = Collector(options, symbols)
+
+    def collect(self, channel: Channel) -> None:
+        for record in channel.records():
+            self._collector.take(record)
+
+    def answer(self, link: socket.socket) -> None:
+        with contextlib.suppress(ConnectionError), link.makefile("rb") as questions:
+            for question, about in map(json.loads, questions):
+                reply = self._finding(about) if question == "finding" else self._settings(Path(about))
+                link.sendall(json.dumps(reply).encode() + b"\n")
+
+    def _finding(self, record: str) -> dict[str, object]:
+        wanted = list(filter(self._collector.wanted, findings_from([json.loads(record)], self._symbols)))
+        for finding in wanted:
+            finding.notes = [note for note in finding.notes if not note.startswith("seen once")]
+        return {"text": findings_text(wanted), "stop": any(finding.severity == "error" for finding in wanted)}
+
+    def _settings(self, program: Path) -> str:
+        with contextlib.suppress(KernscopeError, OSError):  # gdb can debug any program
+            return replace(self._options, chip=self._options.chip or built_chip(program)).settings()
+        return self._options.settings()

@@ -1,0 +1,96 @@
+"""Where the boxes and arrows of the memory map and the timeline go; the template turns them into SVG."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+_PIPES = ("S", "MTE2", "MTE1", "M", "V", "FIX", "MTE3")
+_LEFT, _LANE, _BOX = 56, 34, 20
+_MAP_WIDTH = 900
+_LETTER = 6.7
+_FLAG_WIDTH, _GAP = 8, 5
+
+
+@dataclass
+class Box:
+    x: float
+    y: float
+    width: float
+    style: str
+    label: str
+    title: str
+    height: int = _BOX
+
+
+@dataclass
+class Drawing:
+    title: str
+    width: float
+    lanes: list[tuple[str, float]]
+    boxes: list[Box] = field(default_factory=list)
+    arrows: list[tuple[float, float, float, float]] = field(default_factory=list)
+
+    @property
+    def height(self) -> float:
+        return self.lanes[-1][1] + _BOX
+
+
+def draw_buffers(buffers: Iterable[dict[str, Any]]) -> list[Drawing]:
+    """A drawing for each memory, with a lane for each line that allocates."""
+    by_space = defaultdict(list)
+    for buffer in buffers:
+        by_space[buffer["space"]].append(buffer)
+    return [_memory(space, own) for space, own in by_space.items()]
+
+
+def _memory(space: str, buffers: Sequence[dict[str, Any]]) -> Drawing:
+    capacity, peak = buffers[0]["capacity"], max(buffer["end"] for buffer in buffers)
+    lines = list(dict.fromkeys(map(_line, buffers)))
+    left, scale = _LETTER * max(map(len, lines)) + 12, _MAP_WIDTH / max(capacity, min(peak, 2 * capacity))
+    lanes = [(line, 14 + 26.0 * number) for number, line in enumerate(lines)]
+    drawing = Drawing(f"{space}: {peak} of {capacity} bytes", left + _MAP_WIDTH, lanes)
+    drawing.boxes = [Box(left, y - _BOX / 2, capacity * scale, "room", "", f"all of {space}") for _, y in lanes]
+    for buffer in buffers:
+        span, width = f"{buffer['begin']:#x}..{buffer['end']:#x}", max(2, (buffer["end"] - buffer["begin"]) * scale)
+        style, top = "marked" if buffer["end"] > capacity else "work", dict(lanes)[_line(buffer)] - _BOX / 2
+        label = span if width > _LETTER * len(span) else ""
+        drawing.boxes.append(Box(left + buffer["begin"] * scale, top, width, style, label, f"{space} {span}"))
+    return drawing
+
+
+def draw_timeline(timeline: dict[str, Any]) -> dict[str, Any]:
+    cores = [_core(name, steps) for name, steps in timeline["cores"].items()]
+    marked = [step for steps in timeline["cores"].values() for step in steps if step["marked"]]
+    return {"kernel": timeline["kernel"], "cores": cores, "race": [f"{step['api']} ({_line(step)})" for step in marked]}
+
+
+def _core(name: str, steps: Sequence[dict[str, Any]]) -> Drawing:
+    """Steps stand left to right in the order of issue, since timing is not modelled."""
+    marked = [number for number, step in enumerate(steps) if step["marked"]]
+    used = [pipe for pipe in _PIPES if any(step["pipe"] == pipe for step in steps)]
+    lanes = {pipe: 16.0 + _LANE * number for number, pipe in enumerate(used)}
+    drawing = Drawing(name, _LEFT, list(lanes.items()))
+    unpaired: dict[tuple[object, ...], deque[tuple[float, float]]] = defaultdict(deque)
+    for step in steps[max(0, marked[0] - 12) if marked else 0 :]:
+        pipe, kind, y = step["pipe"], step["kind"], lanes[step["pipe"]]
+        label = f"{step['api']}:{step['line']}" if kind == "work" else ""
+        event = (pipe, step["peer"]) if kind == "set" else (step["peer"], pipe)
+        flag = "" if label else f", {kind}s {'_'.join(event)} event {step['id']}"
+        width = _LETTER * len(label) + 8 if label else _FLAG_WIDTH
+        style = "marked" if step["marked"] else kind
+        drawing.boxes.append(
+            Box(drawing.width, y - _BOX / 2, width, style, label, f"{step['api']} at {_line(step)}{flag}")
+        )
+        if kind == "set":
+            unpaired[*event, step["id"]].append((drawing.width + width, y))
+        elif kind == "wait" and (sets := unpaired[*event, step["id"]]):
+            start = sets.popleft()
+            drawing.arrows.append((*start, drawing.width + width / 2, y + (_BOX / 2 if start[1] > y else -_BOX / 2)))
+        drawing.width += width + _GAP
+    return drawing
+
+
+def _line(item: dict[str, Any]) -> str:
+    return f"{Path(item['file']).name}:{item['line']}"
