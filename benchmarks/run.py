@@ -9,11 +9,17 @@ import tempfile
 from pathlib import Path
 
 from kernscope.simulation import run_sources
+from kernscope.toolchain import BuildOptions
+from kernscope.toolchain.cache import cache_root
+from kernscope.toolchain.compile import Unit
+from kernscope.toolchain.compiler import find_compiler
 
 KERNELS = Path(__file__).with_name("kernels")
 EXAMPLES = Path(__file__).parent.parent / "examples"
 LENGTH = 1 << 24
 REPEATS = 5
+KERNSCOPE = (sys.executable, "-m", "kernscope")
+CACHING_BYTECODE = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(cache_root() / "bytecode")}
 PLAIN_ADD = f"""
 #include <algorithm>
 #include <cstdio>
@@ -31,12 +37,27 @@ int main() {{
   printf("%f\\n", best);
 }}
 """
+PLAIN_MATMUL = """
+#include <cstdio>
+#include <ctime>
+#include <vector>
+int main() {
+  constexpr int kSize = 1024;
+  std::vector<float> a(kSize * kSize, 1), b(kSize * kSize, 2), c(kSize * kSize);
+  const clock_t start = clock();
+  for (int i = 0; i < kSize; ++i)
+    for (int k = 0; k < kSize; ++k)
+      for (int j = 0; j < kSize; ++j) c[i * kSize + j] += a[i * kSize + k] * b[k * kSize + j];
+  asm volatile("" ::"r"(c.data()) : "memory");
+  printf("%f\\n", double(clock() - start) / CLOCKS_PER_SEC);
+}
+"""
 HELLO = '#include <iostream>\nint main() { std::cout << "hello" << std::endl; }\n'
 
 
-def kernel_cost(source: str, *arguments: int) -> tuple[float, int]:
+def kernel_cost(source: Path, *arguments: int, defines: tuple[str, ...] = ()) -> tuple[float, int]:
     """Seconds and shadow bytes of the program's quickest launch."""
-    report = run_sources([KERNELS / source], [*map(str, arguments)])
+    report = run_sources([source], [*map(str, arguments)], BuildOptions(defines))
     if report.findings:
         sys.exit(str(report))
     return min((launch["cpu_microseconds"] / 1e6, launch["shadow_bytes"]) for launch in report.result["kernels"])
@@ -55,7 +76,7 @@ def children_seconds() -> float:
 def tiled_add(scratch: Path) -> None:
     plain = float(subprocess.check_output(compiled(PLAIN_ADD, scratch / "add", "-O3")))
     for times, blocks in ((1, 8), (1, 48), (10, 48)):
-        seconds, shadow = kernel_cost("tiled_add.asc", times * LENGTH, blocks, REPEATS)
+        seconds, shadow = kernel_cost(KERNELS / "tiled_add.asc", times * LENGTH, blocks, REPEATS)
         print(
             f"tiled add of {times} x 2^24 floats on {blocks} cores: {seconds / plain / times:.1f} x a plain -O3 loop "
             f"({seconds * 1e3:.0f} ms against {times * plain * 1e3:.0f} ms), "
@@ -63,9 +84,55 @@ def tiled_add(scratch: Path) -> None:
         )
 
 
+def half_arithmetic(scratch: Path) -> None:
+    """The same tiles, with the same bytes moved."""
+    source, arguments = KERNELS / "tiled_add.asc", (LENGTH, 8, REPEATS)
+    floats, _ = kernel_cost(source, *arguments)
+    halves, _ = kernel_cost(source, *arguments, defines=("HALVES",))
+    print(f"half Add and a Cast to float in place of the float Add: {halves / floats:.1f} x the tiled add")
+
+
+def matmul(scratch: Path) -> None:
+    program = compiled(PLAIN_MATMUL, scratch / "matmul", "-O3")
+    plain = min(float(subprocess.check_output(program)) for _ in range(3))
+    seconds, _ = min(kernel_cost(EXAMPLES / "matmul.asc", 1024) for _ in range(3))
+    print(
+        f"half matmul of 1024^3: {seconds / plain:.1f} x a plain -O3 loop nest ({seconds:.2f} s against {plain:.2f} s)"
+    )
+
+
+def least_seconds(*command: str | Path) -> float:
+    def once() -> float:
+        start = children_seconds()
+        subprocess.run(command, env=CACHING_BYTECODE, capture_output=True, check=True)
+        return children_seconds() - start
+
+    return min(once() for _ in range(REPEATS))
+
+
+def footprint(scratch: Path) -> None:
+    source, kernel = (EXAMPLES / "pto_scale.cpp").read_text(), scratch / "kernel.cpp"
+    kernel.write_text(source[: source.index("int main")].replace('#include "host.h"', ""))
+    flags = Unit(find_compiler(), kernel, BuildOptions(), mode=("-O2",)).flags()
+    keywords = ["-include", "kernscope/prelude.h", "-include", "kernscope/core_kind.h", "-D__DAV_VEC__"]
+    (scratch / "plain.cpp").write_text(kernel.read_text().replace("__global__", ""))
+    plain = least_seconds("g++", *flags, *keywords, "-c", scratch / "plain.cpp", "-o", os.devnull)
+    ours = least_seconds(*KERNSCOPE, "footprint", kernel)
+    print(f"footprint: {ours / plain:.1f} x a plain -O2 compile ({ours:.2f} s against {plain:.2f} s)")
+
+
+def debugger(scratch: Path) -> None:
+    source, arguments = KERNELS / "tiled_add.asc", ["--", str(LENGTH), "8", "40"]
+    plain = least_seconds(*KERNSCOPE, "run", source, *arguments)
+    start_up = least_seconds(*KERNSCOPE, "debug", source, "--batch", "-ex", "starti", *arguments)
+    ours = least_seconds(*KERNSCOPE, "debug", source, "--batch", "-ex", "run", *arguments) - start_up
+    plain -= least_seconds(*KERNSCOPE, "run", source, "--", "2048", "1", "1")
+    print(f"under gdb, start-ups aside: {ours / plain:.2f} x the plain run ({ours:.2f} s against {plain:.2f} s)")
+
+
 def scalar_loop(scratch: Path) -> None:
     rounds = 500
-    seconds, _ = min(kernel_cost("scalar_loop.asc", rounds) for _ in range(3))
+    seconds, _ = min(kernel_cost(KERNELS / "scalar_loop.asc", rounds) for _ in range(3))
     program = compiled((KERNELS / "scalar_loop.asc").read_text(), scratch / "scalar", "-DPLAIN", "-O0")
     memcheck = min(float(subprocess.check_output(["valgrind", "-q", program, str(rounds)])) for _ in range(3))
     print(f"scalar loop: {seconds / memcheck:.1f} x memcheck ({seconds:.2f} s against {memcheck:.2f} s)")
@@ -74,14 +141,11 @@ def scalar_loop(scratch: Path) -> None:
 def edit_to_report(scratch: Path) -> None:
     shutil.copy(EXAMPLES / "host.h", scratch)
     source = scratch / "add.asc"
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
     edits, hellos = [], []
     for edit in range(REPEATS):
         source.write_text(f"{(EXAMPLES / 'add.asc').read_text()}int edit_{os.getpid()}_{edit};\n")
         start = children_seconds()
-        subprocess.run(
-            [sys.executable, "-m", "kernscope", "run", source], env=environment, capture_output=True, check=True
-        )
+        subprocess.run([*KERNSCOPE, "run", source], env=CACHING_BYTECODE, capture_output=True, check=True)
         middle = children_seconds()
         compiled(HELLO, scratch / "hello")
         edits.append(middle - start)
@@ -92,6 +156,6 @@ def edit_to_report(scratch: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for benchmark in (tiled_add, scalar_loop, edit_to_report):
+        for benchmark in (tiled_add, half_arithmetic, scalar_loop, matmul, edit_to_report, footprint, debugger):
             if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 benchmark(Path(folder))

@@ -1,5 +1,6 @@
 """From sites to the verdict and its findings."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -81,7 +82,7 @@ def _first_of_each(overflows: list[Finding]) -> list[Finding]:
 
 
 def _doubt(site: Site) -> Iterator[Finding]:
-    source = next((mark.depends_on for mark in site.marks if mark.depends_on), "a value that is known at run time only")
+    source = next((mark.depends_on for mark in site.marks if mark.depends_on), _last_argument(site))
     if site.form == "unbounded":
         message = f"nothing bounds this {site.space} binding: it depends on {source}"
     elif outside := [reach for reach in site.reaches if site.outside(reach)]:
@@ -92,6 +93,12 @@ def _doubt(site: Site) -> Iterator[Finding]:
     notes = ["no input that was tried gets there, and none is ruled out"] * (site.form == "bounded")
     facts = {"space": site.space, "value": source}
     yield Finding("unbounded-address", "warning", message, 1, _place(site), facts, notes, _ADVICE)
+
+
+def _last_argument(site: Site) -> str:
+    """The address or the size, as the line spells it."""
+    spelt = re.search(r"(?:TASSIGN|InitBuffer)\((?:[^,()]*,)+\s*(.+)\);", "".join(each.text for each in _place(site)))
+    return f"`{spelt[1]}`" if spelt else "a value that is known at run time only"
 
 
 def _misalignment(site: Site) -> Iterator[Finding]:

@@ -41,7 +41,8 @@ def _lines(finding: Finding) -> Iterator[str]:
         for pipe, side, place in zip(
             facts["pipes"], _SIDES[facts["hazard"]], finding.locations[1::-1] * 2, strict=False
         ):
-            yield f"PIPE_{pipe} {side} at {facts['hazard']}()+{address:#x} in block {block} ({kind}) on device 0 at {_PC}"
+            access = f"PIPE_{pipe} {side} at {facts['hazard']}()+{address:#x}"
+            yield f"{access} in block {block} ({kind}) on device 0 at {_PC}"
             yield from _frames(place)
         return
     illegal = f"illegal {facts.get('access', 'write')} of size {size}"

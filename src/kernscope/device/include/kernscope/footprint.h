@@ -13,7 +13,7 @@ namespace kernscope {
 namespace footprint {
 
 // Defined by the driver of a witness run; otherwise nothing is known of them.
-uint32_t any_below(uint32_t limit);
+__attribute__((pure)) uint32_t any_below(uint32_t limit, int which);
 int64_t any_value();
 void reached(const char* file, int line, Space space, int64_t end, int64_t bytes, int64_t limit);
 
@@ -27,7 +27,8 @@ __attribute__((always_inline)) inline void mark(Where where, Space space, int64_
 #endif
 }
 
-inline uint32_t below(uint32_t limit) { return any_below(limit) % limit; }
+// `which` keeps the optimiser from taking two unknowns for one.
+inline uint32_t below(uint32_t limit, int which) { return any_below(limit, which) % limit; }
 
 // g++ gives no range to a load from a table, but does to a choice among its entries.
 template <class Table, class Index>
@@ -49,7 +50,6 @@ constexpr decltype(auto) pick(Table&& table, Index index) {
 inline Identity current;
 inline Registers held;
 inline void* tpipe;
-inline Arena arrays[kSpaces];
 
 }  // namespace footprint
 
@@ -82,12 +82,12 @@ inline uint32_t tile::valid_extent(uint32_t extent, uint32_t most, Where where) 
 
 inline const Identity& identity() {
   using namespace footprint;
-  current.groups = KERNSCOPE_BLOCKS ? KERNSCOPE_BLOCKS : below(UINT16_MAX) + 1;
-  current.group = below(KERNSCOPE_BLOCKS ? KERNSCOPE_BLOCKS : UINT16_MAX);
+  current.groups = KERNSCOPE_BLOCKS ? KERNSCOPE_BLOCKS : below(UINT16_MAX, 0) + 1;
+  current.group = below(KERNSCOPE_BLOCKS ? KERNSCOPE_BLOCKS : UINT16_MAX, 1);
   current.sub_blocks = KERNSCOPE_SUB_BLOCKS;
-  current.sub_block = below(KERNSCOPE_SUB_BLOCKS);
+  current.sub_block = below(KERNSCOPE_SUB_BLOCKS, 2);
   current.block = current.group * current.sub_blocks + current.sub_block;
-  current.physical = below(UINT16_MAX);
+  current.physical = below(UINT16_MAX, 3);
   current.kind = AscendC::g_coreType == AscendC::AIC ? CoreKind::Cube : CoreKind::Vector;
   return current;
 }

@@ -26,7 +26,7 @@ struct Attempt {
 inline Attempt attempt;
 inline const int64_t* capacities;
 
-inline uint32_t any_below(uint32_t limit) { return KERNSCOPE_BLOCKS ? std::min(attempt.block, limit - 1) : 0; }
+inline uint32_t any_below(uint32_t limit, int) { return KERNSCOPE_BLOCKS ? std::min(attempt.block, limit - 1) : 0; }
 inline int64_t any_value() { return 0; }
 
 inline void reached(const char* file, int line, Space space, int64_t end, int64_t bytes, int64_t limit) {
