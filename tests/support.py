@@ -50,3 +50,20 @@ def unavailable(what):
 
 def need(program):
     return shutil.which(program) or unavailable(program)
+
+
+def downloaded(pattern):
+    """A file that `.ci/download` brings."""
+    return next(iter(sorted((ROOT / ".downloads").glob(pattern))), None) or unavailable(f"{pattern} (.ci/download)")
+
+
+def message_of(*args, **options):
+    """All that a refused command says."""
+    report = report_of(*args, **options)
+    assert report["status"] == "incomplete"
+    return " ".join(f"{finding['message']} {finding['help']}" for finding in report["findings"])
+
+
+def line_of(path, text):
+    """The number of the first line that holds `text`."""
+    return next(number for number, line in enumerate(path.read_text().splitlines(), 1) if text in line)

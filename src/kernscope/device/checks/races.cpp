@@ -118,7 +118,8 @@ class Observer {
   bool supersedes(const Stamp& other) const {
     if (stamp_.mode == Mode::Write) return true;
     if (other.mode != stamp_.mode || (stamp_.is(Stamp::kPoll) && !other.is(Stamp::kPoll))) return false;
-    return (same_block(other) && other.pipe == stamp_.pipe) || follows(other);
+    // The write half of an in-place instruction has yet to be judged against the reads before it.
+    return (same_block(other) && other.pipe == stamp_.pipe && !stamp_.is(Stamp::kRewritten)) || follows(other);
   }
 
   HistoryId advance(const History& past, uint32_t bytes, uint64_t begin, uint64_t end) {
@@ -222,7 +223,8 @@ void observe(Core& core, const Issue& issue, const Access& access) {
   const bool poll = global && follow_flags(core, issue.site, issue.pipe, access.mode, memory.address_of(access.low),
                                            memory.address_of(access.high), false);
   if (!settings().check_races) return;
-  const int traits = access.place.tensor * Stamp::kTensor | poll * Stamp::kPoll | access.in_order * Stamp::kInOrder;
+  const int traits = access.place.tensor * Stamp::kTensor | poll * Stamp::kPoll | access.in_order * Stamp::kInOrder |
+                     access.rewritten * Stamp::kRewritten;
   Observer observer(core, memory, stamp_for(core, issue.time, issue.site, issue.pipe, access.mode, traits),
                     access.place.owner);
   const bool near_cached_stores = global && access.mode != Mode::Read && any_cached_store;

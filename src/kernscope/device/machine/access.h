@@ -25,7 +25,8 @@ struct Access {
   int64_t offset = 0;  // of the place in the memory
   int64_t low = 0;     // the extent, in the memory
   int64_t high = 0;
-  bool observed = true;  // false once the access has been reported, so that one mistake gives one finding
+  bool rewritten = false;  // a read whose own instruction writes there too
+  bool observed = true;    // false once the access has been reported, so that one mistake gives one finding
 
   uint64_t elements() const;
   // Whether its bytes are exactly low to high, in order.

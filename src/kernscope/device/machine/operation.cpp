@@ -50,8 +50,13 @@ bool Operation::admit() {
   }
   for (const bool writes : {false, true}) {
     for (int index = first; index < count_; ++index) {
-      const Access& access = operand(index);
+      Access& access = operand(index);
       if ((access.mode != Mode::Read) != writes) continue;
+      for (int other = first; other < count_ && !writes; ++other) {
+        const Access& target = operand(other);
+        access.rewritten |= target.mode != Mode::Read && target.memory == access.memory && target.low < access.high &&
+                            access.low < target.high;
+      }
       core_.steps += access.elements() * access.region.element / kRepeatBytes;
       bool watched = writes && kernscope_inspection.watch_count;
       if (watched) {

@@ -1,0 +1,127 @@
+import math
+
+import numpy as np
+from formulas import FLOATS, NUMBERS, Row, formula_test
+
+N = 512
+erf, lgamma = np.vectorize(math.erf), np.vectorize(math.lgamma)
+ANYWHERE = {
+    **{"Asinh": np.arcsinh, "Atan": np.arctan, "Cos": np.cos, "Cosh": np.cosh, "Sin": np.sin, "Sinh": np.sinh},
+    **{"Tanh": np.tanh, "Erf": erf, "Erfc": lambda a: 1 - erf(a), "Sign": np.sign, "Trunc": np.trunc, "Ceil": np.ceil},
+    **{"Floor": np.floor, "Round": np.rint, "Frac": lambda a: a - np.trunc(a), "Sigmoid": lambda a: sigmoid(a)},
+    **{"Gelu": lambda a: gelu(a), "Silu": lambda a: a * sigmoid(a), "FasterGelu": lambda a: a * sigmoid(1.702 * a)},
+}
+BELOW_ONE = {"Acos": np.arccos, "Asin": np.arcsin, "Atanh": np.arctanh, "Tan": np.tan}
+ABOVE_ONE = {
+    **{"Acosh": np.arccosh, "Log": np.log, "Log2": np.log2, "Log10": np.log10, "Lgamma": lgamma},
+    "Digamma": lambda a: (lgamma(a + 1e-5) - lgamma(a - 1e-5)) / 2e-5,
+}
+FOLDS = {"Sum": np.sum, "Mean": np.mean, "Max": np.max, "Min": np.min, "Prod": np.prod}
+SHAPE, INFO = "uint32_t shape[] = {8, 64};", "SoftMaxTiling{}, {8, 64, 8, 64}"
+
+
+def sigmoid(a):
+    return 1 / (1 + np.exp(-a))
+
+
+def gelu(a):
+    return a * sigmoid(1.59576912 * (a + 0.044715 * a**3))
+
+
+def rows(a):
+    return a.reshape(8, 64)
+
+
+def unnormalised(a):
+    return np.exp(rows(a) - rows(a).max(1, keepdims=True))
+
+
+def softmax(a):
+    return unnormalised(a) / unnormalised(a).sum(1, keepdims=True)
+
+
+def layer_norm(a, b):
+    return (rows(a) - rows(a).mean(1, keepdims=True)) / np.sqrt(rows(a).var(1, keepdims=True) + 0.5) * b[:64] + b[
+        64:128
+    ]
+
+
+def rows_tiling(name):
+    return f"{name} plan; plan.bLength = 2, plan.sLength = 4, plan.hLength = plan.originalHLength = 64;"
+
+
+ROWS = [
+    *(Row(f"{name}(z, a, N)", lambda a, b, f=f: f(a), slack=2) for name, f in ANYWHERE.items()),
+    *(Row(f"{name}(z, a, tmp, N)", lambda a, b, f=f: f(a), low=-0.9, high=0.9) for name, f in BELOW_ONE.items()),
+    *(Row(f"{name}(z, a, N)", lambda a, b, f=f: f(a), low=1.1) for name, f in ABOVE_ONE.items()),
+    Row("Exp<T, 15>(z, a, tmp, N)", lambda a, b: np.exp(a)),
+    Row("Power(z, a, b, tmp, N)", np.power, f"{FLOATS} int32_t", low=1),
+    Row("Power(z, a, T(3), N)", lambda a, b: a**3, f"{FLOATS} int32_t"),
+    Row("Fmod(z, a, b, tmp, N)", np.fmod, low=0.5),
+    Row("Xor(z, a, b, tmp, N)", np.bitwise_xor, "int16_t uint16_t", high=999),
+    Row("ClampMax(z, a, tmp, T(1), N)", lambda a, b: np.minimum(a, 1)),
+    Row("ClampMin(z, a, tmp, T(1), N)", lambda a, b: np.maximum(a, 1)),
+    Row("Arange(z, T(3), T(2), N)", lambda a, b: 3 + 2 * np.arange(N), NUMBERS),
+    Row("Swish(z, a, N, T(2))", lambda a, b: a * sigmoid(2 * a)),
+    Row("SwiGLU(z, a, b, 2, N)", lambda a, b: a * b * sigmoid(2 * b)),
+    Row("GeGLU(z, a, b, N)", lambda a, b: a * gelu(b), slack=4),
+    Row("ReGlu(z, a, b, N)", lambda a, b: a * np.maximum(b, 0), f"{FLOATS} bfloat16_t"),
+    *(
+        Row(
+            f"{SHAPE} Reduce{name}<T, Pattern::Reduce::{pattern}>(z, a, tmp, shape, true)",
+            lambda a, b, f=f, axis=axis: f(rows(a), axis),
+            "float",
+            0.5,
+            1.5,
+            8,
+        )
+        for name, f in FOLDS.items()
+        for pattern, axis in (("AR", 1), ("RA", 0))
+    ),
+    Row("Sum(t, a, tmp, {8, 64, 60}); Adds(z, t, T(0), 8)", lambda a, b: rows(a)[:, :60].sum(1), low=0, slack=4),
+    Row("Mean(t, a, tmp, {8, 64, 60}); Adds(z, t, T(0), 8)", lambda a, b: rows(a)[:, :60].mean(1), low=0, slack=4),
+    Row("CumSum(z, t, a, tmp, {8, 64})", lambda a, b: rows(a).cumsum(1), low=0, slack=8),
+    Row(f"SoftMax(z, a, tmp, {INFO})", lambda a, b: softmax(a)),
+    Row(f"SoftMax(b, t, u, a, {INFO}); SimpleSoftMax(z, t, u, a, {INFO})", lambda a, b: softmax(a)),
+    Row(f"SoftmaxFlashV2(z, t, u, a, b, t, u, {INFO})", lambda a, b: unnormalised(a)),
+    Row("LogSoftMax(z, t, u, a, LogSoftMaxTiling{}, {8, 64, 8, 64})", lambda a, b: np.log10(softmax(a)), slack=2),
+    Row(
+        "SoftmaxGrad(z, a, b, SoftMaxTiling{}, false, {8, 64, 8, 64})",
+        lambda a, b: (rows(a) - rows(a * b).sum(1, keepdims=True)) * rows(b),
+        low=0,
+        high=0.2,
+    ),
+    Row(f"{rows_tiling('LayerNormTiling')} LayerNorm(z, t, u, a, b, b[64], tmp, 0.5, plan)", layer_norm, slack=2),
+    Row(
+        f"{rows_tiling('RmsNormTiling')} RmsNorm(z, a, b, tmp, 0.5, plan)",
+        lambda a, b: rows(a) / np.sqrt((rows(a) ** 2).mean(1, keepdims=True) + 0.5) * b[:64],
+    ),
+    Row(
+        f"{SHAPE} uint32_t from[] = {{8, 1}}; Broadcast<T, 2, 1>(z, a, shape, from)", lambda a, b: np.repeat(a[:8], 64)
+    ),
+    Row(
+        f"{SHAPE} uint32_t from[] = {{1, 64}}; Broadcast<T, 2, 0>(z, a, shape, from)",
+        lambda a, b: np.tile(a[:64], 8),
+        f"{FLOATS} int8_t",
+    ),
+    Row(
+        "PadTiling plan; plan.srcHeight = 8, plan.srcWidth = 64, plan.srcOriWidth = 60; Pad(z, a, {0, 4, 7}, tmp, plan)",
+        lambda a, b: np.where(np.arange(64) < 60, rows(a), 7),
+    ),
+    Row("AscendQuant(z, a, tmp, 4, 3, N)", lambda a, b: np.rint((a * 4 + 3).astype(np.float16)), "half>int8_t"),
+    Row("AscendDequant(z, a, 0.5f, tmp, {1, N, N})", lambda a, b: a / 2, "int32_t>float int32_t>bfloat16_t", high=99),
+    Row("AscendAntiQuant<T, R, false>(z, a, R(3), R(0.5), tmp, 1)", lambda a, b: (a + 3) / 2, "int8_t>half", high=99),
+    Row(
+        "auto at = local<uint32_t>(pipe, N); CreateVecIndex(at.ReinterpretCast<int32_t>(), 0, N);"
+        "Sort<T, true>(t, a, at, u, N / 32); Extract(z, at, t, N / 32)",
+        lambda a, b: -np.sort(-a),
+        slack=0,
+    ),
+    Row(
+        "TopK(z, t.ReinterpretCast<int32_t>(), a, {}, {}, tmp, 16, TopkTiling{}, {8, 64, 64})",
+        lambda a, b: -np.sort(-rows(a))[:, :16],
+        slack=0,
+    ),
+]
+
+kernel, test_call_matches_numpy = formula_test(ROWS, "vector_formulas.h", N)
