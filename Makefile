@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CXX_SOURCES = $(shell find src -name '*.h' -o -name '*.hpp' -o -name '*.cpp')
+KERNEL_TESTS := tests/checks tests/vector tests/cube tests/pto --ignore tests/pto/test_footprint.py
 
-.PHONY: setup demo test lint format
+.PHONY: setup demo test test-oldest test-sanitized lint format
 
 setup: .venv/installed
 
@@ -19,10 +20,19 @@ demo: setup
 test: setup
 	$(BIN)/pytest -n auto
 
+# The kernels' tests again: with the oldest compiler that we serve, and with our own runtime under ASan and UBSan.
+test-oldest: setup
+	KERNSCOPE_CXX=g++-11 $(BIN)/pytest -n auto $(KERNEL_TESTS)
+
+test-sanitized: setup
+	KERNSCOPE_RUNTIME_FLAGS="-O1 -fsanitize=address,undefined -fno-sanitize-recover=all" ASAN_OPTIONS=detect_leaks=0 \
+	  $(BIN)/pytest -n auto $(KERNEL_TESTS)
+
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/clang-format --dry-run --Werror $(CXX_SOURCES) </dev/null
 
 format: setup

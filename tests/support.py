@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
 STATUS = {"clean": 0, "findings": 1, "incomplete": 2}
 
 
@@ -67,3 +68,18 @@ def message_of(*args, **options):
 def line_of(path, text):
     """The number of the first line that holds `text`."""
     return next(number for number, line in enumerate(path.read_text().splitlines(), 1) if text in line)
+
+
+def kinds(report):
+    return [finding["kind"] for finding in report["findings"]]
+
+
+def places(report):
+    """Each finding's kind and guilty line."""
+    return [(finding["kind"], finding["locations"][0]["line"]) for finding in report["findings"]]
+
+
+def written(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path

@@ -105,7 +105,7 @@ ROWS = [
         f"{FLOATS} int8_t",
     ),
     Row(
-        "PadTiling plan; plan.srcHeight = 8, plan.srcWidth = 64, plan.srcOriWidth = 60; Pad(z, a, {0, 4, 7}, tmp, plan)",
+        "PadTiling plan; plan.srcHeight = 8, plan.srcWidth = 64, plan.srcOriWidth = 60;Pad(z, a, {0, 4, 7}, tmp, plan)",
         lambda a, b: np.where(np.arange(64) < 60, rows(a), 7),
     ),
     Row("AscendQuant(z, a, tmp, 4, 3, N)", lambda a, b: np.rint((a * 4 + 3).astype(np.float16)), "half>int8_t"),

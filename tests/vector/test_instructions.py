@@ -86,7 +86,8 @@ ROWS = [
     Row("Abs(z, a, 64, 2, {1, 2, 8, 16})", lambda a, b: abs(a.reshape(-1, 2, 8)[:16, 0]), "float"),
     Row("Add(z, a, b, 64, 8, {1, 1, 0, 8, 8, 0})", lambda a, b: a + np.tile(b[:8], 64), "float"),
     Row(
-        "SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(100); Abs<T, false>(z, a, MASK_PLACEHOLDER, 1, {1, 1, 8, 8});"
+        "SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(100);"
+        "Abs<T, false>(z, a, MASK_PLACEHOLDER, 1, {1, 1, 8, 8});"
         "SetMaskNorm(); ResetMask()",
         lambda a, b: abs(a) * (np.arange(N) < 100),
     ),

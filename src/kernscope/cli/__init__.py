@@ -1,5 +1,6 @@
 """The `kernscope` command. Each subcommand is a module that parses, calls the library and prints."""
 
+import signal
 from importlib import import_module
 
 import click
@@ -31,6 +32,13 @@ class _LazyGroup(click.Group):
             return None
         command: click.Command = getattr(import_module(f"kernscope.cli.{cmd_name}"), cmd_name)
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click would exit with 1, which means that an error was found
+            click.echo("kernscope: interrupted", err=True)
+            ctx.exit(128 + signal.SIGINT)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -13,7 +13,7 @@ from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import Compiler, find_compiler
 from kernscope.toolchain.options import BuildOptions
-from kernscope.toolchain.runtime import link_flags, runtime_libraries
+from kernscope.toolchain.runtime import extra_runtime_flags, link_flags, runtime_libraries
 
 CHIP_SYMBOL = "kernscope_chip_"
 """A program's symbol table names the chip that it was built for, after this prefix."""
@@ -46,6 +46,7 @@ def program_link_flags(compiler: Compiler, objects: Sequence[Path], options: Bui
     libraries = link_flags(runtime_libraries(compiler, objects))
     return [
         "-pthread",
+        *extra_runtime_flags(),
         *wrapped,
         f"-Wl,--defsym={CHIP_SYMBOL}{chip}=0",
         "-Wl,--no-as-needed",

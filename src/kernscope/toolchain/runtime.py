@@ -50,6 +50,11 @@ def link_flags(libraries: Iterable[Path]) -> list[str]:
     return [flag for library in libraries for flag in (str(library), "-Xlinker", f"-rpath={library.parent}")]
 
 
+def extra_runtime_flags() -> list[str]:
+    """For work on the runtime itself, such as -fsanitize=address, which a program must be linked with too."""
+    return os.environ.get("KERNSCOPE_RUNTIME_FLAGS", "").split()
+
+
 def source_digest(source: Path) -> str:
     """Covers the file and every header of ours that it reaches."""
     reached, queue = {source}, [source]
@@ -82,7 +87,7 @@ def _families_called(code: bytes) -> set[str]:
 
 def _flags(compiler: Compiler) -> list[str]:
     tuned = ["-march=native"] if compiler.native and compiler.target.startswith("x86_64") else []
-    return [*_FLAGS, *tuned, *os.environ.get("KERNSCOPE_RUNTIME_FLAGS", "").split()]
+    return [*_FLAGS, *tuned, *extra_runtime_flags()]
 
 
 @cache

@@ -15,10 +15,10 @@ _OURS = re.compile(SETUP["ours"])
 
 
 def is_users(frame: gdb.Frame) -> bool:
-    return _is_users_file(frame.find_sal().symtab)
+    return is_users_file(frame.find_sal().symtab)
 
 
-def _is_users_file(symtab: gdb.Symtab | None) -> bool:
+def is_users_file(symtab: gdb.Symtab | None) -> bool:
     if symtab is None or _OURS.search(symtab.fullname()):
         return False
     code = symtab.objfile.owner or symtab.objfile  # debug information may lie in a file of its own
@@ -52,7 +52,7 @@ def place_among(returns: Iterable[int]) -> str:
                 places.append((block.function.symtab, block.function.line))  # an inlined call's own line
             block = outer
         for symtab, number in places:
-            if _is_users_file(symtab):
+            if is_users_file(symtab):
                 return f"{Path(symtab.filename).name}:{number}"
     return "an unknown line"
 

@@ -30,11 +30,11 @@ class _Elements(_Text):
     def display_hint(self) -> str:
         return "array"
 
-    def children(self) -> Iterator[tuple[str, str]]:
+    def children(self) -> Iterator[tuple[str, gdb.Value]]:
         tensor = self._tensor
         for first in range(0, tensor.count, _PIECE):
             for index, value in enumerate(tensor.values(first, min(_PIECE, tensor.count - first)), first):
-                yield f"[{index}]", shown(value, tensor.dtype)
+                yield f"[{index}]", _child(shown(value, tensor.dtype))
 
 
 class _Buffers(_Text):
@@ -44,17 +44,17 @@ class _Buffers(_Text):
         self._states = [(_span(slot["buffer"]), _state(slot)) for slot in own]
         super().__init__(f"queue of {len(own)} buffer{'s' * (len(own) != 1)}, {int(queue['queued'])} queued")
 
-    def children(self) -> Iterator[tuple[str, str]]:
-        return iter(self._states)
+    def children(self) -> Iterator[tuple[str, gdb.Value]]:
+        return ((span, _child(state)) for span, state in self._states)
 
 
 def printer_for(value: gdb.Value) -> _Text | None:
     if value.type.code == gdb.TYPE_CODE_REF:
         value = value.referenced_value()
-    if (
-        str(value.type.strip_typedefs().unqualified()) in ("uint8_t *", "unsigned char *")
-        and not value.is_optimized_out
-    ):
+    spelled = str(value.type.strip_typedefs().unqualified())
+    if str(value.type).startswith("volatile char ["):
+        return _Text(value.string(errors="replace"))
+    if spelled in ("uint8_t *", "unsigned char *") and not value.is_optimized_out:
         with contextlib.suppress(gdb.GdbError):  # GM_ADDR is no string
             return _Text(f"{machine.allocation_at(int(value)).space} {int(value):#x}")
     name = class_of(value)
@@ -75,6 +75,12 @@ def printer_for(value: gdb.Value) -> _Text | None:
         dtype = dtype_of(value.type)
         return _Text(shown(decoded(int(value["bits"]).to_bytes(2, "little"), dtype)[0], dtype))
     return None
+
+
+def _child(text: str) -> gdb.Value:
+    """An editor would show a plain string as an array of letters, so the text gets a type that `printer_for` knows."""
+    data = text.encode(errors="replace") + b"\0"
+    return gdb.Value(data, gdb.lookup_type("char").volatile().array(len(data) - 1))
 
 
 def _span(place: gdb.Value) -> str:

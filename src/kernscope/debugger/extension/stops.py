@@ -9,7 +9,7 @@ from typing import Any
 import gdb
 
 from . import machine
-from .frames import is_users, user_frames
+from .frames import is_users, is_users_file, user_frames
 from .link import ask
 from .machine import core_name
 
@@ -138,11 +138,11 @@ def _kernel_name() -> str:
 def _kernel_lines() -> list[str]:
     """Every statement of the kernel's own function, since its first instructions are our launch code."""
     places = []
-    for start in gdb.decode_line(f"-function {_kernel_name()}")[1] or ():
+    for start in gdb.decode_line(_kernel_name())[1] or ():
         block = gdb.block_for_pc(start.pc)
         while block and not block.function:
             block = block.superblock
-        if block and block.function:
+        if block and block.function and is_users_file(block.function.symtab):
             places += [f"*{each.pc:#x}" for each in block.function.symtab.linetable() if start.pc < each.pc < block.end]
     return places
 

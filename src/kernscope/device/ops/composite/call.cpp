@@ -174,6 +174,9 @@ void Call::use(const Scratch& scratch, uint64_t bytes, Need need) {
                      : scratch.source == Scratch::Source::Stack ? "the `TPipe` has handed out all of UB"
                                                                 : "there is no `TPipe` to take it from";
   require(need != Need::Sure || scratch.bytes, "it needs temporary space, and %s", lack);
+  const uint64_t least = need == Need::Sure && passed ? std::min<uint64_t>(bytes, kRepeatBytes) : 0;
+  require(scratch.bytes >= least, "its temporary buffer has %lu bytes, and it needs at least %lu",
+          uint64_t{scratch.bytes}, least);
   Part part = {passed ? "sharedTmpBuffer" : "stack buffer",
                Part::Use::Spoil,
                {scratch.place, DType::U8},
