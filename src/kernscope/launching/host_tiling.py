@@ -98,10 +98,11 @@ class HostTilings:
 
 
 def default_places(source: Path) -> list[Path]:
-    """`op_host` beside the `op_kernel` folder that holds the source."""
+    """`op_host` beside the `op_kernel` folder that holds the source, and that folder, where some keep the header."""
     kernels = next((folder for folder in source.absolute().parents if folder.name == "op_kernel"), None)
     folders = [kernels.parent] if kernels else [source.absolute().parent, source.absolute().parent.parent]
-    return [folder / "op_host" for folder in folders if (folder / "op_host").is_dir()][:1]
+    hosts = [folder / "op_host" for folder in folders if (folder / "op_host").is_dir()]
+    return [*hosts[:1], *filter(None, [kernels])]
 
 
 def _files(place: Path) -> list[Path]:

@@ -16,7 +16,7 @@ from kernscope.launching.entries import find_entry
 from kernscope.launching.host_tiling import HostTilings, default_places
 from kernscope.launching.templates import KeyTemplate
 from kernscope.toolchain import BuildOptions
-from kernscope.toolchain.build import program_link_flags
+from kernscope.toolchain.build import link_program
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_compiler
@@ -146,9 +146,7 @@ class Project:
             objects = [unit.object_file() for unit in units]
         except CompileError as error:
             raise self._explained(error, variant) from None
-        inputs: list[str | Path] = [*objects, *LINK_FLAGS, *program_link_flags(self._compiler, objects, self._options)]
-        key = digest(self._compiler, inputs)
-        return cached("programs", key, lambda folder: self._compiler.run(*inputs, "-o", folder / "program")) / "program"
+        return link_program(self._compiler, objects, replace(self._options, flags=(*LINK_FLAGS, *self._options.flags)))
 
     def _explained(self, error: CompileError, variant: Variant) -> KernscopeError:
         """An error in our `main` means that the entry names no one function."""

@@ -24,6 +24,10 @@ def build_program(sources: Sequence[Path], options: BuildOptions = BuildOptions(
     compiler = find_compiler()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         objects = list(pool.map(lambda source: Unit(compiler, source, options).object_file(), sources))
+    return link_program(compiler, objects, options)
+
+
+def link_program(compiler: Compiler, objects: Sequence[Path], options: BuildOptions) -> Path:
     inputs: list[str | Path] = [*objects, *program_link_flags(compiler, objects, options)]
     linked = cached(
         "programs", digest(compiler, inputs), lambda folder: compiler.run(*inputs, "-o", folder / "program")

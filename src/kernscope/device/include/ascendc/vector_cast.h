@@ -3,6 +3,7 @@
 
 #include "ascendc/vector_mask.h"
 #include "kernscope/elementwise.h"
+#include "kernscope/selection.h"
 
 namespace AscendC {
 
@@ -93,6 +94,7 @@ bool GetSaturationFlag() {
 
 struct AscendCUtils {
   static void SetOverflow(uint64_t keepsInfinities) { kernscope::vector::saturation() = !keepsInfinities; }
+  static int64_t GetRsvdCnt() { return kernscope::vector::compressed_count("GetRsvdCnt"); }
 };
 
 // Of the control register, this chip lets kernels have bit 48 alone, which turns saturation off.

@@ -1,0 +1,143 @@
+"""Finds the places in a program where a bug can be planted, and builds it with a switch for each."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kernscope.toolchain import BuildOptions
+from kernscope.toolchain.build import link_program
+from kernscope.toolchain.compile import Unit
+from kernscope.toolchain.compiler import find_compiler
+from kernscope.toolchain.rewrite import Rewritten
+from kernscope.toolchain.rewrite.tokens import Source, is_name
+
+SWITCHES = Path(__file__).with_name("switches.h")
+FLAG_PAIRS = {"SetFlag": "WaitFlag", "set_flag": "wait_flag", "CrossCoreSetFlag": "CrossCoreWaitFlag"}
+BARRIERS = ("PipeBarrier", "pipe_barrier", "SyncAll")
+COPIES = ("DataCopy", "DataCopyPad")
+INITIALISERS = ("Duplicate", "InitConstValue", "TEXPANDS", "TLOAD", "LoadData", *COPIES)
+
+
+@dataclass(frozen=True)
+class Mutant:
+    operator: str
+    file: str
+    lines: range
+    code: str
+    subject: str
+    """The tensor, queue or event that it concerns."""
+
+
+@dataclass(frozen=True)
+class Call:
+    source: Source
+    name: int
+    opener: int
+
+    @property
+    def start(self) -> int:
+        start = self.name
+        while self.source[start - 1] in ("::", ".", "->", "template"):
+            start -= 1 if self.source[start - 1] == "template" else 2
+            while self.source[start] in ("]", ")"):
+                start = self.source.partner(start) - 1
+        return start
+
+    @property
+    def closer(self) -> int:
+        return self.source.partner(self.opener)
+
+    @property
+    def is_statement(self) -> bool:
+        return self.source[self.start - 1] in (";", "{", "}", ")", "else") and self.source[self.closer + 1] == ";"
+
+    @property
+    def arguments(self) -> list[range]:
+        return self.source.split(self.opener, self.closer)
+
+    @property
+    def event(self) -> str:
+        """As `MTE2_V`; a cross-core flag is known by its id."""
+        source = self.source
+        if source[self.name].startswith("CrossCore"):
+            return source.spelling(self.opener + 1, self.closer)
+        pipes = [word.removeprefix("PIPE_") for word in source.words(self.name, self.closer) if word[:5] == "PIPE_"]
+        return "_".join(pipes) or source[self.opener - 2]
+
+    def variable(self, tokens: range) -> str:
+        names = [index for index in tokens if is_name(self.source[index]) and self.source[index] != "this"]
+        return next((self.source[index] for index in names if self.source[index + 1] != "::"), "")
+
+
+class Planter:
+    def __init__(self) -> None:
+        self.mutants: dict[Mutant, int] = {}
+        """With their numbers; both builds of a mixed kernel share them."""
+
+    def build(self, sources: list[Path], options: BuildOptions) -> Path:
+        compiler = find_compiler()
+        switched = replace(options, flags=("-include", str(SWITCHES.absolute()), *options.flags))
+        objects = [Unit(compiler, source, switched, self._planted).object_file() for source in sources]
+        return link_program(compiler, objects, options)
+
+    def _planted(self, unit: Rewritten) -> str:
+        source = Source(unit.text)
+        for call in _calls(source, "InitBuffer", "Alloc"):
+            if call.arguments:
+                queue = call.variable(call.arguments[0]) if len(call.arguments) > 1 else ""
+                self._wrap(call, call.arguments[-1], "smaller", "shrink a buffer", queue)
+        for call in (call for call in _calls(source, *COPIES) if call.is_statement and len(call.arguments) >= 3):
+            target, origin, length, *_ = call.arguments
+            self._wrap(call, length, "longer", "lengthen a copy", call.variable(target))
+            self._wrap(call, target, "shifted", "shift a copy's target", call.variable(target))
+            self._wrap(call, origin, "shifted", "shift a copy's source", call.variable(origin))
+        for call in _calls(source, *INITIALISERS):
+            if call.arguments:
+                self._drop([call], "skip an initialisation", call.variable(call.arguments[0]))
+        for call in _calls(source, "FreeTensor"):
+            self._drop([call], "drop a FreeTensor", call.variable(range(call.start, call.name)))
+        for call in _calls(source, *BARRIERS):
+            self._drop([call], "drop a barrier", "" if source[call.name] == "SyncAll" else call.event)
+        for calls in _flag_pairs(source):
+            self._drop(calls, "drop a flag pair", calls[0].event)
+        return source.edited()
+
+    def _number(self, call: Call, operator: str, subject: str) -> int:
+        (file, first), (_, last) = call.source.place(call.start), call.source.place(call.closer)
+        code = call.source.spelling(call.start, call.closer + 1)
+        return self.mutants.setdefault(Mutant(operator, file, range(first, last + 1), code, subject), len(self.mutants))
+
+    def _wrap(self, call: Call, argument: range, function: str, operator: str, subject: str) -> None:
+        if call.source[argument.start] != "{":  # a braced list has no type to deduce
+            call.source.prepend(argument.start, f"::mutation::{function}({self._number(call, operator, subject)},")
+            call.source.append(argument.stop - 1, ")")
+
+    def _drop(self, calls: list[Call], operator: str, subject: str) -> None:
+        if all(call.is_statement for call in calls):
+            number = self._number(calls[0], operator, subject)
+            for call in calls:
+                call.source.prepend(call.start, f"::mutation::on({number}) ? void() : (void)")
+
+
+def _calls(source: Source, *names: str) -> Iterator[Call]:
+    for name in source.find(*names):
+        opener = source.angle_partner(name + 1) + 1 if source[name + 1] == "<" else name + 1
+        declared = is_name(source[name - 1]) and source[name - 1] not in ("template", "else", "return")
+        if source[opener] == "(" and not declared:
+            yield Call(source, name, opener)
+
+
+def _flag_pairs(source: Source) -> Iterator[list[Call]]:
+    """A set with the wait right after it; or else all the other sets and waits of an event, as a loop needs them."""
+    for setter, waiter in FLAG_PAIRS.items():
+        waits = {call.start: call for call in _calls(source, waiter)}
+        scattered: dict[str, list[Call]] = defaultdict(list)
+        for call in _calls(source, setter):
+            if (following := waits.get(call.closer + 2)) and following.event == call.event:
+                yield [call, waits.pop(following.start)]
+            else:
+                scattered[call.event].append(call)
+        for event, sets in scattered.items():
+            if partners := [call for call in waits.values() if call.event == event]:
+                yield [*partners, *sets]

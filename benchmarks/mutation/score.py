@@ -1,0 +1,106 @@
+"""Plants one bug at a time in correct programs, and counts those that kernscope finds on the right line.
+
+    python benchmarks/mutation/score.py examples/*.asc examples/*.cpp
+
+Each FILE is a whole program, and runs in the current folder. Every mutant that is not found is listed, to be read.
+"""
+
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+from planting import Mutant, Planter
+
+from kernscope import Finding
+from kernscope.cli.compiling import build_options
+from kernscope.report.json_format import finding_from
+from kernscope.toolchain import BuildOptions
+
+FOUND, ELSEWHERE, WRONG, SAME = "found", "found elsewhere", "missed: the output changed", "silent: the same output"
+
+
+@dataclass(frozen=True)
+class Run:
+    findings: list[Finding]
+    output: str
+    """A hash of what it printed and of the files that it wrote."""
+
+
+def run(program: Path, environment: dict[str, str]) -> Run:
+    """Fresh memory holds NaNs, so that relying on it changes the output."""
+    started = time.time_ns() - 10_000_000  # file times are coarse
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.json")
+        flags = ["--fill", "255", "--format", "json", "--output", str(report)]
+        command = [sys.executable, "-m", "kernscope", "run", str(program), *flags]
+        output = hashlib.sha256(subprocess.run(command, env=os.environ | environment, capture_output=True).stdout)
+        findings = [finding_from(fields) for fields in json.loads(report.read_text())["findings"]]
+    for path in sorted(Path().glob("*/*.bin")):
+        output.update(path.read_bytes() if path.stat().st_mtime_ns > started else b"")
+    return Run([finding for finding in findings if finding.kind != "program-failed"], output.hexdigest())
+
+
+def on_the_right_line(finding: Finding, mutant: Mutant) -> bool:
+    """A statement that is gone has no line, so its finding must name the lines that it stood between."""
+    frames = [frame for place in finding.locations for frame in place.stack]
+    if any(frame.line in mutant.lines and Path(frame.file).name == Path(mutant.file).name for frame in frames):
+        return True
+    if mutant.operator in ("drop a flag pair", "drop a barrier"):
+        if "CrossCore" in mutant.code or "SyncAll" in mutant.code:
+            return finding.kind == "core-race"
+        pipes = set(mutant.subject.split("_"))
+        return finding.kind == "pipe-race" and (pipes == {"ALL"} or bool(pipes & set(finding.facts["pipes"])))
+    if mutant.operator == "drop a FreeTensor":
+        return finding.kind in ("leak", "deadlock") and "AllocTensor" in finding.locations[0].text
+    if mutant.operator == "skip an initialisation":
+        return finding.kind == "uninitialized-read"
+    return any(re.search(rf"\b{mutant.subject}\b", place.text) for place in finding.locations if mutant.subject)
+
+
+def outcomes(source: Path, options: BuildOptions) -> Iterator[tuple[Mutant, str, list[Finding]]]:
+    """Automatic synchronisation would mend many mutants, so it is off if the program is correct without it."""
+    for auto_sync in dict.fromkeys([False, options.auto_sync]):
+        planter = Planter()
+        program = planter.build([source], replace(options, auto_sync=auto_sync))
+        with tempfile.NamedTemporaryFile("r") as log:
+            baseline, reached = run(program, {"REACHED": log.name}), set(map(int, log))
+        if not baseline.findings:
+            break
+    else:
+        raise click.ClickException(f"{source} has findings before any bug is planted")
+    for mutant, number in planter.mutants.items():
+        if number in reached:
+            result = run(program, {"MUTANT": str(number)})
+            if result.findings:
+                outcome = FOUND if any(on_the_right_line(each, mutant) for each in result.findings) else ELSEWHERE
+            else:
+                outcome = SAME if result.output == baseline.output else WRONG
+            yield mutant, outcome, result.findings
+
+
+@click.command(help=__doc__)
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@build_options
+def main(files: tuple[Path, ...], build: BuildOptions) -> None:
+    counts: Counter[str] = Counter()
+    for mutant, outcome, findings in (each for source in files for each in outcomes(source, build)):
+        counts[outcome] += 1
+        if outcome != FOUND:
+            print(f"{Path(mutant.file).name}:{mutant.lines[0]}: {outcome}; {mutant.operator}: {mutant.code}")
+            for finding in findings:
+                print(f"    {finding.kind} on lines {[place.line for place in finding.locations]}: {finding.message}")
+    print(", ".join(f"{counts[outcome]} {outcome}" for outcome in (FOUND, ELSEWHERE, WRONG, SAME)))
+
+
+if __name__ == "__main__":
+    main()
