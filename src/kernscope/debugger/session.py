@@ -102,6 +102,11 @@ class _Server:
         wanted = list(filter(self._collector.wanted, findings_from([json.loads(record)], self._symbols)))
         for finding in wanted:
             finding.notes = [note for note in finding.notes if not note.startswith("seen once")]
+            if finding.kind == "uninitialized-read" and "offset" in finding.facts and len(finding.locations) > 2:
+                guilty = finding.locations[0]
+                finding.notes.append(
+                    f"the kernel has ended; `break {Path(guilty.file).name}:{guilty.line}` and `run` again"
+                )
         return {"text": findings_text(wanted), "stop": any(finding.severity == "error" for finding in wanted)}
 
     def _settings(self, program: Path) -> str:

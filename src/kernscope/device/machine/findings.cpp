@@ -109,6 +109,15 @@ void bad_argument(const char* api, const char* format, ...) {
   report_plain("bad-argument", api, text("`%s`: %s", api, reason.c_str()), "", reinterpret_cast<uintptr_t>(format));
 }
 
+void undocumented_use(const char* api, const char* reason) {
+  const Site site = here(api);
+  report({"bad-argument", Severity::Warning, site, std::hash<std::string_view>()(reason)}, [&](Finding& finding) {
+    finding.message = text("`%s`: %s", api, reason);
+    finding.spots = {{site, ""}};
+    finding.notes = {"the documentation rules this out; it may work today, and nothing promises that it will"};
+  });
+}
+
 void unsupported(const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);

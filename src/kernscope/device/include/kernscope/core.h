@@ -37,6 +37,8 @@ uint64_t cycle();
 
 // Reports `bad-argument` on the user's line. The caller then skips the call.
 void bad_argument(const char* api, const char* format, ...) __attribute__((format(printf, 2, 3)));
+// The same as a warning, for what the documentation forbids and the vendor's own kernels do. The call goes on.
+void undocumented_use(const char* api, const char* reason);
 // Ends the run as incomplete, naming what is not modelled.
 [[noreturn]] void unsupported(const char* format, ...) __attribute__((format(printf, 1, 2)));
 // Reports `kernel-assert` and ends the run, as a trap ends a task.

@@ -208,7 +208,8 @@ class MatmulImpl {
  private:
   void set_factor(const char* api, kernscope::cube::Matrix& factor, const kernscope::Place& place, bool transposed,
                   bool allowed) {
-    if (transposed && !allowed) kernscope::bad_argument(api, "a transposed matrix needs `ISTRANS` in its `MatmulType`");
+    if (transposed && !allowed)
+      kernscope::undocumented_use(api, "a transposed matrix needs `ISTRANS` in its `MatmulType`");
     factor.place = place;
     factor.transposed = transposed;
     End();

@@ -217,12 +217,7 @@ void Call::discourage(const char* format, ...) {
   if (!this_core().has(Pipe::V)) return;
   va_list arguments;
   va_start(arguments, format);
-  const Site site = here(plan_->api);
-  report({"bad-argument", Severity::Warning, site, reinterpret_cast<uintptr_t>(format)}, [&](Finding& finding) {
-    finding.message = text("`%s`: %s", plan_->api, vtext(format, arguments).c_str());
-    finding.spots = {{site, ""}};
-    finding.notes = {"the documentation rules this out; it may work today, and nothing promises that it will"};
-  });
+  undocumented_use(plan_->api, vtext(format, arguments).c_str());
   va_end(arguments);
 }
 
