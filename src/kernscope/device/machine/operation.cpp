@@ -11,6 +11,17 @@
 #include "machine/text.h"
 
 namespace kernscope {
+namespace {
+
+// Kernels mostly walk through GM, and the checks leave the host time to bring the next tile in.
+void prefetch_next_tile(const Access& access) {
+  constexpr int64_t kMostBytes = 16 << 10;
+  if (!access.memory || access.memory->space != Space::GM || !access.dense()) return;
+  const int64_t end = access.high + std::min(access.high - access.low, kMostBytes);
+  for (int64_t at = access.high; at < end; at += kCacheLineBytes) __builtin_prefetch(access.memory->data + at, 0, 2);
+}
+
+}  // namespace
 
 Site prepare_issue(Core& core, const char* api, Pipe pipe) {
   if (!core.has(pipe)) {
@@ -131,7 +142,11 @@ void Operation::store(const Access& access, const Values& values) {
   });
 }
 
-void Operation::copy(const Access& to, const Access& from) { store(to, gather(from, to.memory == from.memory)); }
+void Operation::copy(const Access& to, const Access& from) {
+  store(to, gather(from, to.memory == from.memory));
+  prefetch_next_tile(from);
+  prefetch_next_tile(to);
+}
 
 void Operation::clobber(const Access& access) {
   const Origin origin = left_undefined_by(site(), access.place.space);
