@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import EXAMPLES, line_of, message_of, report_of
+from support import EXAMPLES, line_of, message_of, report_of, written
 
 import kernscope
 from kernscope.simulation import RunOptions
@@ -120,3 +120,14 @@ def test_the_plugin_fails_a_sweep_with_the_report(tmp_path, bug):
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, env=os.environ | {"TAIL_BUG": bug})
     assert ("1 failed, 1 passed" if bug else "2 passed") in done.stdout
     assert ("[out-of-bounds]" in done.stdout) == bool(bug)
+
+
+def test_an_operator_that_shares_its_neighbours_files(tmp_path):
+    host = (EXAMPLES / "operator/op_host/gap_tiling.h").read_text().replace("(Gap, ", "(FarGap, ")
+    written(tmp_path / "family/shared/op_host/tiling.h", host)
+    written(tmp_path / "common/inc/op_kernel/types.h", '#include "kernel_operator_intf.h"\n#define DTYPE_X half\n')
+    source = '#include "../inc/types.h"\n' + GAP.read_text().replace("void gap(", "void far_gap(")
+    kernel = kernscope.load(written(tmp_path / "family/far_gap/op_kernel/far_gap.cpp", source))
+    z, plan = np.empty_like(X), kernel.tiling(total=303, perCore=303)
+    assert kernel.launch(1, X, Y, kernscope.out(z), kernscope.workspace(), plan, tiling_key=1).findings == []
+    np.testing.assert_array_equal(z, abs(X - Y))

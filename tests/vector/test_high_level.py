@@ -18,6 +18,7 @@ ABOVE_ONE = {
 }
 FOLDS = {"Sum": np.sum, "Mean": np.mean, "Max": np.max, "Min": np.min, "Prod": np.prod}
 SHAPE, INFO = "uint32_t shape[] = {8, 64};", "SoftMaxTiling{}, {8, 64, 8, 64}"
+BYTE_MASK = "auto mask = local<uint8_t>(pipe, N); for (int i = 0; i < N; ++i) mask.SetValue(i, i % 3 == 0);"
 
 
 def sigmoid(a):
@@ -40,10 +41,12 @@ def softmax(a):
     return unnormalised(a) / unnormalised(a).sum(1, keepdims=True)
 
 
+def standardised(a, axis):
+    return (a - a.mean(axis, keepdims=True)) / np.sqrt(a.var(axis, keepdims=True) + 0.5)
+
+
 def layer_norm(a, b):
-    return (rows(a) - rows(a).mean(1, keepdims=True)) / np.sqrt(rows(a).var(1, keepdims=True) + 0.5) * b[:64] + b[
-        64:128
-    ]
+    return standardised(rows(a), 1) * b[:64] + b[64:128]
 
 
 def rows_tiling(name):
@@ -107,6 +110,74 @@ ROWS = [
     Row(
         "PadTiling plan; plan.srcHeight = 8, plan.srcWidth = 64, plan.srcOriWidth = 60;Pad(z, a, {0, 4, 7}, tmp, plan)",
         lambda a, b: np.where(np.arange(64) < 60, rows(a), 7),
+    ),
+    Row(
+        "UnPadTiling plan; plan.srcHeight = 8, plan.srcWidth = 64; UnPad(z, a, {0, 4}, tmp, plan)",
+        lambda a, b: rows(a)[:, :60],
+    ),
+    Row(f"{BYTE_MASK} DropOut(z, a, mask, tmp, 0.5f, {{8, 64, 64}})", lambda a, b: 2 * a * (np.arange(N) % 3 == 0)),
+    Row(f"{BYTE_MASK} Select(z, a, T(9), mask, tmp, {{8, 64, 64}})", lambda a, b: np.where(np.arange(N) % 3, a, 9)),
+    Row("ReduceXorSum(z, a, b, tmp, N)", lambda a, b: (a ^ b).sum(), "int16_t", 0, 16),
+    Row("ArithProgression(z, T(3), T(2), N)", lambda a, b: 3 + 2 * np.arange(N), NUMBERS),
+    *(
+        Row(
+            f"{SHAPE} Floor(b, a, N); Reduce{name}<T, Pattern::Reduce::RA>(z, b, tmp, shape, true)",
+            lambda a, b, f=f: f(rows(np.floor(a)), 0),
+            "float",
+            *bounds,
+        )
+        for name, f, bounds in (("Any", np.any, (0, 1.1)), ("All", np.all, (0.9, 2)))
+    ),
+    Row(f"SoftmaxGradFront(z, a, b, {INFO})", lambda a, b: np.repeat(rows(a * b).sum(1), 8), "float", low=0, slack=4),
+    Row(
+        "LayerNorm(z, t.ReinterpretCast<float>(), u.ReinterpretCast<float>(), a, b, b[64], 0.5f, tmp, {8, 64, 64}, {})",
+        layer_norm,
+        slack=2,
+    ),
+    Row(
+        "Duplicate(t, 1.0f, 8); Duplicate(u, 3.5f, 8); Normalize(z, t[64], t, u, a, b, b[64], tmp, 0.5f, {8, 64, 64})",
+        lambda a, b: (rows(a) - 1) / 2 * b[:64] + b[64:128],
+        "float",
+    ),
+    Row(
+        f"{rows_tiling('DeepNormTiling')} DeepNorm(z, t, u, a, b, b[64], b, tmp, 2, 0.5, plan)",
+        lambda a, b: layer_norm(2 * a + b, b),
+        slack=4,
+    ),
+    Row(
+        "BatchNormTiling plan; plan.originalBLength = 8, plan.meanVarSize = 64;"
+        "BatchNorm(z, t, u, a, b, b[64], tmp, 0.5, plan)",
+        lambda a, b: standardised(rows(a), 0) * b[:8, None] + b[64:72, None],
+        slack=2,
+    ),
+    Row(
+        "GroupNormTiling plan; plan.n = 1, plan.c = 8, plan.g = 4, plan.d = 2, plan.hw = plan.hwAlignSize = 64;"
+        "GroupNorm(z, t, u, a, b, b[64], tmp, 0.5, plan)",
+        lambda a, b: rows(standardised(a.reshape(4, -1), 1)) * b[:8, None] + b[64:72, None],
+        slack=2,
+    ),
+    Row(
+        f"{rows_tiling('LayerNormGradTiling')} Duplicate(t, T(3.5), 16); Duplicate(u, T(1), 16);"
+        "LayerNormGrad(t[512], z, b, a, t, u, b, tmp, 0.5, plan)",
+        lambda a, b: (a - 1) / 2,
+    ),
+    Row(
+        f"{rows_tiling('LayerNormGradBetaTiling')} LayerNormGradBeta(z, z[64], a, b, tmp, plan)",
+        lambda a, b: [rows(a * b).sum(0), rows(b).sum(0)],
+        low=0,
+        slack=2,
+    ),
+    Row(
+        "Duplicate(t, 0.0f, N); WelfordUpdate(z, u, b, t, a, tmp, {1, N, N, 0.25f})",
+        lambda a, b: b + (a - b) / 4,
+        "float",
+    ),
+    Row(
+        "Duplicate(t, 0.0f, N);"
+        "WelfordFinalize(u, z, a, t, tmp, WelfordFinalizePara{1, N, 1, N, 0, 0, 1.f / N, 1.f / N})",
+        lambda a, b: a.var(),
+        "float",
+        slack=4,
     ),
     Row("AscendQuant(z, a, tmp, 4, 3, N)", lambda a, b: np.rint((a * 4 + 3).astype(np.float16)), "half>int8_t"),
     Row("AscendDequant(z, a, 0.5f, tmp, {1, N, N})", lambda a, b: a / 2, "int32_t>float int32_t>bfloat16_t", high=99),

@@ -71,6 +71,7 @@ ROWS = [
     Row("Duplicate(z, R(2), N); FusedMulAdd(z, a, b, N)", lambda a, b: a * 2 + b),
     Row("Duplicate(z, R(2), N); FusedMulAddRelu(z, a, b, N)", lambda a, b: relu(a * 2 + b)),
     Row("Duplicate(z, R(2), N); Axpy(z, a, T(3), N)", lambda a, b: a * 3 + 2, f"{FLOATS} half>float"),
+    Row("Adds(z, b, T(0), N); MulAddDst(z, a, a, N)", lambda a, b: (a * a).astype(np.float16) + b, "half", slack=0),
     Row("Duplicate(z, T(7), N - 3)", lambda a, b: [7] * (N - 3) + [0], WORDS),
     Row("And(z, a, b, N)", np.bitwise_and, BITS, high=999),
     Row("Or(z, a, b, N)", np.bitwise_or, BITS, high=999),
@@ -204,17 +205,76 @@ ROWS = [
         for name in ("Add", "Max", "Min")
     ),
     Row("for (int i = 0; i < N; ++i) z.SetValue(i, a.GetValue(i) + b(i))", np.add, "float int8_t int64_t"),
-    # The compiler's intrinsics and the C API.
     Row(
-        "vadd((T*)z.GetPhyAddr(), (T*)a.GetPhyAddr(), (T*)b.GetPhyAddr(), kRepeats, 1, 1, 1, 8, 8, 8)", np.add, NUMBERS
+        "Gatherb(z, a, (Duplicate(b, 64, 8), b.ReinterpretCast<uint32_t>()), 1, {1, 8})",
+        lambda a, b: np.tile(a[16:24], 8),
+        "uint32_t",
     ),
-    Row("vmuls((T*)z.GetPhyAddr(), (T*)a.GetPhyAddr(), T(3), kRepeats, 1, 1, 8, 8)", lambda a, b: a * 3, NUMBERS),
-    Row("vexp((T*)z.GetPhyAddr(), (T*)a.GetPhyAddr(), kRepeats, 1, 1, 8, 8)", lambda a, b: np.exp(a)),
-    *(
-        Row(f"asc_{name.lower()}((T*)z.GetPhyAddr(), (T*)a.GetPhyAddr(), (T*)b.GetPhyAddr(), N)", f, NUMBERS)
-        for name, f in BINARY.items()
+    Row(
+        "uint64_t to[16], from[16];"
+        "for (int i = 0; i < 16; ++i) to[i] = z[16 * i].GetPhyAddr(), from[i] = a[16 * i].GetPhyAddr();"
+        "TransDataTo5HD<T>(to, from, {})",
+        lambda a, b: a[:256].reshape(16, 16).T,
+        "half int16_t",
     ),
-    Row("asc_sqrt((T*)z.GetPhyAddr(), (T*)a.GetPhyAddr(), N)", lambda a, b: np.sqrt(a), low=0),
+    Row("DataCopy(z, in, DataCopyParams(1, N * sizeof(T) / 32, 0, 0), DataCopyEnhancedParams())", lambda a, b: a),
+    # Other spellings.
+    Row("RepeatReduceSum(z, a, kRepeats, kLanes, 0, 1, 1, 8)", lambda a, b: a.reshape(-1, 64).sum(1), "float", slack=8),
+    Row(
+        "ReduceRepeat<ReduceType::SUM>(z, a, kLanes, kRepeats, 1, 1, 8)",
+        lambda a, b: a.reshape(-1, 128).sum(1),
+        "half",
+        0,
+        slack=4,
+    ),
+    Row(
+        "ReduceDataBlock<ReduceType::MAX>(z, a, kLanes, kRepeats, 1, 1, 8)",
+        lambda a, b: a.reshape(-1, 8).max(1),
+        "float",
+    ),
+    Row("ReducePairElem<ReduceType::SUM>(z, a, kLanes, kRepeats, 1, 1, 8)", lambda a, b: a.reshape(-1, 2).sum(1)),
+    Row(
+        "ReduceSum(u, a, t, 64); z.SetValue(0, std::bit_cast<float>(int(GetAccVal())))",
+        lambda a, b: a[:64].sum(),
+        "float",
+        slack=8,
+    ),
+    Row("Compares(z, a, T(1), CMPMODE::LE, N)", lambda a, b: np.packbits(a <= 1, bitorder="little"), "half>uint8_t"),
+    Row("Duplicate(z, R(2), N); MulAddRelu(z, a, b, N)", lambda a, b: relu(a * 2 + b)),
+    Row("SetDeqScale(half(0.5)); AddDeqRelu(z, a, b, N)", lambda a, b: relu((a + b) / 2), "int32_t>half", -99, 99),
+    Row("SetDeqScale(half(0.5)); Cast(z, a, RoundMode::CAST_NONE, N)", lambda a, b: a / 2, "int32_t>half", -99, 99),
+    Row(
+        "SetDeqScale(2, 1, true); CastDeq<R, T, false, false>(z, a, 16)", lambda a, b: a[:16] * 2 + 1, "int16_t>int8_t"
+    ),
+    Row(
+        "AscendCUtils::SetMask<T>(5); Abs<T, false>(z, a, MASK_PLACEHOLDER, 1, {}); ResetMask()",
+        lambda a, b: [*abs(a[:5]), 0],
+    ),
+    Row(
+        "using Tensor = const LocalTensor<T>&;void (*f)(Tensor, Tensor, Tensor, const int32_t&) = Mul;f(z, a, b, N)",
+        np.multiply,
+    ),
+    Row(
+        "using Tensor = const LocalTensor<T>&;"
+        "void (*f)(Tensor, Tensor, Tensor, uint64_t, uint8_t, const BinaryRepeatParams&) = Sub;"
+        "f(z, a, b, kLanes, kRepeats, {})",
+        np.subtract,
+    ),
+    # The scalar unit.
+    Row(
+        "z.SetValue(0, ScalarCast<T, R, RoundMode::CAST_CEIL>(a.GetValue(0)))",
+        lambda a, b: np.ceil(a[0]),
+        "float>int32_t",
+        1,
+    ),
+    Row(
+        "z.SetValue(0, CountLeadingZero(12));"
+        "z.SetValue(1, GetBitCount<1>(12));"
+        "z.SetValue(2, GetSFFValue<1>(12));"
+        "z.SetValue(3, CountBitsCntSameAsSignBit(-12))",
+        lambda a, b: [60, 2, 2, 59],
+        "int32_t",
+    ),
     Row(
         "set_st_atomic_cfg(ATOMIC_S32, ATOMIC_SUM); T* at = (T*)result; st_atomic<T>(5, at); st_atomic<T>(6, at);"
         "z.SetValue(0, ld_dev(at, 0))",

@@ -67,12 +67,13 @@ class HostTilings:
         """Nested structs are registered as `NameOp`, and those of one tiling key as `Operator_key`."""
         nested = {name for definition in self._definitions.values() for name in _NESTED.findall(definition.text)}
         registered = {
-            operator.lower(): name
+            operator: name
             for operator, name in self._registered.items()
             if name in self._definitions and operator != f"{name}Op" and not re.search(r"_\d+$", operator)
         }
         candidates = [*registered.values(), *(name for name in self._definitions if name not in nested)]
-        return registered.get(entry.replace("_", "").lower()) or next(iter(candidates), None)
+        own = [name for operator, name in registered.items() if _same(operator, entry)]
+        return next(iter([*own, *candidates]), None)
 
     def _order(self, name: str, kernel: str, ordered: list[str], depth: int) -> None:
         defined = re.search(rf"\b(?:struct|class)\s+(?:alignas\(\w+\)\s*)?{name}\s*[{{:]|\busing\s+{name}\s*=", kernel)
@@ -103,6 +104,22 @@ def default_places(source: Path) -> list[Path]:
     folders = [kernels.parent] if kernels else [source.absolute().parent, source.absolute().parent.parent]
     hosts = [folder / "op_host" for folder in folders if (folder / "op_host").is_dir()]
     return [*hosts[:1], *filter(None, [kernels])]
+
+
+def places_registering(entry: str, source: Path) -> list[Path]:
+    """Operators of one family may share a struct, which a neighbour's `op_host` then registers for each of them."""
+    if source.parent.name != "op_kernel":
+        return []
+    return [
+        place
+        for place in sorted(source.parent.parent.parent.glob("*/op_host"))
+        for file in _files(place)
+        if any(_same(operator, entry) for operator, _ in _REGISTRATION.findall(_without_comments(file)))
+    ][:1]
+
+
+def _same(operator: str, entry: str) -> bool:
+    return operator.lower() == entry.replace("_", "").lower()
 
 
 def _files(place: Path) -> list[Path]:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
+from kernscope.errors import CompileError, KernscopeError, UsageError
 from kernscope.launching import simpler
 from kernscope.launching.declarations import Declarations, has_default_branch
 from kernscope.launching.driver import LINK_FLAGS, driver_text
 from kernscope.launching.elements import element_named
 from kernscope.launching.entries import find_entry
-from kernscope.launching.host_tiling import HostTilings, default_places
+from kernscope.launching.host_tiling import HostTilings, default_places, places_registering
 from kernscope.launching.templates import KeyTemplate
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.build import link_program
@@ -22,11 +22,10 @@ from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_compiler
 from kernscope.toolchain.layout import ADAPTER_FILE
 from kernscope.toolchain.rewrite import Rewritten
+from kernscope.toolchain.rewrite.kernels import cores_of
 
 _DEFAULT_TILING = "kernscope_default_tiling"
 _DEFAULT_TILING_USE = re.compile(rf"(?<!using )\b{_DEFAULT_TILING}\b")
-_CORES = {"AIV_ONLY": "0, 1", "AIC_ONLY": "1, 0", "MIX_AIV_1_0": "0, 1", "MIX_AIC_1_0": "1, 0"}
-_CORES |= {"MIX_AIC_1_1": "1, 1", "MIX_AIC_1_2": "1, 2"}
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,11 @@ class Project:
         self._defaults = set(self._declarations.texts("default_tiling"))
         places = [place.absolute() for place in op_host] or default_places(sources[self.entry.unit])
         needs_default = not self._defaults and bool(_DEFAULT_TILING_USE.search(self._text))
-        self._host_header = HostTilings(places).header(self._text, self.entry.kernel.name, needs_default=needs_default)
+        name = self.entry.kernel.name
+        self._host_header = HostTilings(places).header(self._text, name, needs_default=needs_default)
+        if needs_default and not self._host_header:
+            shared = HostTilings(places_registering(name, self._sources[self.entry.unit]))
+            self._host_header = shared.header(self._text, name, needs_default=True)
         if needs_default and not self._host_header:
             advice = "add REGISTER_TILING_DEFAULT, or name the file that has BEGIN_TILING_DATA_DEF as `op_host`"
             raise CompileError("the kernel uses `GET_TILING_DATA`, but no tiling struct was found for it", help=advice)
@@ -173,7 +176,8 @@ class Project:
         if variant.constant_key is not None:
             macros |= {"TILING_KEY_VAR": f"{variant.constant_key}UL", "TILING_KEY_IS(key)": "(TILING_KEY_VAR == (key))"}
         if variant.task_type:
-            macros |= {"KERNEL_TASK_TYPE_DEFAULT(type)": "", "__global__": f"__global__ {_mix(variant.task_type)}"}
+            cores = cores_of(variant.task_type.rpartition("::")[2])
+            macros |= {"KERNEL_TASK_TYPE_DEFAULT(type)": "", "__global__": f"__global__ __mix__{cores}"}
         if variant.deterministic:
             macros["DETERMINISTIC_MODE"] = "1"
         lines = [f"#undef {name.partition('(')[0]}\n#define {name} {value}\n" for name, value in macros.items()]
@@ -186,21 +190,18 @@ def _sibling_operators(source: Path) -> list[Path]:
     """The vendor's build puts each operator's `op_kernel` side by side, and `#include "../other/x.h"` relies on it."""
     if source.parent.name != "op_kernel":
         return []
-    siblings = sorted(source.parent.parent.parent.glob("*/op_kernel"))
+    siblings = {folder.parent.name: folder for folder in sorted(source.parent.parent.parent.glob("*/op_kernel"))}
+    for root in source.parents[:5]:
+        if (common := root / "common/inc/op_kernel").is_dir():
+            siblings.setdefault("inc", common)
 
     def make(folder: Path) -> None:
         (folder / ".self" / ".below").mkdir(parents=True)
-        for sibling in siblings:
-            (folder / sibling.parent.name).symlink_to(sibling)
+        for name, sibling in siblings.items():
+            (folder / name).symlink_to(sibling)
 
     mirror = cached("operators", digest(siblings), make)
     return [mirror / ".self", mirror / ".self" / ".below"]
-
-
-def _mix(task_type: str) -> str:
-    if cores := _CORES.get(task_type.rpartition("KERNEL_TYPE_")[2]):
-        return f"__mix__({cores})"
-    raise UnsupportedError(f"the kernel type `{task_type}` is not modelled", help=f"use one of {', '.join(_CORES)}")
 
 
 def _lines_of(error: KernscopeError) -> str:

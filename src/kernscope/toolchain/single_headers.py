@@ -33,8 +33,12 @@ _BASIC_STEMS = {
     "struct_fixpipe struct_gather struct_mm struct_proposal struct_transpose struct_unary struct_vdeq tensor "
     "tpipe vec_intf utils log event macros operator_layout operator_coord",
 }
+_BASIC_FOLDERS = ("", "basic_api", "ascendc/basic_api/interface")
 _OTHER_NAMES = (
     "cpu_debug_launch.h",
+    "kernel_operator_intf.h",
+    "impl/dav_c220/kernel_operator_reg_others_impl.h",
+    "lib/sigmoid/kernel_operator_sigmoid_intf.h",
     *(f"utils/std/{stem}.h" for stem in ("algorithm", "cmath", "tuple", "type_traits", "utility")),
 )
 _MATMUL_NAMES = (
@@ -42,9 +46,10 @@ _MATMUL_NAMES = (
     *(
         f"{folder}/{stem}.h"
         for folder in ("lib/matmul", "lib/matrix/matmul", "adv_api/matmul")
-        for stem in ("matmul", "matmul_intf", "matmul_client", "matmul_tiling", "bmm_tiling")
+        for stem in ("matmul", "matmul_intf", "matmul_client", "matmul_tiling", "bmm_tiling", "tiling")
     ),
 )
+_PTO_NAMES = ("pto/common/debug.h", "pto/npu/a2a3/TSort32.hpp")
 _SPELLINGS = {
     "kernel_operator.h": (("lib", "adv_api"), ("{}.h", "kernel_operator_{}_intf.h")),
     "tiling/tiling_api.h": (("lib", "adv_api", "tiling"), ("{}_tiling.h", "{}_tiling_intf.h")),
@@ -64,10 +69,13 @@ def single_headers() -> Path:
 
 def _forwardings() -> Iterator[tuple[Path, str]]:
     basic = [pattern.format(stem) for pattern, stems in _BASIC_STEMS.items() for stem in stems.split()]
-    for name in (*basic, *(f"basic_api/{name}" for name in basic), *_OTHER_NAMES):
+    for name in (*(str(Path(folder, name)) for folder in _BASIC_FOLDERS for name in basic), *_OTHER_NAMES):
         yield Path(name), "kernel_operator.h"
     for name in _MATMUL_NAMES:
-        yield Path(name), "tiling/tiling_api.h" if "tiling" in name else "lib/matmul_intf.h"
+        yield Path(name), "tiling/tiling_api.h" if "_tiling" in name else "lib/matmul_intf.h"
+    yield Path("runtime/rt_ffts.h"), "runtime/rt.h"
+    for name in _PTO_NAMES:
+        yield Path(name), "pto/pto-inst.hpp"
     for umbrella, (roots, patterns) in _SPELLINGS.items():
         for family, stems in _STEMS.items():
             names = [pattern.format(stem) for stem in stems.split() for pattern in patterns]

@@ -66,8 +66,10 @@ Finding& report_pipe_race(const Conflict& conflict) {
   const Stamp& later = conflict.later;
   // The documents ask for a flag after a scalar store, though it is issued first and nearly always finishes first.
   const bool after_store = earlier.pipe == Pipe::S && conflict.memory.space != Space::GM;
+  // Likewise for a barrier between loading the Fixpipe buffer and using it, which the vendor's own kernels leave out.
+  const bool after_table = earlier.pipe == later.pipe && conflict.memory.space == Space::FB;
   return report(
-      {"pipe-race", after_store ? Severity::Warning : Severity::Error, later.site, earlier.site},
+      {"pipe-race", after_store || after_table ? Severity::Warning : Severity::Error, later.site, earlier.site},
       [&](Finding& finding) {
         describe(finding, conflict);
         finding.message = text("%s %s %s before %s is known to have finished %s it", actor(later.site).c_str(),

@@ -6,6 +6,7 @@
 #include "ascendc/debugging.h"
 #include "ascendc/global_fill.h"
 #include "ascendc/high_level.h"
+#include "ascendc/internals.h"
 #include "ascendc/layout.h"
 #include "ascendc/local_allocator.h"
 #include "ascendc/operator_project.h"

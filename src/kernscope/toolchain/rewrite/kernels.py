@@ -13,6 +13,10 @@ _TASK_TYPES = {
     "KERNEL_TYPE_AIV_ONLY": (0, 1),
     "KERNEL_TYPE_AIC_ONLY": (1, 0),
     "KERNEL_TYPE_MIX_AIV_1_0": (0, 1),
+    "KERNEL_TYPE_MIX_VECTOR_CORE": (
+        0,
+        1,
+    ),  # meant for another chip, and left in kernels that are built for this one too
     "KERNEL_TYPE_MIX_AIC_1_0": (1, 0),
     "KERNEL_TYPE_MIX_AIC_1_1": (1, 1),
     "KERNEL_TYPE_MIX_AIC_1_2": (1, 2),
@@ -101,6 +105,15 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
     return kernel
 
 
+def cores_of(task_type: str) -> tuple[int, int]:
+    """Cube and vector cores for each block."""
+    if task_type not in _TASK_TYPES:
+        raise UnsupportedError(
+            f"the kernel type `{task_type}` is not modelled", help=f"use one of {', '.join(_TASK_TYPES)}"
+        )
+    return _TASK_TYPES[task_type]
+
+
 def _passed(parameter: Parameter) -> str:
     return parameter.name + "..." * ("..." in parameter.declaration)
 
@@ -123,12 +136,7 @@ def _cores(source: Source, start: int, name_at: int, body: int) -> tuple[int, in
     """Cube and vector cores for each block: as the kernel states them, or else as its calls suggest."""
     stated = [marker for marker in source.find(_TASK_TYPE) if body < marker < source.partner(body)]
     if stated:
-        task_type = source[source.partner(stated[0] + 1) - 1]
-        if task_type not in _TASK_TYPES:
-            raise UnsupportedError(
-                f"the kernel type `{task_type}` is not modelled", help=f"use one of {', '.join(_TASK_TYPES)}"
-            )
-        return _TASK_TYPES[task_type]
+        return cores_of(source[source.partner(stated[0] + 1) - 1])
     # A qualifier may stand on an earlier declaration alone.
     declarations = [index for index in source.find(source[name_at]) if index < name_at and source[index + 1] == "("]
     starts = [(source.scan(index, ";", "{", "}", step=-1) or 0, index) for index in declarations]
@@ -142,6 +150,8 @@ def _cores(source: Source, start: int, name_at: int, body: int) -> tuple[int, in
                     f"`__mix__({', '.join(ratio)})` is not modelled", help="use 0, 1; 1, 0; 1, 1 or 1, 2"
                 )
             return int(ratio[0]), int(ratio[1])
-    if not source.find(*_CUBE_CALLS):
-        return 0, 1
-    return (1, 2) if source.find(*_VECTOR_SIGNS) else (1, 0)
+    on_vector = source.find(*_VECTOR_SIGNS)
+    if source.find(*_CUBE_CALLS):
+        return (1, 2) if on_vector else (1, 0)
+    only_moves_through_l1 = not on_vector and any(source[index - 2] == "TileType" for index in source.find("Mat"))
+    return (1, 0) if only_moves_through_l1 else (0, 1)

@@ -139,6 +139,26 @@ KERNSCOPE_DATA_COPY(LocalTensor, GlobalTensor)
 KERNSCOPE_DATA_COPY(GlobalTensor, LocalTensor)
 KERNSCOPE_DATA_COPY(LocalTensor, LocalTensor)
 
+enum class BlockMode : uint8_t {
+  BLOCK_MODE_NORMAL,
+  BLOCK_MODE_MATRIX,
+  BLOCK_MODE_VECTOR,
+  BLOCK_MODE_SMALL_CHANNEL,
+  BLOCK_MODE_DEPTHWISE
+};
+
+// Its other fields are for earlier chips.
+struct DataCopyEnhancedParams {
+  BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+};
+
+template <class Target, class Source>
+void DataCopy(const Target& dst, const Source& src, const DataCopyParams& params,
+              const DataCopyEnhancedParams& enhanced) {
+  if (enhanced.blockMode != BlockMode::BLOCK_MODE_NORMAL) kernscope::unsupported("`DataCopy` with a `blockMode`");
+  DataCopy(dst, src, params);
+}
+
 inline void DataCopy(const LocalTensor<float>& dst, const LocalTensor<half>& src, const DataCopyParams& params) {
   kernscope::vector::copy_halves_to_floats("DataCopy", dst.place, src.place, kernscope::vector::bursts_of(params));
 }

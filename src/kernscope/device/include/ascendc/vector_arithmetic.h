@@ -8,7 +8,7 @@ namespace AscendC {
 
 #define KERNSCOPE_UNARY(Name)                                                                                  \
   template <class T>                                                                                           \
-  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {              \
+  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {       \
     using namespace kernscope::vector;                                                                         \
     unary(#Name, Op::Name, first(count), strided(dst), strided(src));                                          \
   }                                                                                                            \
@@ -31,7 +31,7 @@ KERNSCOPE_UNARY(Not)
 #define KERNSCOPE_TWO_SOURCES(Name, Rule, Source, ...)                                                        \
   template <__VA_ARGS__>                                                                                      \
   KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,                        \
-                           const LocalTensor<Source>& src1, int32_t count) {                                  \
+                           const LocalTensor<Source>& src1, const int32_t& count) {                           \
     using namespace kernscope::vector;                                                                        \
     binary(#Name, Op::Rule, first(count), strided(dst), strided(src0), strided(src1));                        \
   }                                                                                                           \
@@ -43,7 +43,14 @@ KERNSCOPE_UNARY(Not)
     binary(#Name, Op::Rule, KERNSCOPE_REPEATED, KERNSCOPE_STRIDED(dst), KERNSCOPE_STRIDED(src0),              \
            KERNSCOPE_STRIDED(src1));                                                                          \
   }
-#define KERNSCOPE_BINARY(Name, Rule) KERNSCOPE_TWO_SOURCES(Name, Rule, T, class T)
+// The second form is there for a function pointer, which needs the documented type of `mask`.
+#define KERNSCOPE_BINARY(Name, Rule)                                                                          \
+  KERNSCOPE_TWO_SOURCES(Name, Rule, T, class T)                                                               \
+  template <class T, bool isSetMask = true>                                                                   \
+  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+                           uint64_t mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {       \
+    Name<T, isSetMask>(dst, src0, src1, kernscope::vector::Mask(mask), repeatTime, repeatParams);             \
+  }
 #define KERNSCOPE_BINARY_CAST(Name, Rule) KERNSCOPE_TWO_SOURCES(Name, Rule, U, class T, class U)
 KERNSCOPE_BINARY(Add, Add)
 KERNSCOPE_BINARY(Sub, Sub)
@@ -73,7 +80,7 @@ void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, 
 #define KERNSCOPE_ONE_SOURCE_AND_SCALAR(Name, Rule, Source, ...)                                                       \
   template <__VA_ARGS__, bool isSetMask = true>                                                                        \
   KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src,                                  \
-                           std::type_identity_t<Source> scalarValue, int32_t count) {                                  \
+                           std::type_identity_t<Source> scalarValue, const int32_t& count) {                           \
     using namespace kernscope::vector;                                                                                 \
     unary(#Name, Op::Rule, first(count, isSetMask), strided(dst), strided(src), scalar_of(scalarValue));               \
   }                                                                                                                    \
@@ -107,7 +114,7 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::type_
 }
 
 template <class T>
-KERNSCOPE_THIN void Duplicate(const LocalTensor<T>& dst, std::type_identity_t<T> scalarValue, int32_t count) {
+KERNSCOPE_THIN void Duplicate(const LocalTensor<T>& dst, std::type_identity_t<T> scalarValue, const int32_t& count) {
   using namespace kernscope::vector;
   fill("Duplicate", first(count), strided(dst), scalar_of(scalarValue));
 }

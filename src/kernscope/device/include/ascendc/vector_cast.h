@@ -3,7 +3,6 @@
 
 #include "ascendc/vector_mask.h"
 #include "kernscope/elementwise.h"
-#include "kernscope/selection.h"
 
 namespace AscendC {
 
@@ -91,11 +90,6 @@ template <SaturationMode mode>
 bool GetSaturationFlag() {
   return mode != SaturationMode::FLOAT || kernscope::vector::saturation();
 }
-
-struct AscendCUtils {
-  static void SetOverflow(uint64_t keepsInfinities) { kernscope::vector::saturation() = !keepsInfinities; }
-  static int64_t GetRsvdCnt() { return kernscope::vector::compressed_count("GetRsvdCnt"); }
-};
 
 // Of the control register, this chip lets kernels have bit 48 alone, which turns saturation off.
 template <int8_t startBit, int8_t endBit>

@@ -100,6 +100,7 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
   }
 KERNSCOPE_GET_SUM(GetReduceRepeatSumSpr)
 KERNSCOPE_GET_SUM(GetAccVal)
+inline int64_t GetAccVal() { return std::bit_cast<uint32_t>(GetAccVal<float>()); }
 
 #define KERNSCOPE_GET_EXTREME(Name)                            \
   template <class T>                                           \

@@ -23,6 +23,8 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
+#define __BLOCK_LOCAL__ thread_local
+#define __bf16 bfloat16_t
 #define __gm__
 #define __fbuf__
 #define __host__

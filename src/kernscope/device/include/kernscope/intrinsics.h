@@ -18,6 +18,7 @@ inline void ffts_cross_core_sync(pipe_t pipe, uint64_t config) {
 }
 inline void wait_flag_dev(int64_t id) { kernscope::cross_core_wait("wait_flag_dev", id); }
 // The cross-core flags here need no memory of their own.
+inline int64_t clz(uint64_t value) { return std::countl_zero(value); }
 inline void set_ffts_base_addr(uint64_t) {}
 
 inline int64_t get_block_idx() { return kernscope::identity().group; }

@@ -23,7 +23,6 @@ Op vector_op(Math math) {
                                            {Math::Min, Op::Min},
                                            {Math::And, Op::And},
                                            {Math::Or, Op::Or},
-                                           {Math::ShiftLeft, Op::ShiftLeft},
                                            {Math::ShiftRight, Op::ShiftRight},
                                            {Math::LeakyRelu, Op::LeakyRelu},
                                            {Math::SubRelu, Op::SubRelu},
@@ -51,6 +50,7 @@ T composed(Math math, T a, T b) {
   Wide rest;
   if constexpr (std::is_integral_v<T>) {
     if (math == Math::Xor) return a ^ b;
+    if (math == Math::ShiftLeft) return x << (y & 63);  // into the sign too, unlike Ascend C's
     rest = y == 0 || y == -1 ? 0 : x % y;
   } else {
     rest = std::fmod(x, y);
@@ -165,6 +165,9 @@ void select_rows(const char* api, const View& dst, const View& mask, const View&
 }  // namespace
 
 void calculate(Math math, DType type, Values& out, const Values& a, const Values& b, DType source) {
+  if (is_float(type) && (math == Math::And || math == Math::Or || math == Math::Not || math == Math::Xor)) {
+    return calculate(math, size_of(type) == 2 ? DType::U16 : DType::U32, out, a, b);
+  }
   if (const Op op = vector_op(math); op != Op::Fill) {
     return vector::evaluate({op}, type, out.data(), source == DType::Opaque ? type : source, a.data(), b.data(),
                             out.count());

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "kernscope/sync.h"
+#include "machine/text.h"
 #include "ops/tile/plan.h"
 
 namespace kernscope::tile {
@@ -45,12 +46,17 @@ bool describe(const char* api, const View& tile, const Global& tensor, Bursts& b
                  kMostBursts);
     return false;
   }
-  if (shape[across] > 1 && length != declared && !nz) {
-    bad_argument(
-        api, "the tile has %ld valid %s and the GM tensor %ld, so a device steps through GM by %ld elements, not %ld",
-        length, by_rows ? "columns" : "rows", declared, stride[across] + length - declared, stride[across]);
+  // The gap between bursts is worked out from the GM tensor alone.
+  const int64_t step = nz ? stride[across] : stride[across] + length - declared;
+  if (shape[across] > 1 && step != stride[across]) {
+    const char* side = by_rows ? "columns" : "rows";
+    undocumented_use(
+        api,
+        text("the tile has %ld valid %s and the GM tensor %ld, so a device steps through GM by %ld elements, not %ld",
+             length, side, declared, step, stride[across])
+            .c_str());
   }
-  bursts.global = rows(shape[across], length, stride[across] * element, element);
+  bursts.global = rows(shape[across], length, step * element, element);
   bursts.local = rows(shape[across], length, pitch, element);
   int64_t local_step = shape[across] * pitch;
   for (int axis = 1; axis < 3 && !nz; ++axis) {

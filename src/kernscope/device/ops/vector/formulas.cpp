@@ -107,6 +107,17 @@ const float* as_floats(DType type, const void* from, float* room, uint64_t count
   return room;
 }
 
+// The product is rounded to half before the sum, as the vendor's tests of a device expect.
+void multiply_add_halves(Op op, const Piece<float> piece) {
+  alignas(64) half rounded[kChunk];
+  const bool onto_target = op == Op::MulAddDst;
+  apply(Op::Mul, {piece.out, piece.a, onto_target ? piece.b : piece.d, piece.a, piece.count});
+  narrow(DType::F16, piece.out, rounded, piece.count);
+  widen(DType::F16, rounded, piece.out, piece.count);
+  apply(op == Op::MulAddRelu ? Op::AddRelu : Op::Add,
+        {piece.out, piece.out, onto_target ? piece.d : piece.b, piece.a, piece.count});
+}
+
 void evaluate_floats(const Formula& formula, Arrays at, uint64_t total) {
   alignas(64) float a[kChunk], b[kChunk], d[kChunk], result[kChunk];
   if (!at.b) {
@@ -117,8 +128,12 @@ void evaluate_floats(const Formula& formula, Arrays at, uint64_t total) {
     float* out = at.target == DType::F32 ? reinterpret_cast<float*>(at.out) : result;
     const float* left = as_floats(at.source, at.a, a, count);
     const float* right = at.b ? as_floats(at.source, at.b, b, count) : b;
-    apply(formula.op,
-          {out, left, right, reads_target(formula.op) ? as_floats(at.target, at.out, d, count) : left, count});
+    const float* old = reads_target(formula.op) ? as_floats(at.target, at.out, d, count) : left;
+    if (reads_target(formula.op) && at.target == DType::F16) {
+      multiply_add_halves(formula.op, {out, left, right, old, count});
+    } else {
+      apply(formula.op, {out, left, right, old, count});
+    }
     if (out == result) narrow(at.target, result, at.out, count);
   }
 }
