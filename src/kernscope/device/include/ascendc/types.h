@@ -67,17 +67,14 @@ using QuePosition = TPosition;
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
-#define KERNSCOPE_EVENTS(X)                                                                                            \
-  X(MTE2, MTE1)                                                                                                        \
-  X(MTE1, MTE2)                                                                                                        \
-  X(MTE1, M)                                                                                                           \
-  X(M, MTE1)                                                                                                           \
-  X(MTE2, V)                                                                                                           \
-  X(V, MTE2)                                                                                                           \
-  X(MTE3, V)                                                                                                           \
-  X(V, MTE3) X(M, V) X(V, M) X(V, V) X(MTE3, MTE1) X(MTE1, MTE3) X(MTE1, V) X(MTE2, M) X(M, MTE2) X(V, MTE1) X(M, FIX) \
-      X(FIX, M) X(MTE3, MTE2) X(MTE2, MTE3) X(S, V) X(V, S) X(S, MTE2) X(MTE2, S) X(S, MTE3) X(MTE3, S) X(MTE2, FIX)   \
-          X(FIX, MTE2) X(FIX, S) X(M, S) X(FIX, MTE3) X(MTE1, FIX) X(FIX, MTE1) X(FIX, FIX)
+// clang-format off: it never settles on a layout for this list.
+#define KERNSCOPE_EVENTS(X) \
+  X(MTE2, MTE1) X(MTE1, MTE2) X(MTE1, M) X(M, MTE1) X(MTE2, V) X(V, MTE2) X(MTE3, V) X(V, MTE3) \
+  X(M, V) X(V, M) X(V, V) X(MTE3, MTE1) X(MTE1, MTE3) X(MTE1, V) X(MTE2, M) X(M, MTE2) \
+  X(V, MTE1) X(M, FIX) X(FIX, M) X(MTE3, MTE2) X(MTE2, MTE3) X(S, V) X(V, S) X(S, MTE2) \
+  X(MTE2, S) X(S, MTE3) X(MTE3, S) X(MTE2, FIX) X(FIX, MTE2) X(FIX, S) X(M, S) X(FIX, MTE3) \
+  X(MTE1, FIX) X(FIX, MTE1) X(FIX, FIX)
+// clang-format on
 #define KERNSCOPE_EVENT_NAME(source, target) source##_##target,
 enum class HardEvent : uint8_t { KERNSCOPE_EVENTS(KERNSCOPE_EVENT_NAME) MAX };
 
