@@ -29,6 +29,14 @@ def test_json_follows_the_contract():
     assert finding["locations"][0]["stack"][0] | {"file": ""} == {"file": "", "line": LINE, "function": "twice"}
 
 
+def test_an_extern_c_kernel_goes_by_its_own_name(tmp_path):
+    source = written(tmp_path / "c.asc", RACE.read_text().replace("__global__", 'extern "C" __global__'))
+    (finding,) = report_of("run", source, "-I", RACE.parent)["findings"]
+    assert finding["locations"][0]["stack"][0]["function"] == "twice"
+    known = written(tmp_path / "known", "pipe-race twice()")
+    assert kinds(report_of("run", source, "-I", RACE.parent, "--suppressions", known)) == []
+
+
 def test_sarif_names_the_rule_and_the_line():
     (run,) = json.loads(kernscope("run", RACE, "--format", "sarif").stderr)["runs"]
     (result,) = run["results"]
