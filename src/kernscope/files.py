@@ -1,9 +1,18 @@
 """Writing a file whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from kernscope.errors import UsageError
+
+_inputs: set[Path] = set()
+
+
+def note_inputs(paths: Iterable[Path]) -> None:
+    """For files that another program reads on our behalf, as the compiler does a header."""
+    _inputs.update(path.resolve() for path in paths)
 
 
 @contextmanager
@@ -13,6 +22,8 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path
         return
     path = path.resolve()
+    if path in _inputs:
+        raise UsageError(f"{path} is an input of this command, and would be overwritten", help="choose another file")
     scratch = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
     try:
         yield scratch

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from kernscope.chips import find_chip
 from kernscope.errors import InputError
+from kernscope.files import note_inputs
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import Compiler, run_tool
+from kernscope.toolchain.included import included_files
 from kernscope.toolchain.layout import INCLUDE
 from kernscope.toolchain.options import BuildOptions
 from kernscope.toolchain.rewrite import CoreKind, Rewritten, rewrite
@@ -75,6 +77,7 @@ class Unit:
             *("-idirafter", single_headers()),
             *("-xc++", self.source.absolute()),
         )
+        note_inputs(included_files(preprocessed))
         return preprocessed.decode("latin-1")
 
     def flags(self) -> list[str]:
