@@ -33,9 +33,9 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/clang-format --dry-run --Werror $(CXX_SOURCES) </dev/null
+	@$(BIN)/clang-format --dry-run --Werror $(CXX_SOURCES) </dev/null
 
 format: setup
-	$(BIN)/ruff check --fix --quiet .
+	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
-	$(BIN)/clang-format -i $(CXX_SOURCES) </dev/null
+	@$(BIN)/clang-format -i $(CXX_SOURCES) </dev/null

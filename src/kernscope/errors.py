@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kernscope.report import Finding, Location
+from kernscope.report import Finding, Location, Report
 
 
 class KernscopeError(Exception):
@@ -20,6 +20,14 @@ class KernscopeError(Exception):
         places = [f"{place.file}:{place.line}: {place.label}" for place in self.finding.locations]
         advice = [f"help: {self.finding.help}"] if self.finding.help else []
         return "\n".join([self.finding.message, *places, *self.finding.notes, *advice])
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the report of what had been found by then."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report
 
 
 class UsageError(KernscopeError):

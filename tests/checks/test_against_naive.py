@@ -47,8 +47,9 @@ def kinds_of():
 
         def launch(steps):
             script = np.array([*steps, Step(-1, DRAIN)], np.int32)
+            # The memory is a plain input, so that nothing is read back; the warning about that is left out.
             report = kernel.launch(2, np.zeros(SIZE, np.int16), script, len(script))
-            return {finding.kind for finding in report.findings}
+            return {finding.kind for finding in report.findings if "argument" not in finding.facts}
 
         yield launch
 

@@ -78,9 +78,11 @@ def test_tolerance_suits_the_type(board, command, dtype, a, b, status):
     assert command("diff", *sides)["exit"] == status
 
 
-def test_undefined_elements_are_not_compared(board, command):
+def test_undefined_elements(board, command):
     virtual = board("a.txt", {0: [(1, GOOD, INDEX > 99)]})
     report = command("diff", virtual, board("b", {0: [(1, GOOD)]}))
+    assert (report["exit"], report["findings"][0]["facts"]["differing"]) == (1, 28)
+    report = command("diff", virtual, virtual)
     assert report["exit"] == 0
     assert "28 elements could not be compared" in report["findings"][0]["message"]
 

@@ -96,3 +96,17 @@ def test_tikicpulib(built, tmp_path):
         add_executable(demo main.cpp)
         target_link_libraries(demo PRIVATE kernels)"""
     check_fill(built(lists, "ASCEND_CANN_PACKAGE_PATH"))
+
+
+@pytest.mark.parametrize("macro", ["__DAV_C220_VEC__", "__DAV_C220_CUBE__"])
+def test_a_header_of_either_kind_of_core_causes_a_rebuild(built, tmp_path, macro):
+    header = written(tmp_path / "one side.h", 'AscendC::printf("before\\n");\n')
+    body = f'{{\n#ifdef {macro}\n#include "one side.h"\n#endif\n}}\n'
+    written(
+        tmp_path / "a.asc", f"__global__ __mix__(1, 1) void k() {body}int main() {{ k<<<1, nullptr, nullptr>>>(); }}"
+    )
+    lists = "find_package(ASC REQUIRED)\nproject(sample LANGUAGES ASC CXX)\nadd_executable(demo a.asc)"
+    assert "before" in built(lists, "CMAKE_PREFIX_PATH")().stdout
+    header.write_text(header.read_text().replace("before", "after"))
+    subprocess.run(["cmake", "--build", "build"], cwd=tmp_path, capture_output=True, check=True)
+    assert "after" in subprocess.run([tmp_path / "build/demo"], capture_output=True, text=True).stdout

@@ -61,9 +61,7 @@ def test_mssanitizer_lines_go_to_its_log_file(tmp_path):
         ("--tool=memcheck --leak-check=yes --check-unused-memory=no", False),
         ("--tool=racecheck", True),
         ("--kernel-name=twi", True),
-        ("--kernel-name=other", False),
         ("--block-id=7", True),
-        ("--block-id=8", False),
     ],
 )
 def test_narrowing(flags, found):

@@ -14,8 +14,9 @@ from support import kernscope, report_of
 from triage_logs import FAULT, decided, opening, plog, read
 
 from kernscope.errors import InputError
+from kernscope.reading import unpacking
 from kernscope.report.json_format import to_json
-from kernscope.triage import lines, scan, sources, triage
+from kernscope.triage import lines, scan, triage
 from kernscope.triage.rules import all_rules
 
 FACTS = {"error_code": "507035", "device": 2, "core": 7, "block": 4, "kernel": "Scale_0"}
@@ -119,12 +120,12 @@ def test_one_broken_file_leaves_the_rest_read(tmp_path):
 
 def test_archives_past_a_limit_are_refused(tmp_path, monkeypatch):
     deep = FAULT.encode()
-    for _ in range(sources.DEEPEST_NESTING + 1):
+    for _ in range(unpacking.DEEPEST_NESTING + 1):
         deep = gzip.compress(deep)
     (tmp_path / "deep").write_bytes(deep)
     with pytest.raises(InputError, match="nested"):
         triage(tmp_path / "deep")
-    monkeypatch.setattr(sources, "EXPANSION_FLOOR", 1 << 20)
+    monkeypatch.setattr(unpacking, "EXPANSION_FLOOR", 1 << 20)
     (tmp_path / "bomb").write_bytes(tar_of(log=b"a\n" * (1 << 22)))
     report = triage(tmp_path / "bomb")
     assert (report.status, report.result["verdict"]) == ("incomplete", "undetermined")

@@ -10,7 +10,7 @@ from kernscope.binaries.devices import Device, with_usual_settings
 from kernscope.binaries.processors import gfx_name, processor_named
 from kernscope.binaries.target_id import TargetId
 from kernscope.errors import InputError, UsageError
-from kernscope.pasted import read_pasted
+from kernscope.reading.files import read_report
 
 KFD_TOPOLOGY = Path("/sys/class/kfd/kfd/topology")
 
@@ -36,7 +36,7 @@ def visible_devices(source: Path | None = None, environment: Mapping[str, str] =
     if source is None:
         gpus = _topology(KFD_TOPOLOGY)
     else:
-        gpus = _topology(source) if source.is_dir() else _rocminfo(read_pasted(source))
+        gpus = _topology(source) if source.is_dir() else _rocminfo(read_report(source))
         if not gpus:
             raise InputError(f"{source}: no GPU is listed", help="give the output of `rocminfo`, or a KFD topology")
     if "ROCR_VISIBLE_DEVICES" in environment:

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
@@ -14,8 +14,9 @@ from kernscope.binaries.elf import ELF, EM_AMDGPU, EM_ASCEND, Elf, machine_of
 from kernscope.binaries.model import BundleEntry, Choice, CodeObject, Inventory
 from kernscope.binaries.region import Region
 from kernscope.binaries.target_id import TargetId
-from kernscope.binaries.unpacking import COMPRESSED_BUNDLE
+from kernscope.binaries.unpacking import COMPRESSED_BUNDLE, spooled_member
 from kernscope.errors import InputError
+from kernscope.reading.unpacking import HEAD, Member, is_packed, unpack
 from kernscope.report import Finding
 
 Visitor = Callable[[CodeObject, Region], None]
@@ -52,8 +53,8 @@ class Scanner:
             else:
                 self._named_file(path)
         if self._progress() == before:
-            unpack = "only ELF, PE, ar and zip files are opened: unpack a .deb, .rpm, .run or tar file first"
-            advice = unpack if path.is_dir() else "it may be in a library that this file loads; `ldd` lists those"
+            packages = "packages are not opened: unpack a .deb, .rpm or .run file first"
+            advice = packages if path.is_dir() else "it may be in a library that this file loads; `ldd` lists those"
             self._warn(str(path), f"{path} holds no device code", advice)
 
     def _progress(self) -> int:
@@ -93,8 +94,8 @@ class Scanner:
             raise InputError(f"{path}: the file is empty")
         if not self._file(path, (*_MAGICS, amdgpu.SPIRV_MAGIC)):
             raise InputError(
-                f"{path}: no device code: at offset 0x0 it is not an ELF, PE, ar, zip, kpack or offload bundle file",
-                help="unpack a compressed file, or a .rpm, .run or tar file, and give the folder",
+                f"{path}: no device code: at offset 0x0 it is not an ELF, PE, ar, zip, tar, kpack or offload bundle file",
+                help="unpack a .rpm or .run file, and give the folder",
             )
         for index in side_files.tensile_files_beside(path):
             self._note_index(str(index))
@@ -111,13 +112,44 @@ class Scanner:
     def _file(self, path: Path, magics: tuple[bytes, ...]) -> bool:
         """Whether the file is of a kind that we read."""
         with _opened(path) as region:
-            if not region.peek(_MAGIC_SIZE).startswith(magics):
+            head = region.peek(HEAD)
+            if not head.startswith(magics) and not is_packed(head):
                 return False
             status = path.stat()
             if not self._is_copy((status.st_dev, status.st_ino), str(path)):
                 self._on_disk, beside = path, path.with_suffix(".json")
-                self._content(region, partial(_opened, beside) if beside.is_file() else nullcontext, depth=0)
+                description: Description = partial(_opened, beside) if beside.is_file() else nullcontext
+                if head.startswith(magics):
+                    self._content(region, description, depth=0)
+                else:
+                    self._packed(region)
         return True
+
+    def _packed(self, packed: Region) -> None:
+        """A tar archive or a compressed file can only be read in order, so an Ascend kernel waits for its .json."""
+        with ExitStack() as kept:
+            descriptions: dict[str, Region] = {}
+            kernels: list[Region] = []
+
+            def read(member: Member) -> None:
+                self._note_index(member.name)
+                if member.name.endswith(".json"):
+                    descriptions[member.name] = kept.enter_context(spooled_member(member))
+                elif member.head.startswith(_MAGICS):
+                    with self._recording_errors(), ExitStack() as spool:
+                        region = spool.enter_context(spooled_member(member))
+                        if machine_of(region) == EM_ASCEND:
+                            kernels.append(region)
+                            kept.enter_context(spool.pop_all())
+                        else:
+                            self._content(region, nullcontext, depth=1)
+
+            for name, why in unpack(packed.name, packed.open(), read):
+                self.inventory.findings.append(InputError(f"{name}: {why}").finding)
+            for kernel in kernels:
+                beside = descriptions.get(kernel.name.removesuffix(".o") + ".json")
+                with self._recording_errors():
+                    self._content(kernel, partial(nullcontext, beside), depth=1)
 
     def _content(self, region: Region, description: Description, depth: int) -> None:
         magic, machine = region.peek(_MAGIC_SIZE), machine_of(region)

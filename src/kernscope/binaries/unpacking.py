@@ -10,6 +10,8 @@ from typing import Any
 import zstandard
 
 from kernscope.binaries.region import Region
+from kernscope.errors import InputError
+from kernscope.reading.unpacking import Member
 
 UNPACKED_LIMIT = 4 << 30
 """For one compressed bundle or one member of a wheel."""
@@ -35,6 +37,17 @@ def spooled(blocks: Iterable[bytes], size: int, source: Region, what: str) -> It
         if stream.tell() < size:
             raise source.corrupt(f"{what} unpacks to {stream.tell()} bytes, not the {size} that it states")
         yield Region(stream, 0, size, source.name, f"{what} that starts at {source.start:#x}, once unpacked")
+
+
+@contextmanager
+def spooled_member(member: Member) -> Iterator[Region]:
+    """For a file whose size is known only once it has been read."""
+    with SpooledTemporaryFile(_IN_MEMORY) as stream:
+        while block := member.stream.read(1 << 20):
+            if stream.tell() + len(block) > UNPACKED_LIMIT:
+                raise InputError(f"{member.name}: it unpacks to more than the limit of {UNPACKED_LIMIT >> 30} GiB")
+            stream.write(block)
+        yield Region(stream, 0, stream.tell(), member.name, "the file, once unpacked")
 
 
 class CompressedBundle:

@@ -1,9 +1,14 @@
 """The `kernscope` command. Each subcommand is a module that parses, calls the library and prints."""
 
 import signal
+import sys
+from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 import click
+
+from kernscope.cli.streams import drop_unwritable_output, stand_in_for_closed_streams
 
 # Modules load on use, so that one command does not pay for another's imports.
 _COMMANDS = {
@@ -33,12 +38,28 @@ class _LazyGroup(click.Group):
         command: click.Command = getattr(import_module(f"kernscope.cli.{cmd_name}"), cmd_name)
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        stand_in_for_closed_streams()
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:  # the help, or a failure's own message, could not be written
+            with suppress(OSError):
+                click.echo(f"kernscope: {error.strerror}", err=True)
+            sys.exit(2)
+        finally:
+            drop_unwritable_output()
+
     def invoke(self, ctx: click.Context) -> object:
+        before = signal.signal(
+            signal.SIGTERM, signal.default_int_handler
+        )  # a cancelled CI job cleans up as Ctrl-C does
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:  # click would exit with 1, which means that an error was found
             click.echo("kernscope: interrupted", err=True)
             ctx.exit(128 + signal.SIGINT)
+        finally:
+            signal.signal(signal.SIGTERM, before)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

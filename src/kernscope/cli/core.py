@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kernscope.cli.reporting import check_target_file, reporting
+from kernscope.cli.outputs import check_target_file
+from kernscope.cli.reporting import reporting
 from kernscope.corefile.inspection import MemoryRequest, inspect_core, summary
 from kernscope.debugger.extension.values import dtype_named
 from kernscope.errors import UsageError

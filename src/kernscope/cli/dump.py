@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from kernscope.cli.outputs import check_target_file
 from kernscope.cli.reporting import reporting, wants_pictures
 from kernscope.dumps import Dump, diff_dumps, export_dump, read_dump, show_dump
-from kernscope.dumps.reading import files_of
 from kernscope.dumps.tables import diff_summary, export_summary, show_summary
 from kernscope.errors import InputError, UsageError
 from kernscope.files import replacing
@@ -39,7 +39,7 @@ def dump() -> None:
 @reporting("dump show", summary=show_summary)
 def show(files: tuple[Path, ...], values: bool, desc: int | None, block: int | None, plot: Path | None) -> Report:
     """Give each tensor's shape and statistics, and say where its NaN and inf are."""
-    _check_target(plot, ".png", files)
+    _check_target("--plot", plot, ".png", files)
     found = _read(files, desc, block)
     report = show_dump(found, values=values)
     if plot or wants_pictures():
@@ -62,7 +62,7 @@ def export(files: tuple[Path, ...], to: Path | None, desc: int | None, block: in
     target = to or Path(f"{'dump' if str(files[0]) == '-' else files[0].resolve().stem}.npz")
     if to is None and target.exists():
         raise UsageError(f"{target} exists", help=f"replace it with `--to {target}`, or choose another name")
-    _check_target(target, ".npz", files)
+    _check_target("--to", target, ".npz", files)
     return export_dump(_read(files, desc, block), target)
 
 
@@ -79,7 +79,7 @@ def export(files: tuple[Path, ...], to: Path | None, desc: int | None, block: in
 @reporting("dump diff", summary=diff_summary)
 def diff(a: Path, b: Path, plot: Path | None, **options: Any) -> Report:
     """Find the first checkpoint at which A and B part. One of them may be golden .npy or .bin data."""
-    _check_target(plot, ".png", (a, b))
+    _check_target("--plot", plot, ".png", (a, b))
     comparison = diff_dumps(a, b, **options)
     if plot or wants_pictures():
         from kernscope.dumps.heat_map import difference_maps
@@ -100,15 +100,12 @@ def _read(files: Sequence[Path], desc: int | None, block: int | None) -> Dump:
     return found
 
 
-def _check_target(target: Path | None, suffix: str, inputs: Sequence[Path]) -> None:
+def _check_target(flag: str, target: Path | None, suffix: str, inputs: Sequence[Path]) -> None:
     if target is None:
         return
     if target.suffix.lower() != suffix:
         raise UsageError(f"{target} does not end in {suffix}")
-    report = click.get_current_context().params["output"]
-    taken = [file for path in inputs for file in files_of(path)] + ([report] if report else [])
-    if target.resolve() in {path.resolve() for path in taken}:
-        raise UsageError(f"{target} is also an input or the report", help="choose another name")
+    check_target_file(flag, target, inputs)
 
 
 def _draw(target: Path | None, draw: Callable[[], bytes], report: Report) -> None:

@@ -32,7 +32,7 @@ def _summary(report: Report) -> "Iterable[Text]":
 def footprint(file: Path, blocks: int | None, given: tuple[str, ...], build: BuildOptions) -> Report:
     """Prove whether a kernel's tiles and buffers fit on chip, for every input that its guards admit.
 
-    The verdict is `fits`, `overflows` (status 1) or `unknown` (a warning; status 1 with --strict).
+    The verdict is `fits`, `overflows` (status 1) or `unknown` (status 2).
     """
     return library.footprint(file, build, blocks=blocks, values=dict(map(_assignment, given)))
 

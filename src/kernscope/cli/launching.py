@@ -24,6 +24,7 @@ ARGUMENT_FORMS = """\b
 With --entry, ARGS are the kernel's arguments, one for each parameter:
   x.npy, x.bin               an input
   out:z.npy:float16:8x128    an output, saved after the launch
+  partial:z.npy:float16:8    an output that the kernel need not fill
   inout:a.npy:result.npy     an input that the kernel updates
   workspace:1024             scratch memory, in bytes
   tiling:rows=8,limit=6.0    a tiling struct by field name; or tiling:plan.json
@@ -66,11 +67,7 @@ class Launch:
         from kernscope.launching.words import Words
 
         with Kernel(files, self.entry, build, options, self.op_host) as kernel:
-            given = Words(kernel, words, files)
-            report_file = click.get_current_context().params.get("output")
-            if report_file and report_file.resolve() in map(Path.resolve, given.files):
-                raise click.UsageError(f"`--output` would overwrite the argument {report_file}")
-            yield kernel, given
+            yield kernel, Words(kernel, words)
 
 
 def launch_options(job: Callable[..., Result]) -> Callable[..., Result]:

@@ -8,8 +8,9 @@ from typing import IO, TYPE_CHECKING, Any, NoReturn, ParamSpec
 
 import click
 
-from kernscope.errors import InputError, KernscopeError, UsageError
-from kernscope.files import replacing
+from kernscope.cli.outputs import check_target_file
+from kernscope.errors import InputError, Interrupted, KernscopeError
+from kernscope.files import guarding, replacing
 from kernscope.report import Report
 
 if TYPE_CHECKING:
@@ -44,34 +45,39 @@ def reporting(
             help="Write the report here.",
         )
         @click.option("--strict", is_flag=True, help="Count warnings as errors.")
+        @handling_errors(command)
         @wraps(job)
         def body(form: str, output: Path | None, strict: bool, **options: Any) -> None:
-            try:
-                check_target_file("--output", output, options.values())
-            except KernscopeError as error:
-                _fail(command, error)
+            check_target_file("--output", output, options.values())
             try:
                 report, shown = job(**options), summary
+            except Interrupted as interrupt:
+                report, shown = interrupt.report, summary
             except (KernscopeError, OSError) as error:
                 report, shown = _incomplete(command, error), None
             report.strict |= strict
-            try:
-                if output is None:
-                    write_report(report, form, sys.stderr if stderr else sys.stdout, shown)
-                else:
-                    with replacing(output) as scratch, scratch.open("w", encoding="utf-8") as stream:
-                        write_report(report, form, stream, shown)
-                    if shown is None and not report.complete:
-                        write_report(report, "text", sys.stderr)
-            except BrokenPipeError:
-                raise  # click ends quietly when the reader has left
-            except OSError as error:
-                _fail(command, error)
+            if output is None:
+                write_report(report, form, sys.stderr if stderr else sys.stdout, shown)
+            else:
+                _save_report(report, form, output, shown)
             sys.exit(report.exit_status)
 
         return body
 
     return decorate
+
+
+def _save_report(report: Report, form: str, output: Path, summary: Summary | None) -> None:
+    try:
+        with replacing(output) as scratch, scratch.open("w", encoding="utf-8") as stream:
+            write_report(report, form, stream, summary)
+    except (KernscopeError, OSError) as error:  # what was found is not lost with the file
+        refusal = _incomplete(report.command, error).findings[0]
+        if refusal not in report.findings:
+            report.findings.append(refusal)
+        report.complete, summary = False, None
+    if summary is None and not report.complete:
+        write_report(report, "text", sys.stderr)
 
 
 def wants_pictures() -> bool:
@@ -80,15 +86,16 @@ def wants_pictures() -> bool:
 
 
 def handling_errors(command: str) -> Callable[[Callable[Arguments, None]], Callable[Arguments, None]]:
-    """For a command that writes no report: a failure becomes a message and status 2."""
+    """What the command writes is guarded, and a failure becomes a message and status 2."""
 
     def decorate(job: Callable[Arguments, None]) -> Callable[Arguments, None]:
         @wraps(job)
         def body(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
             try:
-                job(*args, **kwargs)
-            except BrokenPipeError:
-                raise
+                with guarding():
+                    job(*args, **kwargs)
+            except BrokenPipeError:  # the reader has left, as `head` does, and wants no message
+                sys.exit(2)
             except (KernscopeError, OSError) as error:
                 _fail(command, error)
 
@@ -120,20 +127,11 @@ def write_report(report: Report, form: str, stream: IO[str], summary: Summary | 
         from kernscope.report.terminal import console_for
         from kernscope.report.text import print_report
 
-        print_report(report, console_for(stream), list(summary(report)) if summary else ())
+        console = console_for(stream)
+        with console.capture() as text:  # Rich would answer a broken pipe with status 1
+            print_report(report, console, list(summary(report)) if summary else ())
+        stream.write(text.get())
     stream.flush()
-
-
-def check_target_file(flag: str, output: Path | None, options: Iterable[object]) -> None:
-    """Refuse before the work, not after it, and never write over one of the job's inputs."""
-    if output is None:
-        return
-    if not output.parent.is_dir():
-        raise InputError(f"{output}: the folder `{output.parent}` does not exist")
-    values = [value for option in options for value in (option if isinstance(option, tuple) else (option,))]
-    inputs = [value for value in values if isinstance(value, Path) and value.is_file()]
-    if output.is_file() and any(output.samefile(path) for path in inputs):
-        raise UsageError(f"`{flag}` would overwrite the input {output}", help="choose another file")
 
 
 def _incomplete(command: str, error: KernscopeError | OSError) -> Report:

@@ -9,7 +9,8 @@ import click
 
 from kernscope.cli.compiling import build_options
 from kernscope.cli.launching import ARGUMENT_FORMS, Launch, launch_options
-from kernscope.cli.reporting import FORMATS, check_target_file, reporting, wants_pictures
+from kernscope.cli.outputs import check_target_file
+from kernscope.cli.reporting import FORMATS, reporting, wants_pictures
 from kernscope.cli.running import ProgramCommand, run_options
 from kernscope.cli.sanitizer_options import sanitizer_options
 from kernscope.report import Report
@@ -21,12 +22,8 @@ from kernscope.toolchain import BuildOptions
 def _summary(report: Report) -> Iterator[str]:
     if report.result["suppressed"]:
         yield f"{report.result['suppressed']} suppressed"
-    if report.result["launches"] == 0 and not report.findings:
-        yield "the program launched no kernel"
     if path := report.result.get("core_file"):
         yield f"wrote a core file; open it with `kernscope core {shlex.quote(path)}`"
-    for name in report.result.get("changed_inputs", ()):
-        yield f"the kernel wrote to `{name}`, which was passed as an input, so that was not saved"
 
 
 @click.command(cls=ProgramCommand, epilog=ARGUMENT_FORMS)

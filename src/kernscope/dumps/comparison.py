@@ -20,6 +20,7 @@ from kernscope.report import Finding, Report
 _LISTED = 8
 _ADVICE = {
     "length": "check the element count that each side passes to the dump",
+    "unwritten": "check that this side writes the whole tensor, the tail too, before the checkpoint",
     "all-zero": "check that the data is written, and waited for, before this checkpoint",
     "shifted": "check the offset of the copy or the slice that feeds this checkpoint",
     "tail": "check the last tile's length, the mask, and counts that are rounded down to 32 bytes",
@@ -151,7 +152,10 @@ def _mismatch(differences: Sequence[Difference]) -> Iterator[Finding]:
     if first.count:
         index = facts["index"] = int(np.argmax(first.wrong))
         extent = f"{first.count} of {first.compared} elements differ"
-        labels = [f"element {index} is {_number(values[index].item())}" for values in first.values()]
+        labels = [
+            f"element {index} is {'undefined' if unwritten[index] else _number(values[index].item())}"
+            for values, unwritten in zip(first.values(), first.unwritten.values(), strict=True)
+        ]
         notes.insert(
             0,
             f"at elements {runs_text(runs_of(first.wrong), first.count)}; by up to {facts['max_difference']:.6g} "
@@ -198,7 +202,7 @@ def _caveats(differences: Sequence[Difference]) -> Iterator[Finding]:
         max(d.pair.a.values.size, d.pair.b.values.size) - d.compared for d in differences if not d.lengths_differ
     )
     if skipped:
-        message = f"{plural(skipped, 'element')} could not be compared: undefined on one side, or left out of its text"
+        message = f"{plural(skipped, 'element')} could not be compared: undefined on both sides, or left out of a text"
         if any(difference.compared for difference in differences):
             yield Finding("dump-partial", "warning", message)
         else:

@@ -45,13 +45,13 @@ class Difference:
             (max((element.atol for element in elements), default=0.0) if atol is None else atol) + printing,
         )
         self.size = min(side.values.size if side.gap is None else side.gap for side in sides)
-        self.known = np.ones(self.size, bool)
-        for side in sides:
-            if side.undefined is not None:
-                self.known &= ~side.undefined[: self.size]
-        self.wrong = ~self.tolerance.accepts(*self.values()) & self.known
+        unwritten_a, unwritten_b = (_unwritten(side, self.size) for side in sides)
+        self.known = ~(unwritten_a | unwritten_b)
+        self.unwritten = {"A": unwritten_a & ~unwritten_b, "B": unwritten_b & ~unwritten_a}
+        """The elements that only the other side wrote."""
+        self.wrong = (~self.tolerance.accepts(*self.values()) & self.known) | (unwritten_a ^ unwritten_b)
         self.count = int(np.count_nonzero(self.wrong))
-        self.compared = int(np.count_nonzero(self.known))
+        self.compared = int(np.count_nonzero(self.known | self.wrong))
         self.lengths = (_length(pair.a), _length(pair.b))
 
     @property
@@ -73,13 +73,16 @@ class Difference:
                 distance = (np.maximum(a, b) - np.minimum(a, b)).view(f"u{a.itemsize}").astype(np.float64)
             else:
                 distance = np.abs(a.astype(np.float64) - b.astype(np.float64))
-        return np.where(self.wrong, distance, 0.0)
+        return np.where(self.wrong & self.known, distance, 0.0)
 
     def patterns(self) -> Iterator[tuple[str, str]]:
         """Each pattern that fits, as its name and a sentence; the most telling comes first."""
         if self.lengths_differ:
             yield "length", f"A has {self.lengths[0]} elements and B has {self.lengths[1]}"
-        if not self.count:
+        for name, unwritten in self.unwritten.items():
+            if count := int(np.count_nonzero(unwritten)):
+                yield "unwritten", f"{name} never wrote {plural(count, 'element')} that the other side has"
+        if not (self.wrong & self.known).any():
             return
         sides = dict(zip("AB", self.values(), strict=True))
         for name, values in sides.items():
@@ -144,6 +147,10 @@ class Difference:
             factor = float(np.median(b / a))
             fits = factor and np.isfinite(factor) and a.min() < a.max() and self.tolerance.accepts(a * factor, b).all()
         return factor if fits else None
+
+
+def _unwritten(tensor: Tensor, size: int) -> Array:
+    return np.zeros(size, bool) if tensor.undefined is None else tensor.undefined[:size]
 
 
 def _length(tensor: Tensor) -> int | None:

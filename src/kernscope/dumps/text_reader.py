@@ -9,6 +9,8 @@ from kernscope.dumps.elements import element_named
 from kernscope.dumps.model import Dump, Tensor, remark, remark_overflow
 from kernscope.dumps.text_values import UnreadableError, find_listing, to_numbers
 from kernscope.errors import InputError
+from kernscope.reading.prefixes import without_prefix
+from kernscope.reading.text import decoded, plain
 from kernscope.report import Location
 
 
@@ -21,13 +23,9 @@ def _field(name: str, value: str) -> str:
     return rf"\s*+,\s*+{_wrappable(name)}\s*+=\s*+{value}"
 
 
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _RESPELT = {
-    **dict.fromkeys("\0\u200b\ufeff", ""),
     **dict.fromkeys(("\\r\\n", "\\n", "<br>", "<br/>"), "\v"),  # a break for us, but no line of the user's file
     **{f"\\{escaped}": escaped for escaped in "[]_"},
-    "\xa0": " ",
-    "\u3000": " ",
     "，": ",",
     "：": ":",
     "−": "-",
@@ -62,9 +60,9 @@ _LONGEST_GUTTER = 200
 
 def read_text(data: bytes, file: str, dump: Dump) -> bool:
     """Add what the text holds to `dump`, and return whether it is a kernel's output at all."""
-    text = _COLOUR.sub("", data.decode("utf-8", errors="replace"))
-    for typed, plain in _RESPELT.items():
-        text = text.replace(typed, plain)
+    text = "\n".join(map(without_prefix, plain(decoded(data)).split("\n")))
+    for typed, meant in _RESPELT.items():
+        text = text.replace(typed, meant)
     if "PrintInfo:" in text or "(Part" in text or re.search(r"DumpTensor: (?!desc)", text):
         text = _HOST_LOG.sub("", text)
     starts = [mark.start() for mark in _MARK.finditer(text)]

@@ -71,7 +71,7 @@ def _builds(source: Path, options: BuildOptions, assumed: Assumptions) -> list[I
                 raise
             refusals.append(error)
             continue
-        if build.takes_slots or not build.kernels or any(kind in kernel.core_kinds for kernel in build.kernels):
+        if build.runs:
             builds.setdefault(build.fingerprint, build)
     if not builds:
         raise refusals[0]

@@ -11,8 +11,9 @@ from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_compiler
+from kernscope.toolchain.core_kinds import Cores
 from kernscope.toolchain.rewrite import CoreKind, KernelEntry, rewrite
-from kernscope.toolchain.rewrite.tokens import Source, is_name
+from kernscope.toolchain.rewrite.tokens import Source, is_name, unescaped
 
 SLOT_ENTRY = "kernel_entry"
 _BINDING_CALLS = ("TASSIGN", "TPOP", "InitBuffer", "InitBufPool")
@@ -49,6 +50,8 @@ class Instrumented:
     text: str
     kernels: list[KernelEntry]
     takes_slots: bool
+    runs: bool
+    """Whether any kernel runs on this kind of core."""
     calls: set[tuple[str, int]]
     """The lines that call a binding function, whether or not they can be reached."""
     numbers: set[int]
@@ -86,19 +89,24 @@ def instrument(
     rewritten = rewrite(source.edited(), kind, options.auto_sync)
     kernels = iter(rewritten.kernels)
     text = _LAUNCH.sub(lambda _: _assume_parameters(next(kernels), assumed), rewritten.text)
-    paired = kind == "Vector" and (takes_slots or any(kernel.cube_cores for kernel in rewritten.kernels))
+    cores = _cores_of_kernels(path, options, rewritten.kernels)
+    paired = kind == "Vector" and (takes_slots or any(cube for cube, _ in cores))
+    runs = takes_slots or not cores or any(vector if kind == "Vector" else cube for cube, vector in cores)
     text = text.replace("kernscope_sub_blocks", str(1 + paired))
     words = source.words(0, len(source))
     numbers = {_integer(found[1]) for word in words if (found := re.fullmatch(r"(0x[\da-fA-F]+|\d+)[uUlL]*", word))}
-    calls = {unescaped(source.place(at)) for at in source.find(*_BINDING_CALLS) if source[at + 1] in ("(", "<")}
+    places = [source.place(at) for at in source.find(*_BINDING_CALLS) if source[at + 1] in ("(", "<")]
+    calls = {(unescaped(file), line) for file, line in places}
     tells_cores_apart = source.find("g_coreType", "TPOP", "get_subblockid", "GetSubBlockIdx", "GetBlockIdx")
     fingerprint = digest(words, kind if tells_cores_apart else "")
-    return Instrumented(unit, kind, text, rewritten.kernels, takes_slots, calls, numbers, fingerprint)
+    return Instrumented(unit, kind, text, rewritten.kernels, takes_slots, runs, calls, numbers, fingerprint)
 
 
-def unescaped(place: tuple[str, int]) -> tuple[str, int]:
-    """From a C string's spelling of a file name."""
-    return os.fsdecode(place[0].encode("latin-1").decode("unicode_escape").encode("latin-1")), place[1]
+def _cores_of_kernels(path: Path, options: BuildOptions, kernels: list[KernelEntry]) -> set[Cores]:
+    stated = {(kernel.cube_cores, kernel.vector_cores) for kernel in kernels if kernel.states_its_cores}
+    if all(kernel.states_its_cores for kernel in kernels):
+        return stated
+    return stated | Unit(find_compiler(), path, options).inferred_cores()
 
 
 def _integer(digits: str) -> int:

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kernscope.footprint.instrumenting import unescaped
+from kernscope.toolchain.rewrite.tokens import unescaped
 
 SPACES = ("", "GM", "UB", "L1", "L0A", "L0B", "L0C", "BT", "FB")
 """In the order of kernscope::Space. The first stands for a valid extent."""
-PACKED = -1
-"""The limit of an array that the compiler places."""
 
 _MARK = re.compile(r'__asm__ __volatile__\("# kernscope mark" :  : "X" (.*)\);')
 _RANGE = re.compile(r"# RANGE (?P<bounds>.*)\n(?:\s*# (?!\S+ = PHI).*\n)*\s*(?:# )?(?P<name>\S+) = ")
@@ -62,7 +60,7 @@ class _Function:
     def mark(self, operands: list[str]) -> Mark:
         file, line, space, end, size, limit = operands
         name = re.search(r'"(.*)"', file)
-        place = unescaped((name[1], int(line))) if name and line.isdigit() else ("", 0)
+        place = (unescaped(name[1]), int(line)) if name and line.isdigit() else ("", 0)
         memory = SPACES[int(space)] if space.isdigit() else "?"
         return Mark(*place, memory, self._interval(end), self._interval(size), self._interval(limit), self._root(end))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from kernscope.chips import Chip
-from kernscope.footprint.ranges import PACKED, Interval, Mark
+from kernscope.footprint.ranges import Interval, Mark
 from kernscope.footprint.witness import Witness
 
 Form = Literal["constant", "bounded", "unbounded", "dead"]
@@ -77,8 +77,9 @@ def sites_of(marks: Iterable[Mark], calls: Iterable[tuple[str, int]], chip: Chip
     sites: dict[tuple[str, int, str], Site] = {}
     packed: dict[str, int] = defaultdict(int)
     for mark in sorted(set(marks), key=lambda mark: (mark.file, mark.line)):
-        if mark.limit and mark.limit.low == PACKED and mark.size:
-            packed[mark.space] += mark.size.high
+        if mark.limit and mark.limit.low < 0 and mark.size:
+            alignment = -mark.limit.low
+            packed[mark.space] += -packed[mark.space] % alignment + mark.size.high
             mark = replace(mark, end=Interval(packed[mark.space], packed[mark.space]))
         capacity = chip.buffers[mark.space].capacity if mark.space in chip.buffers else 0
         key = mark.file, mark.line, mark.space

@@ -34,7 +34,8 @@ def report_of(sites: list[Site], chip: Chip, *, trusted: bool) -> Report:
     }
     misaligned = [finding for site in bindings for finding in _misalignment(site)]
     extents = [site for site in sites if site.marks and not site.space]
-    return Report("footprint", [*_first_of_each(overflows), *misaligned, *doubts, *_loose_extents(extents)], result)
+    findings = [*_first_of_each(overflows), *misaligned, *doubts, *_loose_extents(extents)]
+    return Report("footprint", findings, result, complete=result["verdict"] != "unknown")
 
 
 def _place(site: Site, label: str = "") -> list[Location]:

@@ -19,6 +19,7 @@ class Output:
     array: Array
     defined: bool
     """Whether the kernel starts from the array's contents."""
+    partial: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +36,12 @@ class Structure:
     """The address of each is added to the 64-bit word at its offset."""
 
 
-def out(array: Any) -> Output | list[Any]:
-    """An output, or a list of them: it starts undefined on the device, and is filled in place after the launch."""
-    return _output(array, defined=False)
+def out(array: Any, *, partial: bool = False) -> Output | list[Any]:
+    """An output, or a list of them: it starts undefined on the device, and is filled in place after the launch.
+
+    Bytes that the launch never writes are an error. With `partial` they are not, and the array keeps what it held.
+    """
+    return _output(array, defined=False, partial=partial)
 
 
 def inout(array: Any) -> Output | list[Any]:
@@ -73,13 +77,13 @@ def tensor_list(items: Sequence[object], what: str) -> Structure:
     return Structure(data, {start + 8 * index: item for index, item in enumerate(items)})
 
 
-def _output(value: Any, defined: bool) -> Output | list[Any]:
+def _output(value: Any, defined: bool, partial: bool = False) -> Output | list[Any]:
     if isinstance(value, list | tuple) and all(as_array(item) is not None for item in value):
-        return [_output(item, defined) for item in value]
+        return [_output(item, defined, partial) for item in value]
     name = "inout" if defined else "out"
     array = as_array(value)
     if array is None:
         raise UsageError(f"`{name}` takes an array or a list of arrays, not {described(value)}")
     if not array.flags.writeable:
         raise UsageError(f"`{name}` fills its array in place, but this one is read-only", help="pass a copy")
-    return Output(array, defined)
+    return Output(array, defined, partial)

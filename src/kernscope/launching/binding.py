@@ -8,6 +8,7 @@ from kernscope.launching.arguments import Output, Structure, Workspace, array_in
 from kernscope.launching.arrays import as_array, to_bytes
 from kernscope.launching.elements import ElementType, described, element_named, number_bytes
 from kernscope.launching.request import Request, Role
+from kernscope.launching.sharing import Passed, shared_allocations
 from kernscope.launching.tiling import Tiling
 
 _BYTE_POINTEES = ("", "uint8_t")
@@ -42,7 +43,8 @@ def bind(
     for index, (parameter, argument) in enumerate(zip(parameters, arguments, strict=True)):
         if parameter.pointer:
             _check_dtype(parameter, argument, defines)
-            memory.point(index, 0, argument, index, f"parameter `{parameter.name}`")
+            memory.point(index, 0, argument, index, parameter.name)
+    memory.place_arrays()
 
 
 def check_elements(name: str, argument: object, element: ElementType, reason: str) -> None:
@@ -78,38 +80,64 @@ def _value(parameter: Parameter, argument: object) -> bytes:
     return data
 
 
+@dataclass(frozen=True)
+class _PointerToArray:
+    holder: int
+    offset: int
+    parameter: int
+    role: Role
+
+
 class _DeviceMemory:
-    """An array that is passed twice in the same way is one allocation, as for an in-place call."""
+    """Arrays are placed last, when it is known which of them overlap."""
 
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._shared: dict[tuple[int, Role], int] = {}
+        self._arrays: dict[Passed, _PointerToArray] = {}
 
-    def point(self, holder: int, offset: int, argument: object, parameter: int, what: str) -> None:
-        if argument is not None:
-            self._request.link(holder, offset, self._buffer(argument, parameter, what))
+    def point(self, holder: int, offset: int, argument: object, parameter: int, name: str) -> None:
+        """Make the word at `offset` in the buffer `holder` point to the argument."""
+        if argument is None:
+            return
+        if isinstance(argument, list | tuple | Structure | Workspace | Tiling | bytes | bytearray):
+            self._request.link(holder, offset, self._buffer(argument, parameter, name))
+            return
+        array = array_in(argument)
+        if array is None:
+            advice = "pass an array, `out(...)`, `inout(...)`, `workspace(...)`, a tiling, a list of arrays or None"
+            raise UsageError(f"parameter `{name}` is a pointer, but is given {described(argument)}", help=advice)
+        role = _role(argument)
+        self._arrays[Passed(array, name, role != Role.INPUT)] = _PointerToArray(holder, offset, parameter, role)
 
-    def _buffer(self, argument: object, parameter: int, what: str) -> int:
-        if isinstance(argument, list | tuple):
-            argument = tensor_list(argument, what)
-        if isinstance(argument, Structure):
-            holder = self._request.add(Role.DESCRIPTION, parameter, argument.data)
-            for offset, target in argument.pointers.items():
-                self.point(holder, offset, target, parameter, what)
-            return holder
+    def place_arrays(self) -> None:
+        places: dict[Passed, tuple[int, int]] = {}
+        for group in shared_allocations(list(self._arrays)):
+            parameter = min(self._arrays[each].parameter for each in group.offsets)
+            allocation = self._request.add(Role.SHARED, parameter, group.size)
+            places |= {each: (allocation, start) for each, start in group.offsets.items()}
+        for each, pointer in self._arrays.items():
+            buffer = self._request.add(pointer.role, pointer.parameter, each.array, each.name, places.get(each))
+            self._request.link(pointer.holder, pointer.offset, buffer)
+
+    def _buffer(
+        self, argument: Sequence[object] | Structure | Workspace | Tiling | bytes, parameter: int, name: str
+    ) -> int:
         if isinstance(argument, Workspace):
             return self._request.add(Role.WORKSPACE, parameter, argument.size)
         if isinstance(argument, Tiling):  # the framework rounds tiling data up to whole words
             return self._request.add(Role.DESCRIPTION, parameter, argument.data + bytes(-len(argument.data) % 8))
         if isinstance(argument, bytes | bytearray):
             return self._request.add(Role.DESCRIPTION, parameter, bytes(argument))
-        array = array_in(argument)
-        if array is None:
-            advice = "pass an array, `out(...)`, `inout(...)`, `workspace(...)`, a tiling, a list of arrays or None"
-            raise UsageError(f"{what} is a pointer, but is given {described(argument)}", help=advice)
-        if not isinstance(argument, Output):
-            return self._request.add(Role.INPUT, parameter, array)
-        role = Role.BOTH if argument.defined else Role.OUTPUT
-        if (id(array), role) not in self._shared:
-            self._shared[id(array), role] = self._request.add(role, parameter, array)
-        return self._shared[id(array), role]
+        structure = argument if isinstance(argument, Structure) else tensor_list(argument, f"parameter `{name}`")
+        holder = self._request.add(Role.DESCRIPTION, parameter, structure.data)
+        for index, (offset, target) in enumerate(structure.pointers.items()):
+            self.point(holder, offset, target, parameter, f"{name}[{index}]" if len(structure.pointers) > 1 else name)
+        return holder
+
+
+def _role(argument: object) -> Role:
+    if not isinstance(argument, Output):
+        return Role.INPUT
+    if argument.defined:
+        return Role.BOTH
+    return Role.PARTIAL_OUTPUT if argument.partial else Role.OUTPUT

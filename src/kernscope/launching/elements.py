@@ -51,6 +51,11 @@ def element_named(cpp: str) -> ElementType | None:
     return _BY_CPP_NAME.get(_ALIASES.get(name, name))
 
 
+def float_type_of(dtype: str) -> str:
+    """The C++ name of a NumPy float type; empty for any other type."""
+    return next((element.cpp for element in ELEMENT_TYPES if element.numpy == dtype and "float" in dtype), "")
+
+
 def element_numbered(number: int) -> ElementType | None:
     return next((element for element in ELEMENT_TYPES if element.number == number), None)
 

@@ -49,6 +49,10 @@ class HostTilings:
             constants = {name or macro: value or body for name, value, macro, body in _CONSTANT.findall(text)}
             self._constants = constants | self._constants
 
+    @property
+    def files(self) -> set[Path]:
+        return {definition.file for definition in self._definitions.values()}
+
     def header(self, kernel: str, entry: str, *, needs_default: bool) -> str:
         """C++ for the structs that the kernel's preprocessed text uses and does not define."""
         wanted = [name for name in self._definitions if re.search(rf"\b{name}\b", kernel)]

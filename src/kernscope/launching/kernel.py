@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-from kernscope.errors import InputError, UsageError
+from kernscope.errors import InputError, Interrupted, UsageError
 from kernscope.launching import simpler
 from kernscope.launching.binding import Parameter, bind, check_count
 from kernscope.launching.driver import ParameterSymbols
@@ -63,8 +63,7 @@ class Kernel:
         self._symbols = ParameterSymbols(self.name, self.parameters)
         self._servers: dict[Path, Server] = {}
         self._lock = threading.Lock()
-        if not self._project.template and not self._project.reads_key_at_compile_time:
-            self._project.program(0)  # so that a compile error comes from `load`
+        self._project.compile_one_instance()
 
     def __repr__(self) -> str:
         return f"<kernel {self.name}({', '.join(self.parameters)})>"
@@ -87,6 +86,7 @@ class Kernel:
         """
         if struct is not None and not isinstance(struct, str):
             raise UsageError("tiling fields are given by name", help="write `kernel.tiling(**fields)`")
+        self._project.freshness.check()
         return make_tiling(self._layouts, struct, fields)
 
     def launch(self, blocks: int, *arguments: object, tiling_key: int | None = None) -> Report:
@@ -97,11 +97,16 @@ class Kernel:
         with self._lock:
             program, request = self._request(blocks, arguments, tiling_key)
             server, collector = self._server(program), Collector(self._options, self._symbols)
-            outcome = server.launch(request, collector.take)
+            try:
+                outcome = server.launch(request, collector.take)
+            except KeyboardInterrupt as interrupt:
+                raise Interrupted(collector.report_so_far()) from interrupt
             if outcome is None:
                 return collector.report(server.process.returncode)
             report = collector.report(None)
             self._check_key_taken(outcome, tiling_key)
+            if tiling_key is None and (not outcome["arrays_used"] or outcome["outputs_idle"]):
+                self._refuse_a_guess(arguments)
             request.read_outputs(server.exchange)
         self._symbols.reword(report.findings)
         changed = [self.parameters[int(index)] for index in dict.fromkeys(outcome["changed_inputs"])]
@@ -133,11 +138,12 @@ class Kernel:
 
     def _request(self, blocks: int, arguments: Sequence[object], key: int | None) -> tuple[Path, Request]:
         project = self._project
+        project.freshness.check()
         blocks = _whole_number(blocks, 1, MOST_BLOCKS, "the block count, which comes first,")
         arguments = [simpler.packed(arguments)] if project.takes_slots else arguments
         check_count(self.name, self.parameters, arguments)
         if key is None:
-            key = project.template.key_for(arguments) if project.template else 0
+            key = project.template.keys_for(arguments)[0] if project.template else 0
         key = _whole_number(key, 0, 2**64 - 1, "the tiling key")
         if project.template:
             project.template.instance(key)
@@ -150,6 +156,17 @@ class Kernel:
         request = Request(blocks, key)
         bind(request, parameters, arguments, project.defines)
         return program, request
+
+    def _refuse_a_guess(self, arguments: Sequence[object]) -> None:
+        """For a launch that did nothing. The lowest key is often the instance for empty tensors."""
+        template = self._project.template
+        keys = template.keys_for(arguments) if template else []
+        if template and len(keys) > 1:
+            raise UsageError(
+                f"no tiling key was given, and the instance that was guessed, `{self.name}<"
+                f"{template.instance(keys[0]).arguments}>`, does nothing",
+                help=f"give the tiling key: {template.listed(keys)}",
+            )
 
     def _check_key_taken(self, outcome: Record, key: int | None) -> None:
         """On a device such a launch does nothing, and says nothing."""

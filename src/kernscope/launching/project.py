@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from kernscope.errors import CompileError, KernscopeError, UsageError
+from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
 from kernscope.launching import simpler
 from kernscope.launching.declarations import Declarations, has_default_branch
 from kernscope.launching.driver import LINK_FLAGS, driver_text
 from kernscope.launching.elements import element_named
 from kernscope.launching.entries import find_entry
+from kernscope.launching.freshness import Freshness
 from kernscope.launching.host_tiling import HostTilings, default_places, places_registering
 from kernscope.launching.templates import KeyTemplate
 from kernscope.toolchain import BuildOptions
@@ -24,6 +25,7 @@ from kernscope.toolchain.layout import ADAPTER_FILE
 from kernscope.toolchain.rewrite import Rewritten
 from kernscope.toolchain.rewrite.kernels import cores_of
 
+_INSTANCES_TRIED = 3
 _DEFAULT_TILING = "kernscope_default_tiling"
 _DEFAULT_TILING_USE = re.compile(rf"(?<!using )\b{_DEFAULT_TILING}\b")
 
@@ -50,6 +52,7 @@ class Project:
         self._host_header = ""
         self._constant_keys = False
         self._programs: dict[tuple[Variant, bool], Path] = {}
+        self.freshness = Freshness()
         units = self._survey()
         self.takes_slots = simpler.follows_convention(units[0].text, entry, any(unit.kernels for unit in units))
         if self.takes_slots:
@@ -64,9 +67,12 @@ class Project:
         places = [place.absolute() for place in op_host] or default_places(sources[self.entry.unit])
         needs_default = not self._defaults and bool(_DEFAULT_TILING_USE.search(self._text))
         name = self.entry.kernel.name
-        self._host_header = HostTilings(places).header(self._text, name, needs_default=needs_default)
+        host_tilings = HostTilings(places)
+        self.freshness.add(host_tilings.files)
+        self._host_header = host_tilings.header(self._text, name, needs_default=needs_default)
         if needs_default and not self._host_header:
             shared = HostTilings(places_registering(name, self._sources[self.entry.unit]))
+            self.freshness.add(shared.files)
             self._host_header = shared.header(self._text, name, needs_default=True)
         if needs_default and not self._host_header:
             advice = "add REGISTER_TILING_DEFAULT, or name the file that has BEGIN_TILING_DATA_DEF as `op_host`"
@@ -98,6 +104,21 @@ class Project:
                 return self.program(key, debug=debug)
         return self._programs[variant, debug]
 
+    def compile_one_instance(self) -> None:
+        """So that a kernel which loads does compile. Some of a template's instances may be meant for other builds."""
+        failures = []
+        for key in sorted(self.template.keys())[:_INSTANCES_TRIED] if self.template else [0]:
+            try:
+                self.program(key)
+                return
+            except (CompileError, UnsupportedError) as error:
+                refuses_key = error.finding.message.startswith(("#error", "static assertion"))
+                if self._constant_keys and not self.template and refuses_key:
+                    return  # it has no key 0, and does not declare those that it has
+                failures.append(error)
+        if failures:
+            raise failures[0]
+
     def any_program_with_layouts(self) -> Path:
         built = [program for (_, debug), program in self._programs.items() if debug]
         return built[0] if built else self.program(min(self.template.keys()) if self.template else 0, debug=True)
@@ -120,10 +141,13 @@ class Project:
     def _survey(self) -> list[Rewritten]:
         try:
             options = self._with_header(Variant(constant_key=0 if self._constant_keys else None))
-            return [Unit(self._compiler, source, options).rewritten("Vector") for source in self._sources]
+            units = [Unit(self._compiler, source, options) for source in self._sources]
+            rewritten = [unit.rewritten("Vector") for unit in units]
         except CompileError as error:
             self._switch_to_constant_keys(error)
             return self._survey()
+        self.freshness.add(file for unit in units for file in unit.included)
+        return rewritten
 
     def _switch_to_constant_keys(self, error: KernscopeError) -> None:
         """Raises the error again unless it came of the key's not being a constant."""
@@ -149,6 +173,8 @@ class Project:
             objects = [unit.object_file() for unit in units]
         except CompileError as error:
             raise self._explained(error, variant) from None
+        self.freshness.add(file for unit in units for file in unit.included)
+        self.freshness.check()
         return link_program(self._compiler, objects, replace(self._options, flags=(*LINK_FLAGS, *self._options.flags)))
 
     def _explained(self, error: CompileError, variant: Variant) -> KernscopeError:

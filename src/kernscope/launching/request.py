@@ -10,9 +10,10 @@ import numpy as np
 from kernscope.errors import UsageError
 from kernscope.launching.arguments import LARGEST_BUFFER
 from kernscope.launching.arrays import Array, byte_count, fill_from, to_bytes
+from kernscope.launching.elements import float_type_of
 
 _HEADER = struct.Struct("<5Q")
-_BUFFER = struct.Struct("<4Q")
+_BUFFER = struct.Struct("<6Q15sx63sx")
 _LINK = struct.Struct("<3Q")
 
 
@@ -23,6 +24,9 @@ class Role(IntEnum):
     BOTH = 3
     WORKSPACE = 4
     DESCRIPTION = 5
+    PARTIAL_OUTPUT = 6
+    SHARED = 7
+    """An allocation that several arrays lie in."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,15 @@ class _Buffer:
     size: int
     parameter: int
     array: Array | None
+    allocation: int
+    """The number of the buffer whose memory it lies in."""
+    start: int
+    name: str
+
+    def packed(self, offset: int) -> bytes:
+        float_type = "" if self.array is None else float_type_of(self.array.dtype.name)
+        numbers = self.role, self.size, offset, self.parameter, self.allocation, self.start
+        return _BUFFER.pack(*numbers, float_type.encode(), self.name.encode())
 
 
 class Request:
@@ -42,13 +55,24 @@ class Request:
         self._buffers: list[_Buffer] = []
         self._links: list[tuple[int, int, int]] = []
 
-    def add(self, role: Role, parameter: int, contents: Array | bytes | int) -> int:
-        """`contents` is a byte count for memory that is neither sent nor read back. Returns the buffer's number."""
+    def add(
+        self,
+        role: Role,
+        parameter: int,
+        contents: Array | bytes | int,
+        name: str = "",
+        inside: tuple[int, int] | None = None,
+    ) -> int:
+        """`contents` is a byte count for memory that is neither sent nor read back. Returns the buffer's number.
+
+        `inside` is a shared buffer's number and an offset in it.
+        """
+        allocation, start = inside or (len(self._buffers), 0)
         if isinstance(contents, int):
-            buffer = _Buffer(role, contents, parameter, None)
+            buffer = _Buffer(role, contents, parameter, None, allocation, start, name)
         else:
             array = np.frombuffer(contents, np.uint8) if isinstance(contents, bytes) else contents
-            buffer = _Buffer(role, byte_count(array), parameter, array)
+            buffer = _Buffer(role, byte_count(array), parameter, array, allocation, start, name)
         if buffer.size > LARGEST_BUFFER:
             raise UsageError(f"argument {parameter + 1} is larger than the limit of {LARGEST_BUFFER >> 30} GiB")
         self._buffers.append(buffer)
@@ -63,7 +87,7 @@ class Request:
         file.seek(0)
         file.truncate()
         file.write(_HEADER.pack(self._blocks, self._tiling_key, len(self._buffers), len(self._links), 0))
-        file.writelines(_BUFFER.pack(buffer.role, buffer.size, offset, buffer.parameter) for buffer, offset in placed)
+        file.writelines(buffer.packed(offset) for buffer, offset in placed)
         file.writelines(_LINK.pack(*link) for link in self._links)
         for buffer, offset in placed:
             if buffer.array is not None and buffer.role != Role.OUTPUT:
@@ -79,7 +103,7 @@ class Request:
         if not _HEADER.unpack(file.read(_HEADER.size))[-1]:
             return False
         for buffer, offset in self._placed():
-            if buffer.array is not None and buffer.role in (Role.OUTPUT, Role.BOTH):
+            if buffer.array is not None and buffer.role in (Role.OUTPUT, Role.BOTH, Role.PARTIAL_OUTPUT):
                 data = np.empty(buffer.size, np.uint8)
                 file.seek(offset)
                 file.readinto(data.data)

@@ -1,8 +1,10 @@
 """Tiling keys that encode a kernel's template arguments, as ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL declare."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from kernscope.errors import UnsupportedError, UsageError
@@ -73,9 +75,7 @@ class KeyTemplate:
             (selection for selection in self._selections if chosen and self._fits(selection, chosen)), None
         )
         if chosen is None or selection is None:
-            known = [f"{known} for <{self.instance(known).arguments}>" for known in self.keys()[:_MOST_LISTED]]
-            more = " and more" * (len(self.keys()) > _MOST_LISTED)
-            advice = f"ASCENDC_TPL_SEL allows {', '.join(known)}{more}"
+            advice = f"ASCENDC_TPL_SEL allows {self.listed(self.keys())}"
             raise UsageError(f"the tiling key {key} selects no instance of the kernel", help=advice)
         shared = [chosen[parameter.name] for parameter in self._parameters if parameter.kind == "cores"]
         cores = shared or selection.get("(cores)")
@@ -94,15 +94,22 @@ class KeyTemplate:
     def keys(self) -> list[int]:
         return list(dict.fromkeys(map(self.key, itertools.islice(self._choices(), _MOST_SEARCHED))))
 
-    def key_for(self, arguments: Sequence[object]) -> int:
-        """The key to use when none is given: the lowest that suits the arrays' dtypes."""
-        for key in sorted(self.keys()):
-            try:
+    def listed(self, keys: Sequence[int]) -> str:
+        shown = ", ".join(f"{key} for <{self.instance(key).arguments}>" for key in keys[:_MOST_LISTED])
+        return f"{shown} and more" if len(keys) > _MOST_LISTED else shown
+
+    def keys_for(self, arguments: Sequence[object]) -> list[int]:
+        """Those that suit the arrays' dtypes, lowest first. If none does, the lowest of all."""
+        suitable = []
+        for key in self._sorted_keys:
+            with contextlib.suppress(UsageError):
                 self.check_dtypes(key, [""] * len(arguments), arguments)
-            except UsageError:
-                continue
-            return key
-        return min(self.keys(), default=0)
+                suitable.append(key)
+        return suitable or self._sorted_keys[:1] or [0]
+
+    @cached_property
+    def _sorted_keys(self) -> list[int]:
+        return sorted(self.keys())
 
     def check_dtypes(self, key: int, names: Sequence[str], arguments: Sequence[object]) -> None:
         chosen = self._decoded(key) or {}

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from kernscope.errors import InputError, UsageError
-from kernscope.files import replacing
+from kernscope.files import replacing, reserve
 from kernscope.launching.arguments import LARGEST_BUFFER, inout, out, workspace
 from kernscope.launching.arrays import Array
 from kernscope.launching.elements import element_named, numpy_dtype
@@ -28,15 +28,10 @@ _FIELD_START = re.compile(r",\s*(?=[A-Za-z_][\w.]*\s*=)")
 class Words:
     """The arguments that the words stand for, and the files that their outputs go to."""
 
-    def __init__(self, kernel: Kernel, words: Sequence[str], kept: Sequence[Path] = ()) -> None:
-        """No output may take the place of an input, or of a file in `kept`."""
+    def __init__(self, kernel: Kernel, words: Sequence[str]) -> None:
         self._kernel = kernel
-        self._inputs = list(kept)
         self._outputs: dict[Path, Array] = {}
         self.arguments = [self._argument(word) for word in words]
-        for path in self._outputs:
-            if path.exists() and any(path.samefile(other) for other in self._inputs if other.exists()):
-                raise UsageError(f"the output {path} would overwrite an input", help="choose another name for it")
 
     def save_outputs(self) -> list[Path]:
         for path, array in self._outputs.items():
@@ -44,17 +39,13 @@ class Words:
                 array.tofile(file) if path.suffix == ".bin" else np.save(file, array)
         return list(self._outputs)
 
-    @property
-    def files(self) -> list[Path]:
-        return [*self._inputs, *self._outputs]
-
     def _argument(self, word: str) -> object:
         form, _, rest = word.partition(":")
         match form, rest.rsplit(":", 2):
             case "null", [""]:
                 return None
-            case "out", [file, dtype, shape]:
-                return out(self._output(Path(file), _empty(dtype, shape)))
+            case "out" | "partial", [file, dtype, shape]:
+                return out(self._output(Path(file), _empty(dtype, shape)), partial=form == "partial")
             case "inout", [given, result]:
                 return inout(self._output(Path(result), self._array(Path(given)).copy()))
             case "workspace", [size] if isinstance(count := _number(size or "0"), int):
@@ -65,12 +56,11 @@ class Words:
                 return [self._argument(item) for item in rest.split(",")]
         if (number := _number(word)) is not None:
             return number
-        if form in ("out", "inout", "workspace") or not word.endswith((".npy", ".bin")):
+        if form in ("out", "partial", "inout", "workspace") or not word.endswith((".npy", ".bin")):
             raise UsageError(f"`{word}` is not an argument for a kernel", help=_FORMS)
         return self._array(Path(word)) if word.endswith(".npy") else self._array(Path(word)).tobytes()
 
     def _array(self, path: Path) -> Array:
-        self._inputs.append(path)
         if path.stat().st_size > LARGEST_BUFFER:
             raise InputError(f"{path}: the file is larger than the limit of {LARGEST_BUFFER >> 30} GiB")
         if path.suffix == ".bin":
@@ -84,8 +74,7 @@ class Words:
     def _output(self, path: Path, array: Array) -> Array:
         if not path.parent.is_dir() or path.is_dir():
             raise InputError(f"{path}: an output cannot be written there", help="name a file in a folder that exists")
-        if path.resolve() in map(Path.resolve, self._outputs):
-            raise UsageError(f"two outputs would both be written to {path}")
+        reserve(path, f"output {len(self._outputs) + 1} of the kernel")
         self._outputs[path] = array
         return array
 
@@ -98,7 +87,6 @@ class Words:
         return self._kernel.tiling(struct, **{name.strip(): _field_value(name, value) for name, _, value in fields})
 
     def _fields_in(self, path: Path) -> dict[str, Any]:
-        self._inputs.append(path)
         with path.open("rb") as file:
             text = file.read(_LARGEST_JSON)
         try:

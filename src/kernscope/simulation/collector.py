@@ -13,6 +13,7 @@ from kernscope.simulation.snapshots import Snapshot
 from kernscope.simulation.suppressions import read_suppressions
 from kernscope.simulation.symbols import Symbols
 from kernscope.simulation.timelines import drawings
+from kernscope.toolchain.cache import cache_root
 
 if TYPE_CHECKING:
     from kernscope.simulation.printing import Printer
@@ -28,6 +29,7 @@ class Collector:
         self._findings: dict[tuple[int, int], Record] = {}  # a later record of a finding replaces the earlier
         self._launches: list[dict[str, Any]] = []
         self._launch_count = 0
+        self._most_blocks: dict[str, int] = {}  # of each kernel that has begun
         self._running: set[int] = set()
         self._started = False
         self._stopped_by: tuple[int, int] | None = None
@@ -43,6 +45,8 @@ class Collector:
                 self._running.add(process)
             case "finding":
                 self._findings[process, record["id"]] = record
+            case "launch-begin":
+                self._most_blocks[record["kernel"]] = max(self._most_blocks.get(record["kernel"], 0), record["blocks"])
             case "launch":
                 self._launch_count += 1
                 if len(self._launches) < _MOST_LAUNCHES_LISTED:
@@ -97,7 +101,12 @@ class Collector:
             cause[0].notes.append("the run was stopped here")
         elif exit_code is not None and (failure := self._failure(exit_code)):
             findings.append(failure)
-            complete = exit_code != 0
+            complete = exit_code != 0 and self._started
+        if not cause and (idle_filter := self._idle_filter()):
+            findings.append(idle_filter)
+            complete = False
+        elif exit_code == 0 and not self._most_blocks and not findings:
+            findings += filter(self.wanted, [_no_launch()])
         result: dict[str, Any] = {
             "exit_code": None if cause else exit_code,
             "launches": self._launch_count,
@@ -111,6 +120,25 @@ class Collector:
         if self._options.timeline:
             result |= drawings(self._drawn, self._symbols)
         return Report("run", findings, result, complete)
+
+    def report_so_far(self) -> Report:
+        report = self.report(None)
+        report.findings = [finding for finding in report.findings if finding.kind != "usage-error"]
+        report.findings.append(Finding("interrupted", "error", "the run was interrupted, so there may be more to find"))
+        report.complete = False
+        return report
+
+    def _idle_filter(self) -> Finding | None:
+        """A filter that lets nothing through would make any program clean."""
+        name, block = self._options.kernel_name, self._options.block
+        chosen = [blocks for kernel, blocks in self._most_blocks.items() if (name or "") in kernel]
+        if name is not None and not chosen:
+            ran = f"these ran: {', '.join(self._most_blocks)}" if self._most_blocks else "the program launched none"
+            return Finding("usage-error", "error", f"`--kernel-name {name}` matches no kernel that ran", help=ran)
+        if block is not None and block >= max(chosen, default=0):
+            ran = f"the blocks were 0 to {max(chosen) - 1}" if chosen else "the program launched no kernel"
+            return Finding("usage-error", "error", f"`--block-id {block}` matches no block that ran", help=ran)
+        return None
 
     def _answer_offer(self, offer: Record) -> None:
         if self._snapshot or not self._options.core_file:
@@ -130,6 +158,10 @@ class Collector:
         return any(entry.matches(finding) for entry in self._suppressions)
 
     def _failure(self, exit_code: int) -> Finding | None:
+        if exit_code and not self._started:
+            message = f"the program could not start the virtual NPU, and ended with status {exit_code}"
+            advice = f"build it again on this machine; it loads libraries from the build cache, {cache_root()}"
+            return Finding("input-error", "error", message, help=advice)
         if exit_code < 0:
             message = f"the program was ended by signal {-exit_code} ({signal.strsignal(-exit_code)}) in host code"
             return Finding("program-failed", "error", message, help="`kernscope debug` shows where")
@@ -142,3 +174,8 @@ class Collector:
             advice = "end it with `return` or `exit`, not `_exit`"
             return Finding("program-failed", "error", "the program left before its checks were finished", help=advice)
         return None
+
+
+def _no_launch() -> Finding:
+    advice = "check the program's arguments and the conditions around its launch"
+    return Finding("no-launch", "warning", "the program launched no kernel, so nothing was checked", help=advice)

@@ -28,7 +28,8 @@ def findings_from(records: Iterable[Record], symbols: Symbols) -> list[Finding]:
         finding = _finding(record, symbols)
         lines = frozenset(map(_line, finding.locations[: record["identifying_spots"]]))
         wording = finding.message if finding.kind == "bad-argument" and not lines else ""
-        group = groups.setdefault((finding.kind, finding.severity, lines, wording), _Group(finding))
+        argument = finding.facts.get("argument")  # a kernel's parameters mostly share a line
+        group = groups.setdefault((finding.kind, finding.severity, lines, wording, argument), _Group(finding))
         if group.finding is not finding:
             _merge(group.finding, finding)
         for kind, blocks in group.blocks.items():

@@ -4,11 +4,13 @@ import mmap
 import os
 import re
 import subprocess
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from kernscope.errors import InputError
+from kernscope.errors import InputError, Interrupted
 from kernscope.report import Report
 from kernscope.simulation.channel import Channel
 from kernscope.simulation.collector import Collector
@@ -52,10 +54,26 @@ def _run(program: Path, arguments: Sequence[str], options: RunOptions) -> Report
     with Channel() as channel:
         environment = os.environ | channel.environment(options)
         with subprocess.Popen([program, *arguments], env=environment, pass_fds=[channel.descriptor]) as process:
+            waiter = threading.Thread(target=_hang_up_after, args=[process, channel], daemon=True)
             try:
+                waiter.start()
                 for record in channel.records():
                     collector.take(record)
-            except BaseException:
+                waiter.join()
+            except KeyboardInterrupt as interrupt:
                 process.kill()
-                raise
+                waiter.join()
+                with suppress(ValueError):  # the interrupt may have come in the middle of a record
+                    for record in channel.records():
+                        collector.take(record)
+                raise Interrupted(collector.report_so_far()) from interrupt
+            finally:
+                process.kill()
     return collector.report(process.returncode)
+
+
+def _hang_up_after(process: subprocess.Popen[bytes], channel: Channel) -> None:
+    """A process that the program has left in the background still holds the channel."""
+    process.wait()
+    with suppress(OSError):
+        channel.hang_up()

@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from kernscope.chips import find_chip
-from kernscope.errors import UsageError
-from kernscope.files import replacing
+from kernscope.files import guarding, note_inputs, replacing, reserve
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import Compiler, find_compiler
@@ -37,11 +36,12 @@ def link_program(compiler: Compiler, objects: Sequence[Path], options: BuildOpti
 
 def write_program(sources: Sequence[Path], output: Path, options: BuildOptions = BuildOptions()) -> None:
     """Build a program that, started directly, reports as `kernscope run` does."""
-    if output.exists() and any(output.samefile(source) for source in sources):
-        raise UsageError(f"the program would overwrite its source {output}", help="choose another name with `-o`")
-    program = build_program(sources, options)
-    with replacing(output) as scratch:
-        shutil.copy(program, scratch)
+    with guarding():
+        reserve(output, "the program")
+        note_inputs(sources)
+        program = build_program(sources, options)
+        with replacing(output) as scratch:
+            shutil.copy(program, scratch)
 
 
 def program_link_flags(compiler: Compiler, objects: Sequence[Path], options: BuildOptions) -> list[str]:

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from kernscope.chips import find_chip
-from kernscope.errors import InputError
-from kernscope.files import note_inputs
+from kernscope.errors import CompileError, InputError
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import Compiler, run_tool
+from kernscope.toolchain.core_kinds import VECTOR_ONLY, Build, Cores, infer_cores
 from kernscope.toolchain.included import included_files
 from kernscope.toolchain.layout import INCLUDE
 from kernscope.toolchain.options import BuildOptions
@@ -19,8 +19,13 @@ from kernscope.toolchain.single_headers import single_headers
 
 LARGEST_SOURCE = 64 << 20
 _PRELUDE = INCLUDE / "kernscope" / "prelude.h"
+_END_OF_CORE_KIND = "using AscendC::g_coreType;"
 # -O1 would drop polled reads. The sanitizer is there for its callbacks, which our runtime serves.
-CHECKED = ("-O0", "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0")
+CHECKED = (
+    *("-O0", "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"),
+    "-fstack-clash-protection",  # a huge local must hit the guard page, and not another core's stack
+    *("-ffunction-sections", "-fdata-sections"),  # for the call graph
+)
 _FLAGS = (
     *("-std=gnu++20", "-fPIC", "-pthread"),
     *(
@@ -50,14 +55,41 @@ class Unit:
     """Gives the text to compile, for a caller that adds code of its own."""
     mode: tuple[str, ...] = CHECKED
     """The flags that say what the code is for."""
+    included: set[Path] = field(default_factory=set, compare=False)
+    """The files that its builds have read so far."""
 
     def object_file(self) -> Path:
         vector = self.rewritten("Vector")
+        if not all(kernel.states_its_cores for kernel in vector.kernels):
+            return self._with_inferred_cores(vector)[0]
         kinds = {kind for kernel in vector.kernels for kind in kernel.core_kinds}
         if "Cube" not in kinds:
             return self._compiled(vector)
         cube = self._compiled(self.rewritten("Cube"))
         return self._joined(self._compiled(vector), cube) if "Vector" in kinds else cube
+
+    def inferred_cores(self) -> set[Cores]:
+        """Those of the kernels that state none."""
+        return set(self._with_inferred_cores(self.rewritten("Vector"))[1].values())
+
+    def _with_inferred_cores(self, vector: Rewritten) -> tuple[Path, dict[str, Cores]]:
+        on_vector = Build(self.compiler, self._compiled(vector))
+        stated = any(kernel.cube_cores for kernel in vector.kernels)
+        called = any("cube" in on_vector.calls(kernel) for kernel in on_vector.kernels)
+        try:
+            cube = self.rewritten("Cube")
+            if not stated and not called and _is_the_same_code(vector, cube):
+                return on_vector.marked_with({}), dict.fromkeys(on_vector.kernels, VECTOR_ONLY)
+            on_cube = Build(self.compiler, self._compiled(cube))
+        except CompileError as error:
+            if not stated and not called and error.finding.message.startswith("#error"):  # it refuses the cube core
+                return on_vector.marked_with({}), dict.fromkeys(on_vector.kernels, VECTOR_ONLY)
+            error.finding.notes.append("this is the build for the cube core; a kernel marked `__vector__` needs none")
+            raise
+        cores = infer_cores(on_vector, on_cube)
+        if not stated and set(cores.values()) <= {VECTOR_ONLY}:
+            return on_vector.marked_with(cores), cores
+        return self._joined(on_vector.marked_with(cores), on_cube.marked_with(cores)), cores
 
     def rewritten(self, kind: CoreKind) -> Rewritten:
         """The preprocessed source as g++ can take it."""
@@ -77,7 +109,7 @@ class Unit:
             *("-idirafter", single_headers()),
             *("-xc++", self.source.absolute()),
         )
-        note_inputs(included_files(preprocessed))
+        self.included.update(included_files(preprocessed))
         return preprocessed.decode("latin-1")
 
     def flags(self) -> list[str]:
@@ -118,6 +150,12 @@ class Unit:
             run_tool([linker, "-r", vector, hidden, "-o", folder / "unit.o"])
 
         return cached("objects", digest(vector, cube), make) / "unit.o"
+
+
+def _is_the_same_code(vector: Rewritten, cube: Rewritten) -> bool:
+    """Whether the two builds differ only in a constant that nothing reads, which spares compiling the second."""
+    texts = [unit.text.partition(_END_OF_CORE_KIND)[2] for unit in (vector, cube)]
+    return "g_coreType" not in texts[0] and texts[0].replace("CoreKind::Vector, ", "CoreKind::Cube, ") == texts[1]
 
 
 def _check_source(source: Path) -> None:

@@ -11,7 +11,9 @@ from functools import cache
 from pathlib import Path
 
 from kernscope.errors import MissingToolError
+from kernscope.files import note_inputs
 from kernscope.toolchain.diagnostics import failure_from
+from kernscope.toolchain.included import included_files
 
 OLDEST_GCC = 11
 _INSTALL = "install g++ (`apt install g++` or `dnf install gcc-c++`), or name one in KERNSCOPE_CXX"
@@ -41,6 +43,8 @@ class Compiler:
 
 def run_tool(command: Sequence[str | Path], given: bytes | None = None) -> bytes:
     done = subprocess.run(command, input=given or b"", capture_output=True, env=os.environ | {"LC_ALL": "C"})
+    if "-E" in command:  # also if it failed, since the report of that is written too
+        note_inputs(included_files(done.stdout))
     if done.returncode:
         raise failure_from(os.fsdecode(done.stderr) or f"{command[0]} ended with status {done.returncode}")
     return done.stdout

@@ -1,5 +1,6 @@
 """Takes the command lines that a project's build would give to the vendor's compiler or to its own C++ compiler."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from kernscope.chips import find_chip
 from kernscope.errors import UnsupportedError, UsageError
-from kernscope.files import replacing
+from kernscope.files import note_inputs, replacing
 from kernscope.toolchain.build import program_link_flags
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_compiler
@@ -21,7 +22,7 @@ from kernscope.toolchain.single_headers import single_headers
 
 _SOURCE_SUFFIXES = (".asc", ".cpp", ".cc", ".cxx", ".cce")
 _TAKES_A_VALUE = ("-o", "-D", "-U", "-I", "-L", "-l", "-x", "-MF", "-MT", "-isystem", "-iquote", "-include", "-Xlinker")
-_FOR_THE_PREPROCESSOR = re.compile(r"-(U|M|isystem|iquote|include)")
+_FOR_THE_PREPROCESSOR = re.compile(r"-(U|isystem|iquote|include)")
 _FOR_THE_LINKER = re.compile(r"-(L|l|Wl,|Xlinker|shared$|rdynamic$|static-lib)")
 # These change the speed, the diagnostics or the form of the code, and never what it does.
 _WITHOUT_EFFECT = re.compile(
@@ -37,6 +38,8 @@ class Command:
     options: BuildOptions = field(default_factory=lambda: BuildOptions(debug=True))
     linked: list[str] = field(default_factory=list)
     """Objects, libraries and the linker's flags, in their order."""
+    dependency_file: Path | None = None
+    dependency_target: str | None = None
     launch_stubs: bool = False
     launch_headers: Path | None = None
 
@@ -49,7 +52,8 @@ def compile_as_vendor(arguments: Sequence[str]) -> None:
     if command.launch_headers:
         command.launch_headers.mkdir(parents=True, exist_ok=True)
         for name, text in (header for unit in units for header in launch_headers(unit.rewritten("Vector")).items()):
-            (command.launch_headers / name).write_text(text)
+            with replacing(command.launch_headers / name) as scratch:
+                scratch.write_text(text)
     elif command.compile_only:
         if len(units) != 1:
             raise UsageError("`-c` takes one source file")
@@ -58,7 +62,18 @@ def compile_as_vendor(arguments: Sequence[str]) -> None:
     else:
         objects = [unit.object_file() for unit in units]
         runtime = program_link_flags(compiler, [*objects, *_files(command.linked)], replace(options, flags=()))
-        compiler.run(*objects, *command.linked, *runtime, "-o", command.output)
+        note_inputs(_files(command.linked))
+        with replacing(command.output) as scratch:
+            compiler.run(*objects, *command.linked, *runtime, "-o", scratch)
+    if command.dependency_file:
+        _write_dependencies(command, command.dependency_file, {file for unit in units for file in unit.included})
+
+
+def _write_dependencies(command: Command, path: Path, files: set[Path]) -> None:
+    """For Make and Ninja. g++'s own list would be that of only one of a source's two builds."""
+    names = [re.sub(r"[ #]", r"\\\g<0>", str(file)).replace("$", "$$") for file in sorted(files) if file.is_file()]
+    with replacing(path) as scratch:
+        scratch.write_bytes(os.fsencode(f"{command.dependency_target or command.output}: {' '.join(names)}\n"))
 
 
 def concerns_the_device(compiler: str, arguments: Sequence[str]) -> bool:
@@ -80,6 +95,7 @@ def _files(words: Sequence[str]) -> list[Path]:
 
 def _parsed(arguments: Sequence[str]) -> Command:
     command, words = Command(), iter(arguments)
+    lists_headers = False
     for word in filter(None, words):
         flag = next((flag for flag in _TAKES_A_VALUE if word.startswith(flag)), None)
         value = (word[len(flag) :] or next(words, "")) if flag else word.partition("=")[2]
@@ -95,6 +111,12 @@ def _parsed(arguments: Sequence[str]) -> Command:
             command.options = replace(options, defines=(*options.defines, value))
         elif flag == "-I":
             command.options = replace(options, include_dirs=(*options.include_dirs, Path(value)))
+        elif flag == "-MF":
+            command.dependency_file = Path(value)
+        elif flag == "-MT":
+            command.dependency_target = value
+        elif word in ("-MD", "-MMD", "-MP"):
+            lists_headers = True
         elif _FOR_THE_PREPROCESSOR.match(word):
             command.options = replace(options, flags=(*options.flags, *spelled))
         elif _FOR_THE_LINKER.match(word):
@@ -111,6 +133,8 @@ def _parsed(arguments: Sequence[str]) -> Command:
             command.launch_headers = Path(value)
         elif not _WITHOUT_EFFECT.match(word):
             raise UnsupportedError(f"the compiler option `{word}` is not modelled", help="leave it out for this build")
+    if lists_headers and not command.dependency_file:
+        command.dependency_file = command.output.with_suffix(".d")
     return command
 
 

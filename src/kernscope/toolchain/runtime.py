@@ -13,11 +13,17 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-from kernscope.toolchain.cache import cache_root, cached, digest
+from kernscope.toolchain.cache import cached, digest, is_cached
 from kernscope.toolchain.compiler import Compiler
 from kernscope.toolchain.layout import DEVICE, INCLUDE
 
 _CORE_FOLDERS = ("machine", "checks", "host")
+# Levels, and not `native`, so that a built program runs on other processors too. host/processor.cpp checks at start.
+_LEVELS = {
+    "x86-64-v4": {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"},
+    "x86-64-v3": {"avx2", "bmi1", "bmi2", "f16c", "fma", "abm", "movbe"},
+    "x86-64-v2": {"cx16", "popcnt", "sse4_2"},
+}
 _READ_BY_GDB = "inspection.cpp"
 _INCLUDE_LINE = re.compile(rb'^#include "(.+)"', re.MULTILINE)
 _FLAGS = (
@@ -86,19 +92,19 @@ def _families_called(code: bytes) -> set[str]:
 
 
 def _flags(compiler: Compiler) -> list[str]:
-    tuned = ["-march=native"] if compiler.native and compiler.target.startswith("x86_64") else []
+    tuned = [f"-march={_processor_level()}"] if compiler.native and compiler.target.startswith("x86_64") else []
     return [*_FLAGS, *tuned, *extra_runtime_flags()]
 
 
 @cache
-def _processor() -> list[str]:
-    """Machines that share a home folder need not share a processor."""
+def _processor_level() -> str:
     with Path("/proc/cpuinfo").open() as lines:
-        return next((line.split() for line in lines if line.startswith("flags")), [])
+        features = set(next((line.split() for line in lines if line.startswith("flags")), []))
+    return next((level for level, needed in _LEVELS.items() if needed <= features), "x86-64")
 
 
 def _object_key(compiler: Compiler, source: Path) -> str:
-    return digest(compiler, _flags(compiler), _processor(), source_digest(source))
+    return digest(compiler, _flags(compiler), source_digest(source))
 
 
 def _compile_all(compiler: Compiler, sources: list[Path]) -> list[Path]:
@@ -109,7 +115,7 @@ def _compile_all(compiler: Compiler, sources: list[Path]) -> list[Path]:
 
         return cached("parts", _object_key(compiler, source), make) / "part.o"
 
-    missing = [source for source in sources if not (cache_root() / "parts" / _object_key(compiler, source)).exists()]
+    missing = [source for source in sources if not is_cached("parts", _object_key(compiler, source))]
     if missing and sys.stderr.isatty():
         print(f"kernscope: building {len(missing)} files of the virtual NPU; this is done once", file=sys.stderr)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

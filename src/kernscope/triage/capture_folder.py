@@ -27,7 +27,7 @@ def create(folder: Path | None) -> Path:
 
 
 def write_manifest(folder: Path, fields: dict[str, Any]) -> None:
-    with replacing(folder / MANIFEST) as scratch:
+    with replacing(folder / MANIFEST, again=True) as scratch:
         scratch.write_text(json.dumps({"format": FORMAT, "version": VERSION, **fields}, indent=2) + "\n")
 
 

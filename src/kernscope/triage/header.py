@@ -14,6 +14,12 @@ _LEVEL = re.compile(
     r"|(?P<info>\b(?:INFO|DEBUG|EVENT|TRACE)\b|(?:^|\[)I\d{3,4} \d\d:|:[3-5]:\w+\.[ch]pp|level=(?:info|debug)|: I "
     r"|\[(?:[Ii]nfo|[Dd]ebug)\]|\"level\": ?\"(?:info|debug))"
 )
+# A job runner logs each line of its child's output as information. What follows its level is then a line's own start.
+_RELAYED = re.compile(
+    r"\]?(?::[\w.]{1,60}:| {0,8}[-|:] (?:[\w.]{1,60}(?::\w{1,60}:\d{1,6})? - )?| )(?:\[?std(?:out|err)\]?:? )?"
+    r"(?=(?:\[rank ?\d+\]: ?)?(?:[\w.]{1,80}(?:Error|Exception): |\[?(?:ERROR|FATAL)\b|Segmentation fault|"
+    r"Memory access fault by|terminate called|Fatal Python error|E[A-Z0-9]\d{4}: ))"
+)
 _CLOCK = r"(\d\d:\d\d:\d\d)(?:[.,:](\d{3})\.?(\d{3})?)?"
 _DATED = re.compile(rf"(?<!\d)(?:(\d{{4}})[-/])?([01]\d)[-/]([0-3]\d)[-T _]{_CLOCK}")
 _GLOG = re.compile(rf"(?<![A-Za-z])[IWEF]()(\d\d?)(\d\d) {_CLOCK}")
@@ -42,6 +48,8 @@ def level_of(text: str) -> Level:
     match = _LEVEL.search(text, 0, _PREFIX_LENGTH)
     if match is None:
         return ""
+    if match["info"] and (relayed := _RELAYED.match(text, match.end())):
+        return level_of(text[relayed.end() :])
     return "error" if match["error"] else "warning" if match["warning"] else "info"
 
 

@@ -7,16 +7,17 @@ from typing import IO
 
 import hyperscan
 
+from kernscope.reading.text import decoded, plain
+
 LONGEST_LINE = 1 << 20
 _CHUNK = 1 << 18
 _WINDOW = 8192
 _OVERLAP = 1024
-_QUIET = (b"[INFO] ", b"[DEBUG] ", b"[EVENT] ", b":3:", b":4:")
+_QUIET = re.compile(rb"\[(?:INFO|DEBUG|EVENT)\] [A-Z_]+\(|:[34]:")
+"""The chatter of the vendors' own loggers."""
 
-_COLOUR = re.compile(r"(?:\x1b|\^\[|\\u001[bB]|\\x1[bB]|\\033|#033|␛|\ufffd)\[[0-9;?]{0,24}[A-Za-z]|\[[0-9;]{1,8}m")
 _BREAK = re.compile(r"\r|(?:\\{1,4}r)?\\{1,4}n|#012")
 _ESCAPE = re.compile(r"\\{1,4}([\"'t])")
-_SPACES = str.maketrans({"\xa0": " ", "\ufeff": None, "\0": None})
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,20 @@ class Trigger:
     caseless: bool = False
     any_level: bool = False
 
+    def spellings(self) -> set[bytes]:
+        """In each encoding that a log may have, and with the spaces of a web page."""
+        return {self.text.encode(), self.text.encode("gb18030"), self.text.replace(" ", "\xa0").encode()}
+
 
 class LineFinder:
     def __init__(self, triggers: Sequence[Trigger]) -> None:
         self._any_level = [trigger.any_level for trigger in triggers]
         self._database = hyperscan.Database()
+        spelled = [(index, data) for index, trigger in enumerate(triggers) for data in trigger.spellings()]
         self._database.compile(
-            expressions=[trigger.text.encode() for trigger in triggers],
-            ids=list(range(len(triggers))),
-            flags=[hyperscan.HS_FLAG_CASELESS if trigger.caseless else 0 for trigger in triggers],
+            expressions=[data for _, data in spelled],
+            ids=[index for index, _ in spelled],
+            flags=[hyperscan.HS_FLAG_CASELESS if triggers[index].caseless else 0 for index, _ in spelled],
             literal=True,
         )
 
@@ -64,7 +70,7 @@ class LineFinder:
                 if hit <= stop or hit > end:
                     continue
                 start = block.rfind(b"\n", 0, hit - 1) + 1
-                if not self._any_level[index] and block.startswith(_QUIET, start):
+                if not self._any_level[index] and _QUIET.match(block, start):
                     continue
                 stop = block.find(b"\n", hit - 1, end) + 1 or end
                 number += _newlines(block[counted:start])
@@ -86,9 +92,7 @@ def _newlines(data: bytes) -> int:
 
 def messages(line: bytes) -> Iterator[str]:
     """The messages in one line, without colour: a block escaped into JSON, or a progress bar, holds many."""
-    text = _COLOUR.sub("", line.decode(errors="replace")).rstrip()
-    if not text.isascii() or "\0" in text:
-        text = text.translate(_SPACES)
+    text = plain(decoded(line)).rstrip()
     for part in _BREAK.split(text) if "\\" in text or "\r" in text or "#012" in text else (text,):
         if "\\" in part:
             part = _ESCAPE.sub(lambda match: "\t" if match[1] == "t" else match[1], part)

@@ -1,9 +1,12 @@
 """What one message means: the heaviest of what the record decoder, the rules and the code tables make of it."""
 
+import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+from kernscope.reading.prefixes import without_prefix
 from kernscope.triage import decode, error_lines, record, version_lines
 from kernscope.triage.events import Meaning, Weight
 from kernscope.triage.header import Level, level_of
@@ -33,12 +36,14 @@ class Recogniser:
         triggers += [
             Trigger(text) for text in (*decode.TRIGGERS, *sorted(decode.table_triggers()), *error_lines.TRIGGERS)
         ]
+        triggers += map(Trigger, _translations())
         self._first_version = len(triggers)
         triggers += [Trigger(text, caseless=True) for text in version_lines.TRIGGERS]
         self.finder = LineFinder(triggers)
 
     def read(self, text: str, opening: Meaning | None = None) -> Reading:
         """`opening` is the core record that the same process began last."""
+        text = _in_english(without_prefix(text))
         hits = self.finder.triggers_in(text + "\n")
         alarms = {hit for hit in hits if hit < self._first_version}
         reading = self._read(text, alarms, opening) if alarms else Reading(by_digits=True)
@@ -72,6 +77,18 @@ class Recogniser:
         return list(
             {self._rules[hit].name: self._rules[hit] for hit in sorted(hits) if hit < len(self._rules)}.values()
         )
+
+
+@cache
+def _translations() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("translations.toml").read_text(encoding="utf-8"))
+
+
+def _in_english(text: str) -> str:
+    if not text.isascii():
+        for phrase, english in _translations().items():
+            text = text.replace(phrase, english)
+    return text
 
 
 def _at_level(meaning: Meaning, level: Level) -> list[Meaning]:

@@ -1,19 +1,20 @@
 """Reading every input into one store of events, in a pool of processes when that pays."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from kernscope.reading.files import STANDARD_INPUT, files_under, opened
+from kernscope.reading.unpacking import reason
 from kernscope.triage.events import EventStore
 from kernscope.triage.reader import read_events
-from kernscope.triage.sources import Tally, Unpacker, files_under, reason
+from kernscope.triage.sources import Tally, read_logs
 
 Progress = Callable[[int, int], None]
 """Called with the bytes done and the bytes in all, which is 0 for a pipe."""
 
-STANDARD_INPUT = "-"
 _BATCH_SIZE = 32 << 20
 _DEFAULT_JOBS = 4
 
@@ -64,7 +65,7 @@ def scan(paths: Sequence[str], jobs: int | None = None, progress: Progress | Non
 def _inputs(paths: Sequence[str], tally: Tally) -> Iterator[_Input]:
     for path in paths:
         if path != STANDARD_INPUT and Path(path).is_dir():
-            files = list(files_under(Path(path), tally))
+            files = list(files_under(Path(path), lambda error: tally.problems.append((error.filename, reason(error)))))
             if not files:
                 tally.problems.append((path, "the folder holds no log"))
             yield from (_Input(str(file), _size(file), named=False) for file in files)
@@ -116,14 +117,12 @@ def _scan_in_pool(batches: list[list[_Input]], jobs: int, result: Scan, advance:
 
 def _scan_batch(inputs: list[_Input], advance: Callable[[int], None] = lambda _: None) -> Scan:
     result = Scan()
+    read = partial(read_events, store=result.store)
     for one in inputs:
-        unpacker = Unpacker(lambda name, stream: read_events(name, stream, result.store), result.tally, advance)
-        if one.path == STANDARD_INPUT:
-            unpacker.unpack("<stdin>", sys.stdin.buffer, named=True)
-            continue
+        name = "<stdin>" if one.path == STANDARD_INPUT else one.path
         try:
-            with Path(one.path).open("rb") as file:
-                unpacker.unpack(one.path, file, named=one.named)
+            with opened(one.path) as file:
+                result.tally.merge(read_logs(name, file, read, advance, named=one.named))
         except OSError as error:
-            result.tally.problems.append((one.path, reason(error)))
+            result.tally.problems.append((name, reason(error)))
     return result

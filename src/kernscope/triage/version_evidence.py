@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kernscope.pasted import pasted_lines
+from kernscope.reading.text import clean_lines
 from kernscope.report import Finding
 from kernscope.triage.conclusion import Conclusion
 from kernscope.triage.events import Event
@@ -46,7 +46,7 @@ def _failed_on_device(conclusion: Conclusion) -> bool:
 
 
 def _judge(events: list[Event]) -> Iterator[Conclusion]:
-    report = check_lines(replace(event.location(), text="".join(pasted_lines(event.text))) for event in events)
+    report = check_lines(replace(event.location(), text="".join(clean_lines(event.text))) for event in events)
     for finding in report.findings:
         if finding.kind == _KIND and finding.severity == "error":
             yield _reading(finding, events)

@@ -5,7 +5,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from kernscope.errors import InputError
-from kernscope.pasted import pasted_lines, read_pasted
+from kernscope.reading.files import read_reports
+from kernscope.reading.text import clean_lines
 from kernscope.report import Finding, Location, Report
 from kernscope.report.model import Severity
 from kernscope.versions.installed import files_under, machine_lines, numbered
@@ -24,7 +25,7 @@ _FINDINGS: dict[Outcome, tuple[str, Severity]] = {
 
 def check_text(text: str, file: str = "<text>") -> Report:
     """Judge the version reports in a text, such as a log. Where it has none, `result["components"]` is empty."""
-    return check_lines(numbered(file, pasted_lines(text)))
+    return check_lines(numbered(file, clean_lines(text)))
 
 
 def check_lines(lines: Iterable[Location]) -> Report:
@@ -53,7 +54,8 @@ def check_files(paths: Iterable[Path | str]) -> Report:
     """
     given = [Path(path) for path in paths]
     files = [file for path in given for file in (files_under(path) if path.is_dir() else [path])]
-    report = check_lines(line for file in files for line in numbered(file, read_pasted(file)))
+    texts = {name: lines for file in files for name, lines in read_reports(file).items()}
+    report = check_lines(line for name, lines in texts.items() for line in numbered(name, lines))
     if not report.result["components"]:
         advice = "give the output of `ascend-dmi -c`, `npu-smi info`, `pip list` or collect_env, or version.info files"
         raise InputError(f"{', '.join(map(str, given))}: no version of a known component was found", help=advice)

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from kernscope.errors import InputError
-from kernscope.pasted import pasted_lines, read_pasted
+from kernscope.reading.files import read_report
+from kernscope.reading.text import clean_lines
 from kernscope.report import Finding, Location
 from kernscope.versions.model import PYTHON_PACKAGES
 from kernscope.versions.tools import output_of
@@ -55,10 +56,10 @@ def machine_lines(problems: list[Finding]) -> Iterator[Location]:
         yield from numbered(path, _lines(path, problems))
     # A container has the driver's tool more often than its files.
     if not any(path.parent.name == "driver" for path in others) and shutil.which("npu-smi"):
-        yield from numbered("npu-smi info", pasted_lines(output_of("npu-smi", "info")))
+        yield from numbered("npu-smi info", clean_lines(output_of("npu-smi", "info")))
     # kernscope may live in an environment of its own, and the user's is the one on the path.
     python = shutil.which("python3") or sys.executable
-    for line in pasted_lines(output_of(python, "-c", _PACKAGE_LISTER)):
+    for line in clean_lines(output_of(python, "-c", _PACKAGE_LISTER)):
         yield Location(python, 0, text=line)
     for path in _matching([Path(os.environ.get("ROCM_PATH") or "/opt/rocm")], [".info/version"]):
         yield from numbered(path, [f"ROCm version: {line}" for line in _lines(path, problems)[:1]])
@@ -66,7 +67,7 @@ def machine_lines(problems: list[Finding]) -> Iterator[Location]:
 
 def _lines(path: Path, problems: list[Finding]) -> list[str]:
     try:
-        return read_pasted(path)
+        return read_report(path)
     except (InputError, OSError) as error:
         cause = error if isinstance(error, InputError) else InputError.from_os_error(error)
         problems.append(Finding("unknown-version", "note", f"a version is unknown: {cause.finding.message}"))

@@ -16,7 +16,7 @@ struct Stamp {
     kTensor = 1,     // automatic synchronisation can see it
     kDirty = 2,      // a scalar store to GM that is still in its core's cache
     kCached = 4,     // a scalar store that went through the cache, written back or not
-    kPoll = 8,       // a read that waits for the write, so it is no race
+    kMayPoll = 8,    // a read of GM that is small enough to be a poll
     kInOrder = 16,   // see Access::in_order
     kRewritten = 32  // see Access::rewritten
   };

@@ -11,20 +11,15 @@ namespace {
 
 constexpr size_t kMostSpots = 8;
 
-using Range = std::pair<uint64_t, uint64_t>;
 std::set<Range> allowed;
 std::map<Finding*, Range> written_twice;  // all the bytes of each such finding
 
 bool is_allowed(Range range) {
   const auto holds = [](uint64_t address) {
     return std::any_of(allowed.begin(), allowed.end(),
-                       [&](Range each) { return each.first <= address && address < each.second; });
+                       [&](Range each) { return each.begin <= address && address < each.end; });
   };
-  return holds(range.first) && holds(range.second - 1);
-}
-
-bool same_block(const Conflict& conflict) {
-  return conflict.earlier.core == conflict.later.core && conflict.earlier.block == conflict.later.block;
+  return holds(range.begin) && holds(range.end - 1);
 }
 
 const char* hazard(const Conflict& conflict) {
@@ -36,7 +31,7 @@ Spot spot(const Conflict& conflict, const Stamp& side) {
   const std::string range =
       range_text(memory.space, memory.address_of(conflict.begin), memory.address_of(conflict.end));
   const std::string who =
-      same_block(conflict) ? "" : text(" of block %u (%s)", side.block, core_name(side.core).c_str());
+      within_one_block(conflict) ? "" : text(" of block %u (%s)", side.block, core_name(side.core).c_str());
   return {side.site, text("%s%s %s %s", name_of(side.pipe), who.c_str(), verb(side.mode), range.c_str())};
 }
 
@@ -60,6 +55,10 @@ FindingKey between_cores(const Conflict& conflict) {
 }
 
 }  // namespace
+
+bool within_one_block(const Conflict& conflict) {
+  return conflict.earlier.core == conflict.later.core && conflict.earlier.block == conflict.later.block;
+}
 
 Finding& report_pipe_race(const Conflict& conflict) {
   const Stamp& earlier = conflict.earlier;
@@ -118,12 +117,12 @@ void report_hidden_race(const Conflict& conflict, Site dump) {
   extend_pipe_race(known, conflict);
 }
 
-void report_core_race(const Conflict& conflict) {
+Finding* report_core_race(const Conflict& conflict) {
   const Stamp& earlier = conflict.earlier;
   const Stamp& later = conflict.later;
   const bool both_write = earlier.mode != Mode::Read && later.mode != Mode::Read;
-  const Range range{conflict.memory.address_of(conflict.begin), conflict.memory.address_of(conflict.end)};
-  if (both_write && is_allowed(range)) return;
+  const Range range = conflict.memory.range(conflict.begin, conflict.end);
+  if (both_write && is_allowed(range)) return nullptr;
   Finding& race = report(between_cores(conflict), [&](Finding& finding) {
     describe(finding, conflict);
     finding.message = text("%s %s GM that %s %s on another core, and nothing orders the two", actor(later.site).c_str(),
@@ -132,13 +131,22 @@ void report_core_race(const Conflict& conflict) {
                        ? "give each block its own range, use an atomic copy, or order the writes with `SyncAll`"
                        : "order the two with `SyncAll`, or with a cross-core flag set on the pipe that goes first";
   });
-  if (!both_write) return;
+  if (!both_write) return &race;
   Range& all = written_twice.try_emplace(&race, range).first->second;
-  all = {std::min(all.first, range.first), std::max(all.second, range.second)};
+  all = {std::min(all.begin, range.begin), std::max(all.end, range.end)};
+  return &race;
+}
+
+void report_cached_poll(Site site) {
+  report({"core-race", Severity::Error, site}, [&](Finding& finding) {
+    finding.message = "this loop polls GM through the scalar cache, so it may never see another core's write";
+    finding.spots = {{site, "reads the same cached line again and again"}};
+    finding.help = "call `DataCacheCleanAndInvalid` on the flag inside the loop, or use `ReadGmByPassDCache`";
+  });
 }
 
 void allow_writes_to_race(uint64_t begin, uint64_t end) {
-  if (!allowed.emplace(begin, end).second) return;
+  if (!allowed.insert({begin, end}).second) return;
   for (const auto& [finding, range] : written_twice) {
     if (is_allowed(range)) finding->count = 0;  // which withdraws it
   }
@@ -161,7 +169,7 @@ void report_shared_line(const Conflict& conflict) {
 
 void report_unflushed(const Conflict& conflict) {
   const FindingKey own{"pipe-race", Severity::Warning, conflict.later.site, conflict.earlier.site};
-  report(same_block(conflict) ? own : between_cores(conflict), [&](Finding& finding) {
+  report(within_one_block(conflict) ? own : between_cores(conflict), [&](Finding& finding) {
     describe(finding, conflict);
     finding.message = text("%s %s GM while a scalar store to it may still be in the writer's cache",
                            actor(conflict.later.site).c_str(), verb(conflict.later.mode));

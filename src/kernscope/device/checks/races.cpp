@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "checks/race_findings.h"
+#include "checks/trial.h"
 #include "machine/launch.h"
 #include "machine/settings.h"
 
@@ -18,9 +19,16 @@ bool conflicts(Mode a, Mode b) { return a != b || a == Mode::Write; }
 // Judges one access against the past of each cell that it touches, and adds it to that past.
 class Observer {
  public:
-  Observer(Core& core, Memory& memory, const Stamp& stamp, Site owner)
-      : core_(core), memory_(memory), stamp_(stamp), owner_(owner), clock_(core.pipes.clock(stamp.pipe)) {
-    if (memory.histories.empty()) memory.histories.reset(divide_up(memory.padded, kBlockBytes), 0);
+  Observer(Core& core, Memory& memory, const Stamp& stamp, Site owner, Range extent)
+      : core_(core),
+        memory_(memory),
+        stamp_(stamp),
+        owner_(owner),
+        extent_(extent),
+        clock_(core.pipes.clock(stamp.pipe)) {
+    if (!memory.histories.empty()) return;
+    memory.histories.reset(divide_up(memory.padded, kBlockBytes), 0);
+    active_launch->touched.push_back(&memory);
   }
 
   void touch(uint64_t begin, uint64_t end) {
@@ -90,11 +98,16 @@ class Observer {
 
   void judge(const Conflict& pair) {
     const Stamp& other = pair.earlier;
-    if (other.is(Stamp::kPoll) || stamp_.is(Stamp::kPoll)) return;
+    if (in_trial) return;
     const bool ordered = follows(other);
+    const bool may_poll = other.is(Stamp::kMayPoll) || stamp_.is(Stamp::kMayPoll);
+    const bool safe = (ordered || (same_block(other) && compiler_orders(other))) && !other.is(Stamp::kDirty);
+    const bool own_cache = same_block(other) && other.pipe == Pipe::S && stamp_.pipe == Pipe::S;
+    if (may_poll && !safe && !own_cache && active_launch->flags.excuses(core_, pair, extent_)) return;
     if (!same_block(other)) {
-      if (!ordered) return report_core_race(pair);
-      if (other.is(Stamp::kDirty)) report_unflushed(pair);
+      Finding* race = ordered ? nullptr : report_core_race(pair);
+      if (race && may_poll) active_launch->flags.reported(pair, *race);
+      if (ordered && other.is(Stamp::kDirty)) report_unflushed(pair);
       return;
     }
     RaceState& state = core_.races;
@@ -117,7 +130,7 @@ class Observer {
   // Whether any later access that races with `other` must also race with this one.
   bool supersedes(const Stamp& other) const {
     if (stamp_.mode == Mode::Write) return true;
-    if (other.mode != stamp_.mode || (stamp_.is(Stamp::kPoll) && !other.is(Stamp::kPoll))) return false;
+    if (other.mode != stamp_.mode) return false;
     // The write half of an in-place instruction has yet to be judged against the reads before it.
     return (same_block(other) && other.pipe == stamp_.pipe && !stamp_.is(Stamp::kRewritten)) || follows(other);
   }
@@ -154,6 +167,7 @@ class Observer {
   Memory& memory_;
   const Stamp stamp_;
   const Site owner_;
+  const Range extent_;
   Clock& clock_;
 };
 
@@ -161,13 +175,17 @@ Stamp stamp_for(const Core& core, Time time, Site site, Pipe pipe, Mode mode, in
   return {time, site, core.identity.block, static_cast<uint8_t>(core.id), pipe, mode, static_cast<uint8_t>(traits)};
 }
 
-// Hand-made flags: a write is remembered, and a read in a wait loop follows what it sees. True for such a read.
-bool follow_flags(Core& core, Site site, Pipe pipe, Mode mode, uint64_t begin, uint64_t end, bool cached) {
-  if (mode != Mode::Read) note_global_write(core, pipe, begin, end, mode == Mode::Atomic);
-  if (mode != Mode::Read || !core.polling.in_loop() || end - begin > kLargestFlagBytes) return false;
-  core.polling.pace(core, site, begin, cached);
-  acquire_flag_writes(core, pipe, begin, end);
-  return true;
+// True for a read that could be a poll.
+bool follow_flags(Core& core, Site site, Pipe pipe, Mode mode, const Memory& memory, Range extent) {
+  const bool small = extent.bytes() <= kLargestFlagBytes;
+  if (mode != Mode::Read) {
+    core.polling.after_write();
+    if (small) active_launch->flags.writes.add(core, site, pipe, mode, memory, extent);
+    return false;
+  }
+  core.polling.before_read(core, site, extent.begin);
+  if (small) active_launch->flags.before_read(core, site, pipe, extent);
+  return small;
 }
 
 // The stores in a line count as made now, when other cores can first see them.
@@ -186,7 +204,7 @@ void write_back(Core& core, uint64_t line) {
     }
     replace_history(*memory, cell, cell + 1, from, new_history(list));
   }
-  note_global_write(core, Pipe::S, line, line + kCacheLineBytes, true);
+  active_launch->flags.writes.written_back(core, {line, line + kCacheLineBytes});
 }
 
 // Then it has been judged already, and would add nothing to the history.
@@ -220,13 +238,14 @@ void observe(Core& core, const Issue& issue, const Access& access) {
   if (access.low == access.high || !access.observed) return;
   Memory& memory = *access.memory;
   const bool global = memory.space == Space::GM;
-  const bool poll = global && follow_flags(core, issue.site, issue.pipe, access.mode, memory.address_of(access.low),
-                                           memory.address_of(access.high), false);
+  const Range extent = memory.range(access.low, access.high);
+  if (in_trial) return trial_access(issue.site, access.mode, extent, false);
+  const bool may_poll = global && follow_flags(core, issue.site, issue.pipe, access.mode, memory, extent);
   if (!settings().check_races) return;
-  const int traits = access.place.tensor * Stamp::kTensor | poll * Stamp::kPoll | access.in_order * Stamp::kInOrder |
-                     access.rewritten * Stamp::kRewritten;
+  const int traits = access.place.tensor * Stamp::kTensor | may_poll * Stamp::kMayPoll |
+                     access.in_order * Stamp::kInOrder | access.rewritten * Stamp::kRewritten;
   Observer observer(core, memory, stamp_for(core, issue.time, issue.site, issue.pipe, access.mode, traits),
-                    access.place.owner);
+                    access.place.owner, extent);
   const bool near_cached_stores = global && access.mode != Mode::Read && any_cached_store;
   for_each_run(access, [&](int64_t start, uint64_t bytes) {
     observer.touch(start, start + bytes);
@@ -239,13 +258,14 @@ void observe_scalar(Core& core, Site site, Memory& memory, uint64_t begin, uint6
   const bool global = memory.space == Space::GM;
   const bool cached = global && cache == Cache::Through;
   const bool dirty = cached && mode == Mode::Write;
-  const bool poll =
-      global && follow_flags(core, site, Pipe::S, mode, memory.address_of(begin), memory.address_of(end), cached);
+  const Range extent = memory.range(begin, end);
+  if (in_trial) return trial_access(site, mode, extent, cached);
+  const bool may_poll = global && follow_flags(core, site, Pipe::S, mode, memory, extent);
   if (!settings().check_races) return;
-  const int traits = tensor * Stamp::kTensor | poll * Stamp::kPoll | dirty * (Stamp::kDirty | Stamp::kCached);
+  const int traits = tensor * Stamp::kTensor | may_poll * Stamp::kMayPoll | dirty * (Stamp::kDirty | Stamp::kCached);
   const Stamp stamp = stamp_for(core, core.pipes.now(), site, Pipe::S, mode, traits);
   if (repeats_last_access(memory, stamp, begin, end)) return;
-  Observer observer(core, memory, stamp, 0);
+  Observer observer(core, memory, stamp, 0, extent);
   observer.touch(begin, end);
   for (uint64_t offset = begin; dirty && offset < end; offset = round_up(offset + 1, kCacheLineBytes)) {
     const uint64_t line = memory.address_of(offset) / kCacheLineBytes * kCacheLineBytes;
@@ -260,7 +280,7 @@ void observe_scalar(Core& core, Site site, Memory& memory, uint64_t begin, uint6
 void flush_cache(const void* address) {
   Core& core = this_core();
   RaceState& state = core.races;
-  core.polling.cache_flushed();
+  if (in_trial) return trial_cache_flush(reinterpret_cast<uint64_t>(address));
   state.last_dirty_line = 0;
   const uint64_t line = reinterpret_cast<uint64_t>(address) / kCacheLineBytes * kCacheLineBytes;
   if (address) {

@@ -8,8 +8,11 @@
 #include <vector>
 
 #include "checks/allocations.h"
+#include "checks/trial.h"
 #include "machine/channel.h"
+#include "machine/faults.h"
 #include "machine/findings.h"
+#include "machine/launch.h"
 #include "machine/memory.h"
 
 // The interpreter that built this runtime; the toolchain defines it.
@@ -39,7 +42,9 @@ __attribute__((constructor)) void start(int count, char** arguments) {
 
 // A library's destructors run after the program's own, so memory that a static object frees is no leak.
 __attribute__((destructor)) void finish() {
+  if (in_trial) end_trial();
   if (getpid() != main_process) return;
+  if (active_launch) report_unfinished_launch();
   for_each_live_global([](Memory& memory) {
     report_leak(memory);
     check_used(memory);

@@ -52,12 +52,12 @@ void*& current_tpipe() { return this_core().local<Bookkeeping>().tpipe; }
 
 int32_t& user_tag(const Place& tensor) { return this_core().local<Bookkeeping>().tags[{tensor.space, tensor.begin}]; }
 
-Place static_buffer(Space space, uint64_t bytes, const void* key, Where where) {
+Place static_buffer(Space space, uint64_t bytes, uint32_t alignment, const void* key, Where where) {
   StaticBuffers& buffers = this_core().local<StaticBuffers>();
   const auto [entry, added] = buffers.placed.try_emplace(key);
   if (added) {
     Arena& arena = buffers.arenas[static_cast<int>(space)];
-    arena.next = round_up(arena.next, alignment_of(space));
+    arena.next = round_up(arena.next, std::max(alignment, alignment_of(space)));
     entry->second = carve("an array", arena, space, bytes, where);
   }
   return entry->second;

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "host/copies.h"
+#include "machine/launch.h"
 #include "machine/scalar.h"
 
 namespace kernscope {
@@ -9,7 +10,12 @@ namespace {
 
 inline void touch(const volatile void* address, uint64_t bytes, Mode mode, uint32_t alignment) {
   const auto pointer = reinterpret_cast<uint64_t>(address);
-  if (__builtin_expect(!is_device(pointer) || bytes == 0, true)) return;
+  if (__builtin_expect(!is_device(pointer), true)) {
+    if (running && running->stack_top - pointer > kCoreStackBytes)
+      active_launch->host_pointers.check(*running, pointer);
+    return;
+  }
+  if (bytes == 0) return;
   running ? raw_access(*running, pointer, bytes, mode, alignment) : host_access(pointer, bytes, mode);
 }
 

@@ -68,7 +68,10 @@ bool open_channel() {
   return getsockopt(channel, SOL_SOCKET, SO_TYPE, &type, &size) == 0;  // a wrapper may have closed it
 }
 
+void disconnect_channel() { channel = -1; }
+
 void send_record(const char* type, Json record, std::string_view payload) {
+  if (channel < 0) return;
   record.string("record", type).number("process", getpid());
   if (!payload.empty()) record.number("payload", payload.size());
   send_all(record.str() + "\n");
@@ -77,7 +80,7 @@ void send_record(const char* type, Json record, std::string_view payload) {
 
 std::string receive_line() {
   std::string line;
-  for (char letter = 0; letter != '\n';) {
+  for (char letter = 0; letter != '\n' && channel >= 0;) {
     const ssize_t got = read(channel, &letter, 1);
     if (got == 0 || (got < 0 && errno != EINTR)) _exit(2);
     if (got > 0 && letter != '\n') line += letter;

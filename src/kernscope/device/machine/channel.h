@@ -24,6 +24,8 @@ class Json {
 
 // Takes the socket that KERNSCOPE_CHANNEL names. False if there is none.
 bool open_channel();
+// From now on nothing is sent, and each reply is empty.
+void disconnect_channel();
 // `payload` follows the line as it is, and the record states its length.
 void send_record(const char* type, Json record, std::string_view payload = {});
 // Blocks until the Python side sends a line, and returns it.

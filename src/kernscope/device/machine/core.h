@@ -46,7 +46,8 @@ struct Core {
   const uint32_t id;       // vector cores first, then cube cores
   const std::string name;  // "aiv3"
   Identity identity;
-  bool borrows_l1 = false;  // a vector core whose Matmul objects the cube core serves can keep tensors there
+  bool borrows_l1 = false;         // a vector core whose Matmul objects the cube core serves can keep tensors there
+  bool has_its_arguments = false;  // from then on it has no business in the host's memory
   Registers registers;
   OnChipMemories on_chip;
   Pipes pipes;

@@ -5,6 +5,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <mutex>
+
 #include "machine/findings.h"
 #include "machine/launch.h"
 #include "machine/scheduler.h"
@@ -16,7 +18,8 @@ namespace kernscope {
 namespace {
 
 constexpr size_t kSignalStackBytes = 120 << 10;
-constexpr int kCrashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+constexpr int64_t kStackProbeBytes = 128 << 10;  // user code touches its stack at least this often as it grows it
+constexpr int kCrashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
 // A loop over plain variables makes no call that could count its steps, so its CPU time is counted in their place.
 constexpr uint64_t kStepsPerSilentSecond = 100'000'000;
 
@@ -33,29 +36,44 @@ Site site_of(const void* context) {
 #endif
 }
 
+bool overflowed_stack(const siginfo_t* info, const void* context) {
+  const mcontext_t& machine = static_cast<const ucontext_t*>(context)->uc_mcontext;
+#ifdef __aarch64__
+  const int64_t stack = machine.sp;
+#else
+  const int64_t stack = machine.gregs[REG_RSP];
+#endif
+  return std::abs(reinterpret_cast<int64_t>(info->si_addr) - stack) < kStackProbeBytes;
+}
+
+[[noreturn]] void stop_at(Site site, const char* kind, const std::string& message, const char* help = "") {
+  stop_run(report({kind, Severity::Error, site}, [&](Finding& finding) {
+    finding.message = message;
+    finding.spots = {{site, ""}};
+    finding.help = help;
+  }));
+}
+
+[[noreturn]] void report_stack_overflow(Site site) {
+  stop_at(site, "out-of-bounds", "the kernel overflows its stack",
+          "look for endless recursion or a very large local array");
+}
+
 void on_crash(int signal, siginfo_t* info, void* context) {
+  if (!running && signal == SIGSEGV && is_starting_kernel() && overflowed_stack(info, context)) {
+    report_stack_overflow(site_of(context));  // the host enters a kernel to launch it, and makes room for its locals
+  }
   if (!running) {  // the host's own crash takes its usual course
     sigaction(signal, &host_actions[signal], nullptr);
     raise(signal);
     return;
   }
-  const Site site = site_of(context);
+  const Site site = signal == SIGABRT ? unwound("") : site_of(context);
   const bool access = signal == SIGSEGV || signal == SIGBUS;
-  const auto address = reinterpret_cast<uintptr_t>(info->si_addr);
-  const char* kind = access ? "out-of-bounds" : signal == SIGFPE ? "bad-argument" : "kernel-assert";
-  stop_run(report({kind, Severity::Error, site}, [&](Finding& finding) {
-    finding.spots = {{site, ""}};
-    if (!access) {
-      finding.message = signal == SIGFPE ? "the kernel divides an integer by zero" : "the kernel traps";
-    } else if (running->stack_top - address < 2 * kCoreStackBytes) {
-      finding.message = "the kernel overflows its stack";
-      finding.help = "look for endless recursion or a very large local array";
-    } else {
-      finding.message =
-          text("the kernel uses a pointer to %s, which is not device memory", stray_address_text(address).c_str());
-      finding.help = "check that the pointer was set, and that it comes from `aclrtMalloc`";
-    }
-  }));
+  if (access && overflowed_stack(info, context)) report_stack_overflow(site);
+  if (access) report_stray_pointer(site, stray_address_text(reinterpret_cast<uintptr_t>(info->si_addr)));
+  if (signal == SIGFPE) stop_at(site, "bad-argument", "the kernel divides an integer by zero");
+  stop_at(site, "kernel-assert", signal == SIGABRT ? "the kernel aborts" : "the kernel traps");
 }
 
 void on_tick(int, siginfo_t*, void* context) {
@@ -66,19 +84,40 @@ void on_tick(int, siginfo_t*, void* context) {
   }
 }
 
-bool install_handlers() {
+void install_handlers() {
   struct sigaction action{};
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   action.sa_sigaction = on_crash;
   for (const int signal : kCrashes) sigaction(signal, &action, &host_actions[signal]);
   action.sa_sigaction = on_tick;
-  return sigaction(SIGVTALRM, &action, nullptr) == 0;  // gdb passes this signal on without stopping
+  sigaction(SIGVTALRM, &action, nullptr);  // gdb passes this signal on without stopping
 }
 
 }  // namespace
 
+void report_stray_pointer(Site site, const std::string& target) {
+  stop_at(site, "out-of-bounds", text("the kernel uses a pointer to %s, which is not device memory", target.c_str()),
+          "check that the pointer was set, and that it comes from `aclrtMalloc`");
+}
+
+void report_unfinished_launch() {
+  const std::string message = text("the program exits before the launch of `%s` has ended", active_launch->kernel.name);
+  stop_at(unwound(""), "kernel-assert", message,
+          running ? "a kernel cannot call `exit`; leave it with `return`" : "wait for the thread that launched it");
+}
+
+void prepare_for_faults() {
+  static std::once_flag installed;
+  std::call_once(installed, install_handlers);
+  stack_t stack;
+  sigaltstack(nullptr, &stack);
+  if (!(stack.ss_flags & SS_DISABLE)) return;
+  thread_local const std::unique_ptr<char[]> signal_stack(new char[kSignalStackBytes]);
+  stack = {signal_stack.get(), 0, kSignalStackBytes};
+  sigaltstack(&stack, nullptr);
+}
+
 FaultGuard::FaultGuard() : signal_stack_(new char[kSignalStackBytes]) {
-  [[maybe_unused]] static const bool installed = install_handlers();
   const stack_t stack{signal_stack_.get(), 0, kSignalStackBytes};
   sigaltstack(&stack, nullptr);
   sigevent event{};

@@ -7,6 +7,7 @@
 #include <map>
 #include <tuple>
 
+#include "checks/trial.h"
 #include "machine/core.h"
 #include "machine/inspection.h"
 #include "machine/launch.h"
@@ -93,6 +94,7 @@ void flush_findings() {
 void forget_findings() { findings.clear(); }
 
 void stop_run(const Finding& cause) {
+  if (in_trial) end_trial();
   if (active_launch) send_launch_timeline();
   flush_findings();
   std::cout.flush();

@@ -63,6 +63,7 @@ Memory* allocate_global(uint64_t bytes, bool padded, Site site) {
 void free_global(Memory& memory, Site site) {
   munmap(memory.data, mapped_bytes(memory));
   memory.freed = site;
+  memory.listener = nullptr;
   memory.origins.reset(0, kDefined);
   freed.push_back(memory.address_of(0));
   if (freed.size() > kFreedRemembered) {

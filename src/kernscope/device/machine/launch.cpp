@@ -4,7 +4,9 @@
 #include <map>
 
 #include "checks/race_findings.h"
+#include "checks/trial.h"
 #include "machine/cross_core.h"
+#include "machine/faults.h"
 #include "machine/findings.h"
 #include "machine/host_lock.h"
 #include "machine/scheduler.h"
@@ -56,12 +58,15 @@ void run_block(Core& core, uint32_t group) {
   core.pipes.begin_block();
   core.slots = {};
   core.polling = {};
+  core.has_its_arguments = false;
   core.races = {};
   core.locals.clear();
   core.steps = core.next_checkpoint = 0;
   publish_identity(core);
   launch.bodies[static_cast<int>(identity.kind)](launch.arguments);
+  if (in_trial) end_trial();
   core.pipes.end_block();
+  active_launch->flags.end_block(core);
 }
 
 void run_blocks(Core& core) {
@@ -72,18 +77,12 @@ void run_blocks(Core& core) {
 
 uint64_t forget_accesses(const Launch& launch) {
   uint64_t shadow_bytes = history_bytes();
-  const auto forget = [&](Memory& memory) {
-    shadow_bytes += memory.origins.bytes_used() + memory.histories.bytes_used();
-    memory.histories.reset(0, 0);
-  };
-  for_each_live_global(forget);
-  for (Core* core : launch.cores) {
-    for (int space = static_cast<int>(Space::UB); space < kSpaces; ++space) {
-      if (core->on_chip.in_use(static_cast<Space>(space))) forget(core->on_chip.memory(static_cast<Space>(space)));
-    }
+  for (Memory* memory : launch.touched) {
+    shadow_bytes += memory->origins.bytes_used() + memory->histories.bytes_used();
+    memory->histories.reset(0, 0);
+    memory->polled = false;
   }
   forget_all_histories();
-  forget_flag_writes();
   forget_allowed_races();
   return shadow_bytes;
 }
@@ -102,7 +101,12 @@ std::string stray_address_text(uint64_t address) {
   return address - kHostShadow < kHostShadowBytes ? "the host's memory" : text("address 0x%lx", address);
 }
 
-void configure_blocks(int64_t blocks) { configured_blocks = blocks; }
+bool is_starting_kernel() { return configured_blocks != kUnconfigured; }
+
+void configure_blocks(int64_t blocks) {
+  prepare_for_faults();
+  configured_blocks = blocks;
+}
 
 bool register_body(const char* key, CoreKind kind, KernelBody body) {
   bodies[{key, kind}] = body;
@@ -125,6 +129,8 @@ void run_kernel(const Kernel& kernel, const char* key, CoreKind kind, KernelBody
     for (uint32_t index = 0; index < cores; ++index) launch.cores.push_back(&physical_core(each, index));
   }
   active_launch = &launch;
+  const int64_t block_indices = blocks * std::max(kernel.cube_cores, kernel.vector_cores);
+  send_record("launch-begin", Json().string("kernel", kernel.name).number("blocks", block_indices));
   const clock_t start = clock();
   run_cores(launch.cores, run_blocks);
   end_cross_core_sync();

@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "checks/flags.h"
+#include "checks/host_pointers.h"
 #include "kernscope/launch.h"
 #include "machine/core.h"
 
@@ -15,7 +17,10 @@ struct Launch {
   KernelBody bodies[2];  // by kind of core
   void* const* arguments;
   std::vector<Core*> cores;
-  void (*at_end)() = nullptr;  // set by the first call that prints
+  void (*at_end)() = nullptr;         // set by the first call that prints
+  std::vector<Memory*> touched = {};  // all that has a history
+  HostPointers host_pointers = {};
+  Flags flags = {};
 
   uint32_t per_block(CoreKind kind) const { return kind == CoreKind::Cube ? kernel.cube_cores : kernel.vector_cores; }
   bool mixed() const { return kernel.cube_cores && kernel.vector_cores; }
@@ -26,6 +31,9 @@ inline constexpr uint64_t kHostShadow = kDeviceEnd;
 inline constexpr uint64_t kHostShadowBytes = 1ul << 40;
 // "address 0x0" or "the host's memory", for an address that is not the device's.
 std::string stray_address_text(uint64_t address);
+
+// Whether this host thread has given a block count, and the kernel has yet to start.
+bool is_starting_kernel();
 
 // Null between launches.
 extern Launch* active_launch;

@@ -17,6 +17,24 @@ inline constexpr Origin kUnwritten = 1;
 // The accesses to a 32-byte cell that a later one may race with; see checks/history.h.
 using HistoryId = uint32_t;
 
+// Addresses as the device sees them.
+struct Range {
+  uint64_t begin;
+  uint64_t end;
+
+  uint64_t bytes() const { return end - begin; }
+  bool overlaps(Range other) const { return begin < other.end && other.begin < end; }
+  auto operator<=>(const Range&) const = default;
+};
+
+// Hears of the bytes that a kernel touches in one GM allocation. A read may be given as its whole extent.
+struct MemoryListener {
+  virtual void touched(Site site, DType viewed_as, bool writes, uint64_t begin, uint64_t end) = 0;
+
+ protected:
+  ~MemoryListener() = default;
+};
+
 struct Memory {
   Space space = Space::None;
   std::byte* data = nullptr;
@@ -25,13 +43,19 @@ struct Memory {
   Site allocated = 0;
   Site freed = 0;
   bool used = false;          // by a kernel
+  bool polled = false;        // a core has gone round and round reading it
   bool host_visible = false;  // the host may read and write it directly
+  MemoryListener* listener = nullptr;
   Paged<Origin, 4096> origins;
   Paged<HistoryId, 128> histories;
 
   // The device's own address for an offset into this memory.
   int64_t address_of(int64_t offset) const {
     return space == Space::GM ? reinterpret_cast<int64_t>(data) + offset : offset;
+  }
+  Range range(uint64_t begin, uint64_t end) const {
+    const uint64_t base = address_of(0);
+    return {base + begin, base + end};
   }
 };
 

@@ -21,6 +21,15 @@ void prefetch_next_tile(const Access& access) {
   for (int64_t at = access.high; at < end; at += kCacheLineBytes) __builtin_prefetch(access.memory->data + at, 0, 2);
 }
 
+void tell_listener(Site site, const Access& access) {
+  MemoryListener* listener = access.memory ? access.memory->listener : nullptr;
+  if (!listener || access.low == access.high) return;
+  const DType type = access.place.viewed_as;
+  if (access.mode == Mode::Read) return listener->touched(site, type, false, access.low, access.high);
+  for_each_run(access,
+               [&](int64_t start, uint64_t bytes) { listener->touched(site, type, true, start, start + bytes); });
+}
+
 }  // namespace
 
 Site prepare_issue(Core& core, const char* api, Pipe pipe) {
@@ -76,6 +85,7 @@ bool Operation::admit() {
         });
       }
       observe(core_, issue_, access);
+      tell_listener(site(), access);
     }
   }
   core_.races.repair(core_, issue_.pipe);
@@ -98,7 +108,10 @@ void Operation::excuse_writes() {
       continue;
     const int64_t low = std::max<int64_t>(access.low, 0);
     const int64_t high = std::min<int64_t>(access.high, access.memory->padded);
-    if (low < high) access.memory->origins.fill(low, high, kDefined);
+    if (low >= high) continue;
+    access.memory->origins.fill(low, high, kDefined);
+    if (MemoryListener* listener = access.memory->listener)
+      listener->touched(site(), access.place.viewed_as, true, low, high);
   }
 }
 

@@ -1,88 +1,50 @@
 #include "machine/polling.h"
 
-#include <unordered_map>
-
-#include "kernscope/sync.h"
 #include "machine/core.h"
-#include "machine/findings.h"
 #include "machine/scheduler.h"
 #include "machine/text.h"
 
 namespace kernscope {
 namespace {
 
-constexpr uint32_t kRepeatsBeforeSleep = 256;
-constexpr uint32_t kRepeatsInLastChance = 1 << 20;
+constexpr uint32_t kLongestRound = 4096;
+constexpr uint32_t kMostPatience = 4096;
 
-bool program_has_wait_loops = false;
-uint64_t global_writes = 0;
-std::unordered_map<uint64_t, LaunchTimes> flag_writes;  // by 32-byte cell
-
-void report_cached_poll(Site site) {
-  report({"core-race", Severity::Error, site}, [&](Finding& finding) {
-    finding.message = "this loop polls GM through the scalar cache, so it may never see another core's write";
-    finding.spots = {{site, "reads the same cached line again and again"}};
-    finding.help = "call `DataCacheCleanAndInvalid` on the flag inside the loop, or use `ReadGmByPassDCache`";
-  });
-}
+uint64_t all_writes = 0;
 
 }  // namespace
 
-void Polling::enter_loop() {
-  if (loops_++ == 0) repeats_ = cached_repeats_ = 0;
+void Polling::after_write() {
+  ++all_writes;
+  ++own_writes_;
 }
 
-void Polling::pace(Core& core, Site site, uint64_t address, bool cached) {
-  uint64_t& seen = seen_[address * 0x9e3779b97f4a7c15 >> 57];
-  // A scan keeps finding new addresses, and a poll does not; two flags that share an entry only slow the count.
-  repeats_ = std::exchange(seen, address) == address ? repeats_ + 2 : repeats_ - (repeats_ != 0);
-  if (std::exchange(seen_writes_, global_writes) != global_writes) repeats_ = last_chance_ = 0;
-  cached_repeats_ = cached && repeats_ ? cached_repeats_ + 1 : 0;
-  if (repeats_ < (last_chance_ ? kRepeatsInLastChance : kRepeatsBeforeSleep)) return;
-  const bool stale = cached_repeats_ >= kRepeatsBeforeSleep / 2;
-  const LaunchTimes before = flag_writes[address / kBlockBytes];
+uint64_t Polling::writes_by_others() const { return all_writes - own_writes_; }
+
+void Polling::move_anchor(uint64_t read) {
+  anchor_ = read;
+  round_ = round_length_ = equal_rounds_ = 0;
+  longest_round_ = longest_round_ < kLongestRound ? 2 * longest_round_ : kShortestRound;
+  restless_ = false;
+}
+
+void Polling::end_round(Core& core, Site site, uint64_t address) {
+  const bool same = round_ == last_round_;
+  last_round_ = round_;
+  round_ = round_length_ = 0;
+  equal_rounds_ = same ? equal_rounds_ + 1 : 0;
+  restless_ = same && restless();
+  if (equal_rounds_ < patience_ || restless_) return;
+
+  // Ordinary loops read one parameter over and over too, and should not pay for a sleep each time.
+  patience_ = std::min(2 * patience_, kMostPatience);
+  equal_rounds_ = 0;
+  writes_seen_ = writes_by_others();
+  if (Memory* memory = global_near(address)) memory->polled = true;
   asleep_ = true;
   block_until(core, site, text("another core to write GM 0x%lx", address),
-              [this] { return global_writes != seen_writes_; });
+              [this] { return restless_ || writes_by_others() != writes_seen_; });
   asleep_ = false;
-  if (stale && flag_writes[address / kBlockBytes] != before) report_cached_poll(site);
 }
-
-bool Polling::give_last_chance() { return asleep_ && !std::exchange(last_chance_, true); }
-
-void note_global_write(Core& core, Pipe pipe, uint64_t begin, uint64_t end, bool atomic) {
-  ++global_writes;
-  if (!program_has_wait_loops || end - begin > kLargestFlagBytes) return;
-  Clock writer = core.pipes.clock(pipe);
-  if (pipe == Pipe::S) {
-    writer.own[lane_of(Pipe::S)] = writer.own[kStoreLane] = core.pipes.now();
-  } else {
-    writer = core.pipes.completion(pipe);
-  }
-  const LaunchTimes times = writer.published(core.id);
-  for (uint64_t cell = begin / kBlockBytes; cell < divide_up(end, kBlockBytes); ++cell) {
-    const bool whole = !atomic && begin <= cell * kBlockBytes && (cell + 1) * kBlockBytes <= end;
-    flag_writes[cell] = whole ? times : joined(flag_writes[cell], times);
-  }
-}
-
-void acquire_flag_writes(Core& core, Pipe pipe, uint64_t begin, uint64_t end) {
-  for (uint64_t cell = begin / kBlockBytes; cell < divide_up(end, kBlockBytes); ++cell) {
-    const auto found = flag_writes.find(cell);
-    if (found != flag_writes.end()) core.pipes.clock(pipe).acquire(core.id, found->second);
-  }
-}
-
-void forget_flag_writes() { flag_writes.clear(); }
-
-void enter_wait_loop() {
-  if (running) running->polling.enter_loop();
-}
-
-void leave_wait_loop() {
-  if (running) running->polling.leave_loop();
-}
-
-bool expect_wait_loops() { return program_has_wait_loops = true; }
 
 }  // namespace kernscope

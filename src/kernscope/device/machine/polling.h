@@ -1,40 +1,54 @@
-// Hand-made flags in GM: one core writes a word, and another loops until it sees it.
+// Notices that a core keeps making the same reads of GM, and lets the other cores run meanwhile.
+//
+// This only decides who runs. Whether such a loop is a hand-made flag is for checks/flags.h to say.
 #pragma once
 
-#include "machine/clock.h"
+#include "kernscope/hardware.h"
 
 namespace kernscope {
 
 struct Core;
 
-// Larger reads and writes are data, whatever loop they stand in.
-inline constexpr uint64_t kLargestFlagBytes = 4096;
-
 class Polling {
  public:
-  void enter_loop();
-  void leave_loop() { --loops_; }
-  bool in_loop() const { return loops_ != 0; }
-  void cache_flushed() { cached_repeats_ = 0; }
+  // May sleep until another core has written GM.
+  void before_read(Core& core, Site site, uint64_t address) {
+    const uint64_t read = address + (uint64_t{site} << 47);
+    round_ = round_ * 0x9e3779b97f4a7c15 + read;
+    if (read == anchor_) return end_round(core, site, address);
+    if (++round_length_ > longest_round_) move_anchor(read);
+  }
+  void after_write();
+  // The core has seen a flag, so its next wait deserves no more patience than its first.
+  void satisfied() { patience_ = kLeastPatience; }
+  // Grows whenever another core writes GM.
+  uint64_t writes_by_others() const;
 
-  // Before a read of GM in a wait loop: once the loop only repeats itself, sleeps until another core writes GM.
-  void pace(Core& core, Site site, uint64_t address, bool cached);
-  // When no core can run, a sleeping poller goes on for a while, in case its loop has a time-out.
-  bool give_last_chance();
+  bool asleep() const { return asleep_; }
+  // When no core can run, a sleeper goes on: its loop may end by itself.
+  void make_restless() { restless_ = true; }
+  bool restless() const { return restless_ && writes_by_others() == writes_seen_; }
 
  private:
-  uint32_t loops_ = 0;
-  uint64_t seen_[128] = {};
-  uint64_t seen_writes_ = 0;
-  uint32_t repeats_ = 0;
-  uint32_t cached_repeats_ = 0;
-  bool asleep_ = false;
-  bool last_chance_ = false;
-};
+  static constexpr uint32_t kLeastPatience = 16;
+  static constexpr uint32_t kShortestRound = 4;
 
-// Keeps what the writer knew, for a poll that sees these bytes.
-void note_global_write(Core& core, Pipe pipe, uint64_t begin, uint64_t end, bool atomic);
-void acquire_flag_writes(Core& core, Pipe pipe, uint64_t begin, uint64_t end);
-void forget_flag_writes();
+  void move_anchor(uint64_t read);
+  void end_round(Core& core, Site site, uint64_t address);
+
+  // Brent's cycle detection: a round is what lies between two reads of the anchor.
+  uint64_t anchor_ = 0;
+  uint64_t round_ = 0;  // a hash
+  uint64_t last_round_ = 0;
+  uint32_t round_length_ = 0;
+  uint32_t longest_round_ = kShortestRound;
+  uint32_t equal_rounds_ = 0;
+  uint32_t patience_ = kLeastPatience;  // equal rounds before it sleeps
+
+  uint64_t own_writes_ = 0;
+  uint64_t writes_seen_ = 0;
+  bool asleep_ = false;
+  bool restless_ = false;
+};
 
 }  // namespace kernscope

@@ -16,6 +16,7 @@ namespace {
 struct Reference {
   uint64_t pointer;
   const char* api;
+  DType viewed_as;
 };
 thread_local Reference references[4];
 thread_local uint32_t next_reference;
@@ -54,6 +55,7 @@ __attribute__((always_inline)) inline std::byte* scalar_access(Core& core, const
   const uint64_t begin = address - memory->address_of(0);
   if (mode != Mode::Read && kernscope_inspection.watch_count) check_watches(site, *memory, begin, begin + bytes);
   if (observed) observe_scalar(core, site, *memory, begin, begin + bytes, mode, place.tensor, cache);
+  if (memory->listener) memory->listener->touched(site, place.viewed_as, mode != Mode::Read, begin, begin + bytes);
   if (memory->origins.plainly(begin, begin + bytes, kDefined)) return memory->data + begin;
   if (mode == Mode::Write) {
     memory->origins.fill(begin, begin + bytes, kDefined);
@@ -95,7 +97,7 @@ void* scalar_reference(const char* api, const Place& place, int64_t offset, uint
   if (!memory) memory = check_slowly(here(api), place + offset, bytes, Mode::Read, 1, observed);
   if (!memory) return nowhere;
   std::byte* pointer = memory->data + (address - memory->address_of(0));
-  references[next_reference++ % std::size(references)] = {reinterpret_cast<uint64_t>(pointer), api};
+  references[next_reference++ % std::size(references)] = {reinterpret_cast<uint64_t>(pointer), api, place.viewed_as};
   return pointer;
 }
 
@@ -105,6 +107,7 @@ void raw_access(Core& core, uint64_t pointer, uint64_t bytes, Mode mode, uint32_
   for (const Reference& reference : references) {
     if (reference.pointer != pointer) continue;
     place.tensor = true;
+    place.viewed_as = reference.viewed_as;
     api = reference.api;
   }
   if (!scalar_access(core, api, place, 0, bytes, mode, alignment, Cache::Through)) absorb_stray_access(pointer, bytes);

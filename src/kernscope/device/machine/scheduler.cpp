@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <map>
 
+#include "checks/trial.h"
 #include "machine/faults.h"
 #include "machine/findings.h"
 #include "machine/inspection.h"
@@ -23,6 +24,8 @@ std::vector<Core*> cores;
 void (*core_work)(Core&);
 sem_t all_finished;
 uint64_t random_state;
+Core* senior;
+uint64_t senior_steps;  // fewer means that it has begun another block
 
 uint64_t next_random() {
   random_state = random_state * 6364136223846793005 + 1442695040888963407;
@@ -38,6 +41,24 @@ bool can_run(const Core& core) {
   return core.state == Core::State::Ready || (core.state == Core::State::Blocked && core.released());
 }
 
+bool is_stuck(const Core* core) { return core->polling.restless() || !can_run(*core); }
+
+// One for each line: if its loop does not end, neither will that of the others, and the step limit is paid only once.
+Core* wake_sleepers() {
+  std::map<Site, Core*> woken;
+  for (Core* core : cores) {
+    if (core->polling.asleep() && woken.try_emplace(core->blocked_at, core).second) core->polling.make_restless();
+  }
+  return woken.empty() ? nullptr : woken.begin()->second;
+}
+
+// One core at a time gets long slices, so that an endless loop costs about the same for any number of blocks.
+uint64_t time_slice(Core& core) {
+  if (!senior || senior->state != Core::State::Ready || senior->steps < senior_steps) senior = &core;
+  senior_steps = senior->steps;
+  return &core == senior || core.polling.restless() ? kTimeSlice : kTimeSlice / (8 * cores.size());
+}
+
 // Null when every core has finished.
 Core* choose_after(const Core* current) {
   if (Core* favoured = kernscope_inspection.favoured; favoured && favoured != current && can_run(*favoured))
@@ -49,9 +70,7 @@ Core* choose_after(const Core* current) {
     if (core != current && can_run(*core)) return core;
   }
   if (current && can_run(*current)) return running;
-  for (Core* core : cores) {
-    if (core->state == Core::State::Blocked && core->polling.give_last_chance()) return core;
-  }
+  if (Core* sleeper = wake_sleepers()) return sleeper;
   if (std::any_of(cores.begin(), cores.end(), [](Core* core) { return core->state != Core::State::Finished; })) {
     report_deadlock();
   }
@@ -59,6 +78,8 @@ Core* choose_after(const Core* current) {
 }
 
 void pass_baton(Core& core) {
+  if (in_trial && core.state == Core::State::Blocked) end_trial();
+  if (in_trial) return;
   Core* next = choose_after(&core);
   if (next != &core) {
     core.paused_at = here("");
@@ -107,6 +128,7 @@ void publish_identity(Core& core) {
 void run_cores(const std::vector<Core*>& launched, void (*work)(Core&)) {
   cores = launched;
   core_work = work;
+  senior = nullptr;
   random_state = settings().seed * 0x9e3779b97f4a7c15;
   sem_init(&all_finished, 0, 0);
   pthread_attr_t attributes;
@@ -161,6 +183,11 @@ void report_deadlock() {
   }
   if (!finished.empty()) deadlock.notes.push_back(names_of(finished) + " left the kernel without releasing the others");
   deadlock.help = "make every core reach each barrier, and pair each cross-core wait with a set";
+  if (reporter && reporter->polling.restless()) {
+    deadlock.notes.push_back(
+        text("%s made the same reads until the step limit of %lu", reporter->name.c_str(), settings().step_limit));
+    deadlock.help = "check that some core sets this flag; if the loop ends by itself, raise `--step-limit`";
+  }
   const Launch& launch = *active_launch;
   if (launch.blocks * (launch.kernel.cube_cores + launch.kernel.vector_cores) > cores.size()) {
     deadlock.spots.push_back({launch.site, text("%u blocks are launched", launch.blocks)});
@@ -182,10 +209,11 @@ void report_endless_loop(Site site, const std::string& evidence) {
 
 void checkpoint(Core& core) {
   if (core.steps > settings().step_limit) {
+    if (core.polling.restless() && std::ranges::all_of(cores, is_stuck)) report_deadlock();
     report_endless_loop(here(""), text("its block has not ended after %lu steps", settings().step_limit));
   }
   const bool slice_used = core.next_checkpoint != 0;
-  core.next_checkpoint = std::min(core.steps + kTimeSlice, settings().step_limit + 1);
+  core.next_checkpoint = std::min(core.steps + time_slice(core), settings().step_limit + 1);
   if (slice_used) yield(core);
 }
 

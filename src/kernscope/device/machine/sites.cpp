@@ -52,13 +52,6 @@ __attribute__((noinline)) Site intern_from(Stack stack, uintptr_t frame) {
   return intern(std::move(stack));
 }
 
-// Host code may pass through libraries that keep no frame pointer.
-__attribute__((noinline)) Site host_site(const char* api) {
-  uintptr_t returns[kDeepest];
-  const int depth = backtrace(reinterpret_cast<void**>(returns), kDeepest);
-  return intern({api, {returns, returns + depth}});
-}
-
 std::string program_path() {
   char path[PATH_MAX];
   const ssize_t length = readlink("/proc/self/exe", path, sizeof path);
@@ -69,8 +62,14 @@ std::string program_path() {
 
 const std::vector<Stack>& all_stacks() { return stacks; }
 
+__attribute__((noinline)) Site unwound(const char* api) {
+  uintptr_t returns[kDeepest];
+  const int depth = backtrace(reinterpret_cast<void**>(returns), kDeepest);
+  return intern({api, {returns, returns + depth}});
+}
+
 Site here(const char* api) {
-  if (!running) return host_site(api);
+  if (!running) return unwound(api);
   const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   uint64_t hash = reinterpret_cast<uintptr_t>(api);
   walk(frame, running->stack_top, [&](uintptr_t address) { hash = hashed(hash, address); });
@@ -82,7 +81,7 @@ Site here(const char* api) {
 Site interrupted_at(const char* api, uintptr_t pc, uintptr_t frame) {
   const bool on_stack = running && running->stack_top - frame < kCoreStackBytes;
   // The pc is not a return address, and the reader steps back from each.
-  return on_stack ? intern_from({api, {pc + 1}}, frame) : host_site(api);
+  return on_stack ? intern_from({api, {pc + 1}}, frame) : unwound(api);
 }
 
 const char* api_at(Site site) { return stacks[site].api; }

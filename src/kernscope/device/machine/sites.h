@@ -18,6 +18,8 @@ const std::vector<Stack>& all_stacks();
 
 // The calling stack. `api` must be a literal.
 Site here(const char* api);
+// The same, for a stack that passes through libraries which keep no frame pointer, as the host's may.
+Site unwound(const char* api);
 // The stack of a thread that a signal interrupted at `pc`, with `frame` in its frame pointer.
 Site interrupted_at(const char* api, uintptr_t pc, uintptr_t frame);
 const char* api_at(Site site);

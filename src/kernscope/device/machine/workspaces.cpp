@@ -38,6 +38,8 @@ void use_sync_workspace(const char* api, const Place& flags, uint64_t bytes, boo
     });
   }
   access.memory->origins.fill(access.low, access.high, kDefined);
+  if (MemoryListener* listener = access.memory->listener)
+    listener->touched(site, flags.viewed_as, true, access.low, access.high);
 }
 
 void clobber_scratch(const char* api, const Place& scratch, uint64_t bytes) {

@@ -31,11 +31,12 @@ function(ascendc_library target)
   set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
   add_custom_command(
     OUTPUT "${stamp}"
-    COMMAND "${KERNSCOPE_TOOLKIT}/bin/bisheng" "--launch-headers=${headers}" ${sources}
+    COMMAND "${KERNSCOPE_TOOLKIT}/bin/bisheng" "--launch-headers=${headers}" -MF "${stamp}.d" -MT "${stamp}" ${sources}
             "$<$<BOOL:${defines}>:-D$<JOIN:${defines},;-D>>" "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>"
             "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>"
     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
     DEPENDS ${sources}
+    DEPFILE "${stamp}.d"
     COMMAND_EXPAND_LISTS VERBATIM)
   install(TARGETS ${target})
   install(DIRECTORY "${headers}" DESTINATION include)

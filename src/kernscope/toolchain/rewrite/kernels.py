@@ -8,21 +8,20 @@ from kernscope.toolchain.rewrite.tokens import Source, is_name
 
 CoreKind = Literal["Vector", "Cube"]
 
+UNSTATED = (0, 0)
+"""The cores of a kernel that leaves them to the compiler; see toolchain/core_kinds.py."""
+
 _TASK_TYPE = "__kernscope_task_type__"
 _TASK_TYPES = {
     "KERNEL_TYPE_AIV_ONLY": (0, 1),
     "KERNEL_TYPE_AIC_ONLY": (1, 0),
     "KERNEL_TYPE_MIX_AIV_1_0": (0, 1),
-    "KERNEL_TYPE_MIX_VECTOR_CORE": (
-        0,
-        1,
-    ),  # meant for another chip, and left in kernels that are built for this one too
+    # Meant for another chip, and left in kernels that are built for this one too.
+    "KERNEL_TYPE_MIX_VECTOR_CORE": (0, 1),
     "KERNEL_TYPE_MIX_AIC_1_0": (1, 0),
     "KERNEL_TYPE_MIX_AIC_1_1": (1, 1),
     "KERNEL_TYPE_MIX_AIC_1_2": (1, 2),
 }
-_CUBE_CALLS = ("Mmad", "MmadWithSparse", "LoadData", "Fixpipe", "Matmul", "MatmulImpl", "TMATMUL")
-_VECTOR_SIGNS = ("VECIN", "VECOUT", "VECCALC", "Vec", "__ubuf__", "serve_matmuls")
 _NOT_THE_NAME = {"__attribute__", "__mix__", "decltype", "__launch_bounds__"}
 _TYPE_WORDS = {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
 _QUALIFIERS = {
@@ -54,7 +53,12 @@ class KernelEntry:
     template_parameters: list[Parameter]
 
     @property
+    def states_its_cores(self) -> bool:
+        return (self.cube_cores, self.vector_cores) != UNSTATED
+
+    @property
     def core_kinds(self) -> list[CoreKind]:
+        """Those that it states."""
         counts: dict[CoreKind, int] = {"Vector": self.vector_cores, "Cube": self.cube_cores}
         return [kind for kind, count in counts.items() if count]
 
@@ -97,7 +101,8 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
     described = f'{{"{name}", {kernel.cube_cores}, {kernel.vector_cores}, {str(auto_sync).lower()}}}'
     call = f"[](auto&... arguments) {{ {callee}(arguments...); }}"
     arguments = ", ".join([described, call, *map(_passed, parameters)])
-    opening = f"if (::kernscope::on_host()) return ::kernscope::launch<::kernscope::CoreKind::{kind}>({arguments});"
+    launch = f"::kernscope::launch<::kernscope::CoreKind::{kind}, {str(kernel.states_its_cores).lower()}>"
+    opening = f"if (::kernscope::on_host()) return {launch}({arguments});"
     for parameter in parameters:
         if "__kfc_workspace__" in parameter.declaration:
             opening += f" ::kernscope::set_system_workspace((uint8_t*){parameter.name});"
@@ -133,7 +138,7 @@ def _named(source: Source, part: range) -> Parameter:
 
 
 def _cores(source: Source, start: int, name_at: int, body: int) -> tuple[int, int]:
-    """Cube and vector cores for each block: as the kernel states them, or else as its calls suggest."""
+    """Cube and vector cores for each block, as the kernel states them."""
     stated = [marker for marker in source.find(_TASK_TYPE) if body < marker < source.partner(body)]
     if stated:
         return cores_of(source[source.partner(stated[0] + 1) - 1])
@@ -150,8 +155,4 @@ def _cores(source: Source, start: int, name_at: int, body: int) -> tuple[int, in
                     f"`__mix__({', '.join(ratio)})` is not modelled", help="use 0, 1; 1, 0; 1, 1 or 1, 2"
                 )
             return int(ratio[0]), int(ratio[1])
-    on_vector = source.find(*_VECTOR_SIGNS)
-    if source.find(*_CUBE_CALLS):
-        return (1, 2) if on_vector else (1, 0)
-    only_moves_through_l1 = not on_vector and any(source[index - 2] == "TileType" for index in source.find("Mat"))
-    return (1, 0) if only_moves_through_l1 else (0, 1)
+    return UNSTATED

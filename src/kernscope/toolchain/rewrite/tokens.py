@@ -1,10 +1,13 @@
 """The user's part of a preprocessed file as tokens, and edits to them."""
 
 import bisect
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from kernscope.report import Location
+from kernscope.report.source import located
 from kernscope.toolchain.layout import UNSEEN, is_ours
 
 _LINE_MARKER = re.compile(r'^# (?P<line>\d+) "(?P<file>.*)"(?: \d)*\n', re.MULTILINE)
@@ -31,7 +34,6 @@ class Source:
         self._places: dict[str, list[int]] = defaultdict(list)
         self._partner: dict[int, int] = {}
         self._edits: dict[int, str] = {}
-        self.appendix = ""
         opened: list[int] = []
         self._markers = list(_LINE_MARKER.finditer(text))
         for start, end in _user_stretches(self._markers, len(text)):
@@ -125,6 +127,10 @@ class Source:
         marker = self._markers[bisect.bisect(self._markers, position, key=re.Match.end) - 1]
         return marker["file"], int(marker["line"]) + self._text.count("\n", marker.end(), position)
 
+    def location(self, index: int) -> Location:
+        file, line = self.place(index)
+        return located(unescaped(file), line)
+
     def erase(self, start: int, end: int) -> None:
         for index in range(start, end):
             self.replace(index, "")
@@ -135,7 +141,12 @@ class Source:
             start, end = self._spans[index]
             parts += [self._text[done:start], text]
             done = end
-        return "".join([*parts, self._text[done:], self.appendix])
+        return "".join([*parts, self._text[done:]])
+
+
+def unescaped(file: str) -> str:
+    """From the preprocessor's spelling of a file name."""
+    return os.fsdecode(file.encode("latin-1").decode("unicode_escape").encode("latin-1"))
 
 
 def is_name(token: str) -> bool:

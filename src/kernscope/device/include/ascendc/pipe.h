@@ -14,6 +14,7 @@ class BufferOwner {
  public:
   template <class Q>
   bool InitBuffer(Q& que, uint8_t num, uint32_t len, Where where = {}) {
+    uses_core_with<space_of(Q::position)>();
     restart(que.queue);
     if (num == 0) bad_argument("InitBuffer", "a queue needs at least one buffer");
 #ifdef KERNSCOPE_FOOTPRINT  // a loop would hide the arena's state from the optimiser
@@ -26,6 +27,7 @@ class BufferOwner {
 
   template <class Q, class U, class V, class... Rest>
   bool InitBuffer(Q& que, const std::tuple<U, V>& first, const Rest&... rest) {
+    uses_core_with<space_of(Q::position)>();
     restart(que.queue);
     const auto add = [&](const auto& range) {
       const Place buffer = fixed_buffer("InitBuffer", space_of(Q::position), std::get<0>(range), std::get<1>(range));
@@ -37,6 +39,7 @@ class BufferOwner {
 
   template <AscendC::TPosition pos>
   bool InitBuffer(AscendC::TBuf<pos>& buf, uint32_t len, Where where = {}) {
+    uses_core_with<space_of(pos)>();
     buf.buffer = take("InitBuffer", pos, len, where);
     return true;
   }

@@ -165,6 +165,7 @@ class GlobalTensor {
 
   void SetGlobalBuffer(T* buffer, uint64_t bufferSize = 0) {
     place = {.address = reinterpret_cast<uint64_t>(buffer), .space = kernscope::Space::GM, .tensor = true};
+    place.viewed_as = kernscope::dtype_of<T>;
     bufferSize_ = bufferSize;
   }
 

@@ -15,10 +15,20 @@ struct Where {
 #endif
 };
 
+// A kernel that does not state its cores gets those whose units it calls. These calls stand for the use of a memory.
+inline void uses_vector_core() {}
+inline void uses_cube_core() {}
+
+template <Space kSpace>
+void uses_core_with() {
+  if constexpr (kSpace == Space::UB) uses_vector_core();
+  if constexpr (kSpace > Space::UB) uses_cube_core();
+}
+
 // A buffer at a given offset, owned by the calling line.
 Place fixed_buffer(const char* api, Space space, uint64_t offset, uint64_t bytes, Where where = {});
 // Storage that the compiler would place, such as a `__ubuf__` array. One `key` is given one buffer in a block.
-Place static_buffer(Space space, uint64_t bytes, const void* key, Where where);
+Place static_buffer(Space space, uint64_t bytes, uint32_t alignment, const void* key, Where where);
 
 // Hands out one stretch of a memory in call order. `end` is 0 when the stretch runs to the end of the memory.
 struct Arena {

@@ -64,9 +64,10 @@ inline Place carve(const char*, Arena& arena, Space space, uint64_t bytes, Where
   return {begin, begin, arena.next += round_up(bytes, kBlockBytes)};
 }
 
-// The compiler packs these, so their marks have no base: a limit of -1 says that they add up.
-inline Place static_buffer(Space space, uint64_t bytes, const void*, Where where) {
-  footprint::mark(where, space, 0, round_up(bytes, kBlockBytes), -1);
+// The compiler packs these, so their marks have no base: a negative limit says that they add up, and is
+// their alignment.
+inline Place static_buffer(Space space, uint64_t bytes, uint32_t alignment, const void*, Where where) {
+  footprint::mark(where, space, 0, round_up(bytes, kBlockBytes), -std::max<int64_t>(alignment, kBlockBytes));
   return {};
 }
 
@@ -107,8 +108,6 @@ inline int take_event_id(const char*, Event) { return 0; }
 inline void release_event_id(Event, int) {}
 inline void cross_core_set(const char*, int, Pipe, int) {}
 inline void cross_core_wait(const char*, int) {}
-inline void enter_wait_loop() {}
-inline void leave_wait_loop() {}
 inline void set_system_workspace(uint8_t*) {}
 
 }  // namespace kernscope

@@ -11,6 +11,8 @@
 
 namespace kernscope {
 
+enum class DType : uint8_t;  // see numbers.h
+
 enum class Space : uint8_t { None, GM, UB, L1, L0A, L0B, L0C, BT, FB };
 inline constexpr int kSpaces = 9;
 
@@ -41,6 +43,7 @@ struct Place {
   uint16_t slot = 0;   // 0 outside queues
   Space space = Space::None;
   bool tensor = false;  // automatic synchronisation covers tensors, not raw pointers
+  DType viewed_as{};    // a GM tensor's element type; opaque where there is no tensor
 
   KERNSCOPE_FAST Place operator+(int64_t bytes) const {
     Place moved = *this;

@@ -31,11 +31,16 @@ void configure_launch(int64_t blocks, Rest&&...) {
 // A device cannot reach the host's memory, so a host pointer arrives as an address that nothing is mapped at.
 uint64_t as_device_sees(uint64_t pointer);
 
+// Pointers inside a structure cannot be told from its numbers, so any word that a core then uses as one is reported.
+void note_structure(const void* argument, uint64_t bytes);
+void arguments_received();
+
 template <class T>
 std::remove_cv_t<T> received(void* argument) {
   if constexpr (std::is_pointer_v<T>) {
     return reinterpret_cast<T>(as_device_sees(*static_cast<uint64_t*>(argument)));
   } else {
+    if constexpr (std::is_class_v<T> || sizeof(T) == sizeof(void*)) note_structure(argument, sizeof(T));
     return *static_cast<T*>(argument);
   }
 }
@@ -44,14 +49,25 @@ template <CoreKind kKind, class Call, class... Arguments>
 struct Entry {
   static void body(void* const* arguments) {
     [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-      [](auto... values) { Call{}(values...); }(received<Arguments>(arguments[kIndex])...);
+      [](auto... values) {
+        arguments_received();
+        Call{}(values...);
+      }(received<Arguments>(arguments[kIndex])...);
     }(std::index_sequence_for<Arguments...>{});
   }
   static inline const bool registered = register_body(typeid(Call).name(), kKind, body);
 };
 
-template <CoreKind kKind, class Call, class... Arguments>
-void launch(const Kernel& kernel, Call, Arguments&... arguments) {
+// Cube and vector cores for a kernel that states none. toolchain/core_kinds.py writes them into the object file.
+template <class Call>
+inline volatile uint8_t inferred_cores[2] = {0, 1};
+
+template <CoreKind kKind, bool kStated, class Call, class... Arguments>
+void launch(Kernel kernel, Call, Arguments&... arguments) {
+  if constexpr (!kStated) {
+    kernel.cube_cores = inferred_cores<Call>[0];
+    kernel.vector_cores = inferred_cores<Call>[1];
+  }
   using Self = Entry<kKind, Call, Arguments...>;
   void* const pointers[] = {const_cast<void*>(static_cast<const volatile void*>(&arguments))..., nullptr};
   (void)Self::registered;

@@ -1,4 +1,4 @@
-// What the rewriter turns on-chip pointer casts and arrays into. On a device such a pointer is a bare offset.
+// What the rewriter turns on-chip pointer casts and objects into. On a device such a pointer is a bare offset.
 #pragma once
 
 #include <type_traits>
@@ -14,6 +14,7 @@ struct OnChip {
 
   template <class T>
   OnChip(const T& value) {
+    uses_core_with<kSpace>();
     if constexpr (std::is_class_v<T> && !std::is_convertible_v<T, uint64_t>) {
       address = reinterpret_cast<uint64_t>(static_cast<const volatile void*>(value));
     } else {
@@ -34,10 +35,12 @@ Pointer on_chip_cast(OnChip<kSpace> value) {
   return reinterpret_cast<Pointer>(value.address);
 }
 
-template <Space kSpace, class Array, class Unique>
-Array& on_chip_array(Unique, Where where = {}) {
+// `Holder` is a struct of the object's own, whose only member it is.
+template <Space kSpace, class Holder>
+Holder& on_chip_object(Where where = {}) {
   static const char key = 0;
-  return *reinterpret_cast<Array*>(pointer_to(static_buffer(kSpace, sizeof(Array), &key, where)));
+  uses_core_with<kSpace>();
+  return *reinterpret_cast<Holder*>(pointer_to(static_buffer(kSpace, sizeof(Holder), alignof(Holder), &key, where)));
 }
 
 }  // namespace kernscope

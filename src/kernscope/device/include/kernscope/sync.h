@@ -33,19 +33,4 @@ void await_signal(const char* api, Signal signal);
 void await_signal_taken(const char* api, Signal signal);
 void meet(const char* api, Signal signal, uint32_t cores);
 
-// The rewriter puts one of these around each loop that may be waiting for another core. A small read of GM inside it is
-// a poll: it lets other cores run, and is ordered after the write that it sees.
-void enter_wait_loop();
-void leave_wait_loop();
-bool expect_wait_loops();
-
-struct WaitLoop {
-  constexpr WaitLoop() {
-    if (!__builtin_is_constant_evaluated()) enter_wait_loop();
-  }
-  constexpr ~WaitLoop() {
-    if (!__builtin_is_constant_evaluated()) leave_wait_loop();
-  }
-};
-
 }  // namespace kernscope

@@ -51,6 +51,8 @@ struct Global {
   pto::Layout layout;
   int64_t shape[5];
   int64_t stride[5];  // elements
+
+  Place place() const { return {.address = address, .space = Space::GM, .viewed_as = type}; }
 };
 
 Storage assign(const char* api, Space space, uint64_t address, uint64_t bytes, Where where);

@@ -137,7 +137,7 @@ void Moves::load(const char* api, const View& dst, const Global& src) {
   if (src.shape[along] > lines)
     return bad_argument(api, "the GM tensor has %ld %s, and the tile only %u", src.shape[along],
                         nd ? "rows" : "columns", lines);
-  vector::copy_to_strips(api, place_of(dst), {.address = src.address, .space = Space::GM}, 8 * src.element,
+  vector::copy_to_strips(api, place_of(dst), src.place(), 8 * src.element,
                          {.count = 1,
                           .rows = static_cast<uint32_t>(src.shape[along]),
                           .columns = static_cast<uint32_t>(src.shape[7 - along]),
@@ -158,7 +158,7 @@ void Moves::store(const char* api, const Global& dst, const View& src, pto::Atom
       unload.row_major ? dst.stride[3] : dst.shape[2] * dst.shape[3] * dst.shape[4] * dst.element / kBlockBytes;
   unload.split_channels = !unload.row_major && dst.type == DType::F32 && dst.shape[4] == 8;
   const tile::AtomicScope scope(atomic, dst.type);
-  cube::unload(api, {.address = dst.address, .space = Space::GM}, place_of(src), unload);
+  cube::unload(api, dst.place(), place_of(src), unload);
 }
 
 void Moves::move(const View& dst, const View& src, const Drain& drain) {

@@ -16,7 +16,7 @@ namespace kernscope::printing {
 namespace {
 
 // Far dearer than an instruction, on a board and here: this keeps an endless loop that prints within the step limit.
-constexpr uint64_t kPrintSteps = 2000;
+constexpr uint64_t kPrintSteps = 200;
 
 thread_local std::optional<std::string> check_message;
 

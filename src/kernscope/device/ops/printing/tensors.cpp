@@ -15,7 +15,7 @@ namespace {
 
 // No board can be given more room than this, so a larger dump leaves without its data.
 constexpr uint64_t kLargestSpace = 64 << 20;
-constexpr uint64_t kDumpSteps = 4000;
+constexpr uint64_t kDumpSteps = 400;
 
 const char* printed_name(DType dtype) {
   switch (dtype) {
@@ -118,7 +118,7 @@ void dump(const char* api, const Dump& request) {
   if (request.count == 0 || !dumpable(api, core, request)) return;
   const Site site = here(api);
   const uint64_t bytes = request.count * request.element;
-  spend(core, kDumpSteps + std::min(bytes, kLargestSpace));
+  spend(core, kDumpSteps + std::min(bytes, kLargestSpace) / 8);
   if (request.offset > request.stated_size && request.start.space != Space::None) {
     return report_past_size(site, request);
   }

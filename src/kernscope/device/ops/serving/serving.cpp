@@ -9,17 +9,15 @@
 #include <iostream>
 
 #include "checks/allocations.h"
-#include "checks/definedness.h"
 #include "host/project.h"
 #include "kernscope/launch.h"
 #include "machine/findings.h"
 #include "machine/sites.h"
 #include "machine/text.h"
+#include "ops/serving/argument.h"
 
 namespace kernscope::serving {
 namespace {
-
-enum class Role : uint64_t { Value, Input, Output, Both, Workspace, Description };
 
 struct Header {
   uint64_t blocks, tiling_key, buffers, links, finished;
@@ -29,6 +27,10 @@ struct Header {
 struct Buffer {
   Role role;
   uint64_t bytes, offset, parameter;
+  uint64_t allocation;  // the buffer whose memory it lies in: itself, or an earlier one
+  uint64_t start;       // in that memory
+  char float_type[16];
+  char name[64];
 };
 
 // Adds the address of buffer `target` to the 64-bit word at `offset` in buffer `holder`.
@@ -75,6 +77,9 @@ class Request {
     for (size_t index = 0; index < buffers_.size(); ++index) {
       if (memories_[index]) give_back(buffers_[index], *memories_[index]);
     }
+    for (size_t index = 0; index < buffers_.size(); ++index) {
+      if (memories_[index] && buffers_[index].allocation == index) release(index);
+    }
     header_.finished = 1;
     transfer_all(pwrite, file_, reinterpret_cast<const char*>(&header_), sizeof header_, 0);
     flush_findings();
@@ -89,44 +94,46 @@ class Request {
   }
 
   void place(const Buffer& buffer) {
-    Memory* memory = nullptr;
     if (buffer.role == Role::Value) {
       addresses_.push_back(values_.emplace_back(buffer.bytes).data());
-    } else {
-      memory = allocate_global(buffer.bytes, true, sites_[buffer.parameter]);
-      if (!memory) unsupported("an argument of %s, for which the host has no room,", bytes_text(buffer.bytes).c_str());
-      addresses_.push_back(memory->data);
+      memories_.push_back(nullptr);
+      return read(addresses_.back(), buffer.bytes, buffer.offset);
     }
+    const Site site = sites_[buffer.parameter];
+    const bool shares = buffer.allocation < memories_.size();
+    Memory* memory = shares ? memories_[buffer.allocation] : allocate_global(buffer.bytes, true, site);
+    if (!memory) unsupported("an argument of %s, for which the host has no room,", bytes_text(buffer.bytes).c_str());
+    addresses_.push_back(memory->data + buffer.start);
     memories_.push_back(memory);
     if (buffer.role == Role::Workspace && !workspace_) workspace_ = static_cast<uint8_t*>(addresses_.back());
-    if (buffer.role == Role::Output || buffer.role == Role::Workspace) return;
+    if (buffer.role == Role::Workspace || buffer.role == Role::Shared) return;
+    if (buffer.role != Role::Description) {
+      ArgumentWatch& watch = watches_.try_emplace(buffer.allocation, *memory).first->second;
+      watch.add({buffer.role, buffer.name, buffer.float_type, site, buffer.start, buffer.start + buffer.bytes});
+    }
+    if (buffer.role == Role::Output) return;
     read(addresses_.back(), buffer.bytes, buffer.offset);
-    if (memory) memory->origins.fill(0, buffer.bytes, kDefined);
+    if (buffer.role != Role::PartialOutput) memory->origins.fill(buffer.start, buffer.start + buffer.bytes, kDefined);
   }
 
-  void give_back(const Buffer& buffer, Memory& memory) {
-    const bool array = buffer.role == Role::Input || buffer.role == Role::Output || buffer.role == Role::Both;
-    if (array && buffer.bytes) {
-      arrays_used_ |= memory.used;
-      check_used(memory);
-      if (buffer.role != Role::Input) {
-        check_read_back(memory.allocated, memory, 0, buffer.bytes);
-        transfer_all(pwrite, file_, memory.data, buffer.bytes, buffer.offset);
-      } else if (changed(buffer, memory)) {
-        changed_inputs_.push_back(std::to_string(buffer.parameter));
-      }
+  void give_back(const Buffer& buffer, const Memory& memory) {
+    const auto watch = watches_.find(buffer.allocation);
+    if (watch == watches_.end() || buffer.role == Role::Shared || !buffer.bytes) return;
+    const bool written = watch->second.was_written(buffer.start, buffer.start + buffer.bytes);
+    arrays_used_ |= memory.used;
+    check_used(memory);
+    if (buffer.role == Role::Input) {
+      if (written) changed_inputs_.push_back(std::to_string(buffer.parameter));
+      return;
     }
-    free_global(memory, memory.allocated);
+    has_outputs_ = true;
+    outputs_written_ |= written;
+    transfer_all(pwrite, file_, memory.data + buffer.start, buffer.bytes, buffer.offset);
   }
 
-  bool changed(const Buffer& buffer, const Memory& memory) const {
-    char before[1 << 16];
-    for (uint64_t done = 0; done < buffer.bytes; done += sizeof before) {
-      const uint64_t bytes = std::min<uint64_t>(sizeof before, buffer.bytes - done);
-      read(before, bytes, buffer.offset + done);
-      if (memcmp(before, memory.data + done, bytes)) return true;
-    }
-    return false;
+  void release(uint64_t allocation) {
+    if (const auto watch = watches_.find(allocation); watch != watches_.end()) watch->second.check_outputs();
+    free_global(*memories_[allocation], memories_[allocation]->allocated);
   }
 
   void send_outcome() const {
@@ -134,6 +141,7 @@ class Request {
     for (const uint64_t key : key_use().compared_with) keys.push_back(std::to_string(key));
     Json record;
     record.strings("keys_compared", keys).number("key_read", key_use().read).number("arrays_used", arrays_used_);
+    record.number("outputs_idle", has_outputs_ && !outputs_written_);
     send_record("served", record.strings("changed_inputs", changed_inputs_));
   }
 
@@ -145,7 +153,10 @@ class Request {
   std::vector<void*> addresses_;
   std::vector<Memory*> memories_;
   uint8_t* workspace_ = nullptr;
+  std::map<uint64_t, ArgumentWatch> watches_;  // by allocation
   bool arrays_used_ = false;
+  bool has_outputs_ = false;
+  bool outputs_written_ = false;
   std::vector<std::string> changed_inputs_;
 };
 

@@ -79,8 +79,6 @@ const Access& name_bursts(Operation& op, const char* role, Mode mode, const Plac
   return access;
 }
 
-Place global_place(const Global& tensor) { return {.address = tensor.address, .space = Space::GM}; }
-
 Scalar pad_value(const Format& format) {
   using enum pto::PadValue;
   if (format.pad >= CustomBase) return {static_cast<uint32_t>(format.pad)};
@@ -111,8 +109,7 @@ void Moves::load(const char* api, const View& dst, const Global& src) {
     Region spare = bursts.local;
     spare.run = round_up(spare.run, per_block(dst)) - spare.run;
     const Place after = place_of(dst) + bursts.local.run * src.element;
-    const Access& source =
-        name_bursts(op, "src", Mode::Read, global_place(src), bursts.global, bursts.global_starts, 1);
+    const Access& source = name_bursts(op, "src", Mode::Read, src.place(), bursts.global, bursts.global_starts, 1);
     const Access& target = name_bursts(op, "dst", Mode::Write, place_of(dst), bursts.local, bursts.local_starts, 0);
     if (!op.admit()) return;
     op.copy(target, source);
@@ -136,7 +133,7 @@ void Moves::store(const char* api, const Global& dst, const View& src, pto::Atom
   issue(api, Pipe::MTE3, [=](Operation& op) {
     const Mode mode = state.atomic == Atomic::None ? Mode::Write : Mode::Atomic;
     const Access& source = name_bursts(op, "src", Mode::Read, place_of(src), bursts.local, bursts.local_starts, 0);
-    const Access& target = name_bursts(op, "dst", mode, global_place(dst), bursts.global, bursts.global_starts, 1);
+    const Access& target = name_bursts(op, "dst", mode, dst.place(), bursts.global, bursts.global_starts, 1);
     if (!op.admit()) return;
     mode == Mode::Write ? op.copy(target, source)
                         : store_atomically(op, target, op.load(source), state.atomic, state.atomic_type);

@@ -111,6 +111,7 @@ struct Tile {
   const TileDType& data() const { return data_; }
 
   void bind(const char* api, uint64_t address, kernscope::Where where) {
+    kernscope::uses_core_with<kSpace>();
     const kernscope::tile::Storage storage = kernscope::tile::assign(api, kSpace, address, kBytes, where);
     data_ = reinterpret_cast<Element*>(storage.pointer);
     bounds_ = storage.bounds;
