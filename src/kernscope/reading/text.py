@@ -41,6 +41,8 @@ def decoded(data: bytes) -> str:
 
 
 def _decoded_line(line: bytes) -> str:
+    if line.isascii():
+        return line.decode()
     from bs4.dammit import UnicodeDammit  # slow to load, and most files are ASCII
 
     return UnicodeDammit(line, user_encodings=_ENCODINGS).unicode_markup or ""

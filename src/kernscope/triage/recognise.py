@@ -36,14 +36,14 @@ class Recogniser:
         triggers += [
             Trigger(text) for text in (*decode.TRIGGERS, *sorted(decode.table_triggers()), *error_lines.TRIGGERS)
         ]
-        triggers += map(Trigger, _translations())
+        triggers += [Trigger(phrase) for phrase in _translations() if phrase.isalpha()]
         self._first_version = len(triggers)
         triggers += [Trigger(text, caseless=True) for text in version_lines.TRIGGERS]
         self.finder = LineFinder(triggers)
 
     def read(self, text: str, opening: Meaning | None = None) -> Reading:
         """`opening` is the core record that the same process began last."""
-        text = _in_english(without_prefix(text))
+        text = without_prefix(_in_english(text))
         hits = self.finder.triggers_in(text + "\n")
         alarms = {hit for hit in hits if hit < self._first_version}
         reading = self._read(text, alarms, opening) if alarms else Reading(by_digits=True)
