@@ -94,7 +94,7 @@ class Scanner:
             raise InputError(f"{path}: the file is empty")
         if not self._file(path, (*_MAGICS, amdgpu.SPIRV_MAGIC)):
             raise InputError(
-                f"{path}: no device code: at offset 0x0 it is not an ELF, PE, ar, zip, tar, kpack or offload bundle file",
+                f"{path}: no device code: at offset 0x0 it is no ELF, PE, ar, zip, tar, kpack or offload bundle file",
                 help="unpack a .rpm or .run file, and give the folder",
             )
         for index in side_files.tensile_files_beside(path):

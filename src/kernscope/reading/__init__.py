@@ -1,1 +1,1 @@
-"""The one reader of users' files: archives and compression, encodings, colour codes, and the prefixes of job runners."""
+"""The one reader of users' files: archives, compression, encodings, colour codes, and the prefixes of job runners."""

@@ -57,7 +57,7 @@ def plain(text: str) -> str:
 
 
 def clean_lines(text: str) -> list[str]:
-    """Plain, with ASCII punctuation, and without what a job runner put before each line. Every line keeps its number."""
+    """Plain, with ASCII punctuation, and without a job runner's prefixes. Every line keeps its number."""
     lines = (plain(without_prefix(line)) for line in re.split(r"\r{0,2}\n|\r", plain(text)))
     normal = (unicodedata.normalize("NFKC", line).replace("\ufffd", "").replace("\t", " ").rstrip() for line in lines)
     return list(normal) if text else []

@@ -102,7 +102,7 @@ def reason(error: Exception) -> str:
 def unpack(
     name: str, file: IO[bytes], read: Callable[[Member], None], advance: Callable[[int], None] = lambda _: None
 ) -> list[Problem]:
-    """Hand each file inside this one to `read`, or this one itself. `advance` is told of the bytes taken from `file`."""
+    """Hand each file inside this one to `read`, or this one itself. `advance` is told of the bytes read from `file`."""
     return _Unpacker(read, advance).unpack(name, file)
 
 

@@ -12,7 +12,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from kernscope.errors import InputError, MissingToolError, UsageError
-from kernscope.triage.scan import STANDARD_INPUT, Scan, scan
+from kernscope.reading.files import STANDARD_INPUT
+from kernscope.triage.scan import Scan, scan
 
 _CONNECT_SECONDS = 10
 

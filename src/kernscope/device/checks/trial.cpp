@@ -11,6 +11,7 @@
 
 #include "kernscope/core.h"
 #include "machine/channel.h"
+#include "machine/core.h"
 
 namespace kernscope {
 
@@ -59,6 +60,7 @@ void become_copy(const Trial& plan, std::span<const std::byte> old_contents) {
   trial = new Trial(plan);
   disconnect_channel();
   for (int descriptor = 0; descriptor < FD_SETSIZE; ++descriptor) close(descriptor);
+  this_core().on_chip.unshare();
   const rlimit time{kMostCpuSeconds, kMostCpuSeconds};
   const rlimit no_core_file{0, 0};
   setrlimit(RLIMIT_CPU, &time);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <utility>
 
 #include "checks/history.h"
 #include "kernscope/core.h"
@@ -49,6 +50,18 @@ void OnChipMemories::reset() {
     memory.origins.reset(0, kUnwritten);
   }
   aliases_.clear();
+}
+
+void OnChipMemories::unshare() {
+  file_ = memfd_create("on-chip", MFD_CLOEXEC);
+  for (const Memory& memory : memories_) {
+    const off_t offset = static_cast<int>(memory.space) * kWindowBytes;
+    if (memory.data && pwrite(file_, memory.data, memory.size, offset) < 0) _exit(2);
+  }
+  for (int window = 0; window < kWindows; ++window) {
+    if (const Space space = std::exchange(mapped_[window], Space::None); space != Space::None)
+      map_window(window, space);
+  }
 }
 
 uint64_t OnChipMemories::pointer_to(const Place& place) {

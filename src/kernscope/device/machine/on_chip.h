@@ -23,6 +23,8 @@ class OnChipMemories {
   bool in_use(Space space) const { return !memories_[static_cast<int>(space)].origins.empty(); }
   // A new block finds every byte undefined.
   void reset();
+  // For a copy of the process, which would otherwise go on sharing these bytes with the original.
+  void unshare();
 
   uint64_t pointer_to(const Place& place);
   // Space::None if the pointer is not one of this core's.
