@@ -3,7 +3,7 @@ BIN := .venv/bin
 CXX_SOURCES = $(shell find src -name '*.h' -o -name '*.hpp' -o -name '*.cpp')
 KERNEL_TESTS := tests/checks tests/vector tests/cube tests/pto --ignore tests/pto/test_footprint.py
 
-.PHONY: setup demo test test-oldest test-sanitized lint format
+.PHONY: setup demo test test-oldest test-sanitized lint tidy format
 
 setup: .venv/installed
 
@@ -34,6 +34,13 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_SOURCES) </dev/null
+
+# For clangd and clang-tidy.
+compile_commands.json: setup
+	$(BIN)/python -m kernscope.toolchain.compile_commands > $@
+
+tidy: compile_commands.json
+	find src/kernscope/device -name '*.cpp' | xargs -P "$$(nproc)" -n 4 $(BIN)/clang-tidy --quiet -p .
 
 format: setup
 	$(BIN)/ruff check --fix-only --quiet .

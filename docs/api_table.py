@@ -8,7 +8,7 @@ from pathlib import Path
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_compiler
-from kernscope.toolchain.layout import INCLUDE
+from kernscope.toolchain.layout import DEVICE, INCLUDE
 from kernscope.toolchain.rewrite.tokens import Source, is_name
 
 PARTS = {
@@ -22,6 +22,13 @@ INTRODUCTION = """# Modelled APIs
 The functions and classes that compile, by header; `python docs/api_table.py` generates this page. Any other vendor name
 is an error on the line that uses it, and an option that is not modelled stops the run and names itself.
 [The model](model.md) says what is left out. `*` marks a call of the C API that has a `_sync` form too."""
+# Vendor names that the runtime shares with user code, and the header that users know them from.
+SHARED = {
+    "abi/vendor/acl.h": "acl/acl.h",
+    "abi/vendor/cube_tiling.h": "kernel_tiling/cube.h",
+    "abi/vendor/pto_types.h": "pto/common/type.hpp",
+    "isa/numbers.h": "numbers.h",
+}
 NO_FUNCTIONS = {"__attribute__", "decltype", "requires", "sizeof", "static_assert", "noexcept", "alignas"}
 
 
@@ -56,7 +63,7 @@ class Declarations:
             methods = {method for at, method in self.within(end + 1) if method[0].isupper() and source[at] != "using"}
             methods = methods.union(*(self._methods[source[index]] for index in words[2:])) - {name}
             self._methods[name] = methods
-            yield head, name + f" ({', '.join(sorted(methods))})" * bool(methods)
+            yield head, f"{name} ({', '.join(sorted(methods))})" if methods else name
         elif source[head] == "using" and source[head + 2] == "=":
             yield head, name
         elif calls and is_name(source[calls[0]]) and not {"=", "operator", "~"} & set(source.words(head, calls[0])):
@@ -69,13 +76,15 @@ def page() -> str:
     for title, headers in PARTS.items():
         includes = "".join(f'#include "{header}"\n' for header in ["kernscope/prelude.h", *headers])
         text = compiler.run(*flags, "-D__DAV_VEC__", "-E", "-xc++", "-", given=includes.encode()).decode()
+        for ours, shown in SHARED.items():
+            text = text.replace(f"{DEVICE}/{ours}", shown)
         source, rows = Source(text.replace(f"{INCLUDE}/", "")), defaultdict[str, set[str]](set)
         for index, name in Declarations(source).within(0):
             rows[source.place(index)[0]] |= set() if name.startswith("kernscope") else {name}
         lines += ["", f"## {title}", "", "| Header | Names |", "|---|---|"]
         for header in sorted(rows.keys() - listed):
             names = rows[header] - {f"{name}_sync" for name in rows[header]}
-            marked = [name + r"\*" * (f"{name}_sync" in rows[header]) for name in sorted(names)]
+            marked = [rf"{name}\*" if f"{name}_sync" in rows[header] else name for name in sorted(names)]
             shown = re.sub(r"^(ascendc|kernscope)/", "", str(Path(header).with_suffix("")))
             lines.append(f"| {shown} | {', '.join(marked)} |")
         listed |= rows.keys()

@@ -1,6 +1,8 @@
 """Tables of API calls with their NumPy twins. A module's rows are compiled together, and launched one by one.
 
-Each row's code sees the inputs `a` and `b`, the result `z` (zeros at first) and their element types `T` and `R`.
+Each row's code sees the inputs `a` and `b`, the result `z` and their element types `T` and `R`. A row runs twice: on
+ordinary numbers, and with NaN, infinities, subnormals and the type's limits among them. `z` starts as KEPT, and all of
+it after the expected elements must stay so.
 """
 
 from collections.abc import Callable
@@ -23,6 +25,7 @@ TYPES = {
 FLOATS = "half float"
 INTEGERS = "int16_t int32_t"
 NUMBERS = f"{FLOATS} {INTEGERS}"
+KEPT = 99
 _TOLERANCE = {"half": 2e-3, "float": 2e-6, "bfloat16_t": 1e-2}
 
 
@@ -37,10 +40,30 @@ class Row:
     high: float = 4
     slack: float = 1
     """Times the type's tolerance; 0 asks for equality."""
+    limits: bool = True
+    """False where the largest numbers are no valid input, or overflow on the way in a manner that NumPy does not."""
+    edges: bool = True
+    """False where the inputs are indices or counts, so that only ordinary ones make sense."""
+
+
+def steps(*statements):
+    """Statements, each of which has finished before the next starts."""
+    return "; pipe_barrier(PIPE_ALL); ".join(statements)
+
+
+def descending(values):
+    """The order of a sort, in which NaN is the greatest."""
+    return np.lexsort([-np.nan_to_num(values, posinf=np.inf, neginf=-np.inf), ~np.isnan(values)])
+
+
+def sorted_pairs(a, length):
+    """Records of a score and its index, as floats."""
+    order = descending(a[:length])
+    return np.stack([a[order].astype(np.float32), order.astype(np.uint32).view(np.float32)], 1)
 
 
 def formula_test(rows, scaffold, shape):
-    """`scaffold` is a header of tests/include that defines `ON_CHIP(T, R, code)`."""
+    """`scaffold` is a header of tests/include that defines `KERNEL` and `ON_CHIP(T, R, code)`."""
     cases = [(row, *(word.split(">") * 2)[:2]) for row in rows for word in row.types.split()]
     branches = "".join(f"    case {n}: ON_CHIP({t}, {r}, {row.code};) break;\n" for n, (row, t, r) in enumerate(cases))
     source = (
@@ -62,22 +85,56 @@ def formula_test(rows, scaffold, shape):
     def test(kernel, number):
         row, source_type, result_type = cases[number]
         a, b = (_inputs(row, TYPES[source_type], shape, seed) for seed in (1, 2))
-        z = np.zeros(shape, TYPES[result_type])
-        report = kernel.launch(1, a, b, kernscope.inout(z), number)
-        assert report.findings == [], str(report)
-        expected = np.asarray(row.expected(_widened(a), _widened(b))).ravel()
-        tolerance = _TOLERANCE.get(result_type, 0) * row.slack
-        wanted = _widened(expected.astype(z.dtype))
-        assert wanted.any()
-        np.testing.assert_allclose(_widened(z).ravel()[: wanted.size], wanted, rtol=tolerance, atol=tolerance)
+        _check(kernel, number, row, a, b, result_type)
+        if row.edges:
+            _check(kernel, number, row, _with_edges(a, row, 7), _with_edges(b, row, 14), result_type)
 
     return kernel, test
+
+
+def _check(kernel, number, row, a, b, result_type):
+    z = np.full(a.shape, KEPT, TYPES[result_type])
+    report = kernel.launch(1, a, b, kernscope.inout(z), number)
+    assert report.findings == [], str(report)
+    with np.errstate(all="ignore"):
+        expected = np.asarray(row.expected(_widened(a), _widened(b))).ravel()
+        wanted = _widened(_stored(expected, z.dtype, saturating=z.dtype != a.dtype))
+    assert (wanted != KEPT).any()
+    found = _widened(z).ravel()
+    tolerance = _TOLERANCE.get(result_type, 0) * row.slack
+    if tolerance:
+        np.testing.assert_allclose(found[: wanted.size], wanted, rtol=tolerance, atol=tolerance)
+    else:
+        np.testing.assert_array_equal(found[: wanted.size], wanted)
+    np.testing.assert_array_equal(found[wanted.size :], KEPT, "elements after the result were written")
 
 
 def _inputs(row, dtype, shape, seed):
     low = max(row.low, 0) if np.dtype(dtype).kind == "u" else row.low
     values = np.random.default_rng(seed).uniform(low, row.high, shape)
     return (np.floor(values) if np.dtype(dtype).kind in "iu" else values).astype(dtype)
+
+
+def _with_edges(array, row, step):
+    """The two inputs take different steps, so that an edge meets both ordinary numbers and other edges."""
+    if array.dtype.kind in "iu":
+        edges = [0, *([np.iinfo(array.dtype).min, np.iinfo(array.dtype).max] if row.limits else [])]
+    else:
+        about = ml_dtypes.finfo(array.dtype)
+        edges = [np.nan, np.inf, -np.inf, about.smallest_subnormal, -about.smallest_subnormal, -0.0]
+        edges += [about.max, about.min] if row.limits else []
+    changed = array.copy()
+    changed.ravel()[1 : 1 + step * len(edges) : step] = np.array(edges, array.dtype)
+    return changed
+
+
+def _stored(values, dtype, saturating):
+    """Arithmetic in one integer type wraps. A conversion saturates, and makes NaN 0."""
+    if dtype.kind in "iu" and (saturating or values.dtype.kind == "f"):
+        least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+        exact = np.nan_to_num(values).astype(object)
+        return np.array([int(min(max(value, least), most)) for value in exact], dtype)
+    return values.astype(dtype)
 
 
 def _widened(array):

@@ -22,7 +22,7 @@ import click
 from planting import Mutant, Planter
 
 from kernscope import Finding
-from kernscope.cli.compiling import build_options
+from kernscope.cli.build_options import build_options
 from kernscope.report.json_format import finding_from
 from kernscope.toolchain import BuildOptions
 

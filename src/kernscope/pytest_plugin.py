@@ -31,6 +31,6 @@ def _launch(
     report.strict = strict
     if report.status != "clean":
         raise AssertionError(
-            f"`{kernel.name}` on {blocks} block{'s' * (blocks != 1)}: {report.findings[0].kind}\n\n{report}"
+            f"`{kernel.name}` on {blocks} block{('s' if blocks != 1 else '')}: {report.findings[0].kind}\n\n{report}"
         )
     return report

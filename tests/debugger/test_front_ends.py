@@ -6,11 +6,12 @@ from pathlib import Path
 import pexpect
 from support import EXAMPLES, kernscope, line_of, need, written
 
-SPINNER = """#include "kernel_operator.h"
+SPINNER = """#include "acl/acl.h"
+#include "kernel_operator.h"
 __global__ __vector__ void spin() {
   for (int turn = 0;; ++turn) AscendC::PipeBarrier<PIPE_V>();
 }
-int main() { spin<<<2, nullptr, nullptr>>>(); }
+int main() { aclrtSetDevice(0); spin<<<2, nullptr, nullptr>>>(); }
 """
 
 
@@ -22,14 +23,14 @@ def started(program, *words):
 
 def test_ctrl_c_stops_on_the_running_cores_line(tmp_path):
     source = written(tmp_path / "spin.asc", SPINNER)
-    commands = "set style enabled off", "set confirm off", "break spin.asc:3", "run", "delete"
+    commands = "set style enabled off", "set confirm off", "break spin.asc:4", "run", "delete"
     with started("kernscope", "debug", source, "--step-limit", 2**60, *(f"--ex={each}" for each in commands)) as gdb:
         gdb.expect_exact("(gdb) ")
         gdb.sendline("continue")
         gdb.expect("Continuing")
         gdb.expect(pexpect.TIMEOUT, timeout=1)
         gdb.sendintr()
-        gdb.expect(r"3\s+for \(int turn")
+        gdb.expect(r"4\s+for \(int turn")
         gdb.sendline("p turn > 0 && $_aiv() >= 0")
         gdb.expect("= true")
         gdb.sendline("quit")

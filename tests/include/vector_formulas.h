@@ -11,6 +11,11 @@ using namespace AscendC;
 constexpr uint32_t N = 512;
 
 template <class T>
+T* at(const LocalTensor<T>& tensor) {
+  return reinterpret_cast<T*>(tensor.GetPhyAddr());
+}
+
+template <class T>
 GlobalTensor<T> global(GM_ADDR address) {
   GlobalTensor<T> tensor;
   tensor.SetGlobalBuffer((T*)address);
@@ -26,18 +31,31 @@ LocalTensor<T> local(TPipe& pipe, uint32_t count, GM_ADDR from = nullptr) {
   return buffer.Get<T>();
 }
 
+// A block of known bytes, which must still be there at the end.
+struct Guard {
+  explicit Guard(TPipe& pipe) : words(local<uint32_t>(pipe, 8)) { Duplicate(words, kPattern, 8); }
+  ~Guard() {
+    for (int index = 0; index < 8; ++index) assert(words.GetValue(index) == kPattern);
+  }
+
+  static constexpr uint32_t kPattern = 0x5ca1ab1e;
+  LocalTensor<uint32_t> words;
+};
+
 template <class T, class R>
 struct Tensors {
   Tensors(TPipe& pipe, GM_ADDR first, GM_ADDR second, GM_ADDR result)
       : a(local<T>(pipe, N, first)), b(local<T>(pipe, N, second)), t(local<T>(pipe, N * 8)), u(local<T>(pipe, N * 8)),
-        z(local<R>(pipe, N, result)), tmp(local<uint8_t>(pipe, 32 << 10)), out(global<R>(result)), in(global<T>(first)) {}
+        before(pipe), z(local<R>(pipe, N, result)), after(pipe), tmp(local<uint8_t>(pipe, 32 << 10)), out(global<R>(result)), in(global<T>(first)) {}
   ~Tensors() {
     PipeBarrier<PIPE_ALL>();
     DataCopy(out, z, N);
   }
 
   LocalTensor<T> a, b, t, u;
+  Guard before;
   LocalTensor<R> z;
+  Guard after;
   LocalTensor<uint8_t> tmp;
   GlobalTensor<R> out;
   GlobalTensor<T> in;
@@ -51,6 +69,6 @@ struct Tensors {
     constexpr uint8_t kRepeats = N / kLanes;            \
     TPipe pipe;                                         \
     Tensors<T, R> tensors(pipe, first, second, result); \
-    auto& [a, b, t, u, z, tmp, out, in] = tensors;      \
+    auto& [a, b, t, u, before, z, after, tmp, out, in] = tensors; \
     __VA_ARGS__                                         \
   }

@@ -55,6 +55,7 @@ def test_ascendc_library(built, tmp_path, kind):
         int main(int, char** words) {
           void* x;
           char first;
+          aclrtSetDevice(0);
           aclrtMalloc(&x, 64, ACL_MEM_MALLOC_HUGE_FIRST);
           ACLRT_LAUNCH_KERNEL(fill)(1, nullptr, x, atoi(words[1]));
           aclrtSynchronizeDevice();
@@ -103,7 +104,9 @@ def test_a_header_of_either_kind_of_core_causes_a_rebuild(built, tmp_path, macro
     header = written(tmp_path / "one side.h", 'AscendC::printf("before\\n");\n')
     body = f'{{\n#ifdef {macro}\n#include "one side.h"\n#endif\n}}\n'
     written(
-        tmp_path / "a.asc", f"__global__ __mix__(1, 1) void k() {body}int main() {{ k<<<1, nullptr, nullptr>>>(); }}"
+        tmp_path / "a.asc",
+        '#include "acl/acl.h"\n'
+        f"__global__ __mix__(1, 1) void k() {body}int main() {{ aclrtSetDevice(0); k<<<1, 0, nullptr>>>(); }}",
     )
     lists = "find_package(ASC REQUIRED)\nproject(sample LANGUAGES ASC CXX)\nadd_executable(demo a.asc)"
     assert "before" in built(lists, "CMAKE_PREFIX_PATH")().stdout

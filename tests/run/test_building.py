@@ -14,7 +14,7 @@ def test_several_files_a_macro_and_a_chip(tmp_path):
         tmp_path / "kernel.cpp",
         HEAD + "template <int N> __global__ __aicore__ void greet() {\n"
         '  if (AscendC::GetBlockIdx() == 0) AscendC::printf("%d of %d\\n", N, int(AscendC::GetBlockNum()));\n}\n'
-        "void launch(unsigned blocks) { greet<NUMBER><<<blocks, nullptr, nullptr>>>(); }\n",
+        "void launch(unsigned blocks) { aclrtSetDevice(0); greet<NUMBER><<<blocks, nullptr, nullptr>>>(); }\n",
     )
     host = written(
         tmp_path / "main.cpp",
@@ -77,8 +77,9 @@ def test_a_failing_program_is_a_finding(tmp_path, ending, says):
 
 def test_unused_memory_is_reported_on_request(tmp_path):
     code = (
-        "__global__ __vector__ void k(GM_ADDR) {}\nint main() { void* p;\n"
-        "aclrtMalloc(&p, 64, ACL_MEM_MALLOC_HUGE_FIRST);\nk<<<1, nullptr, nullptr>>>((GM_ADDR)p); aclrtFree(p); }"
+        "__global__ __vector__ void k(GM_ADDR) {}\nint main() { void* p; aclrtSetDevice(0);\n"
+        "aclrtMalloc(&p, 64, ACL_MEM_MALLOC_HUGE_FIRST);\nk<<<1, nullptr, nullptr>>>((GM_ADDR)p);"
+        "aclrtSynchronizeDevice(); aclrtFree(p); }"
     )
     source = written(tmp_path / "a.asc", HEAD + code)
     assert kinds(report_of("run", source)) == []

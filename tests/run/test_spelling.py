@@ -10,7 +10,7 @@ from kernscope.footprint import footprint
 from kernscope.toolchain import build_program
 from kernscope.toolchain.rewrite import rewrite
 
-HEAD = '#include "kernel_operator.h"\nusing namespace AscendC;\n'
+HEAD = '#include "acl/acl.h"\n#include "kernel_operator.h"\nusing namespace AscendC;\n'
 ALIASES = """
 using Word = __ubuf__ int; typedef int __ubuf__ OldWord; using Row = __ubuf__ int[64]; typedef __ubuf__ int OldRow[64];
 using Pointer = __ubuf__ int*; typedef __ubuf__ int* OldPointer; using Again = Pointer; using ToWord = Word*;
@@ -113,7 +113,9 @@ def test_a_respelled_kernel_keeps_its_verdict(tmp_path):
     spellings = sorted({respell(chance) for respell in (respelled_array, respelled_cast) for _ in range(40)})
     kernels = [f"__global__ __vector__ void k{n}(int i) {{ {text} a[i] = 1; }}" for n, text in enumerate(spellings)]
     launches = [f"k{n}<<<1, nullptr, nullptr>>>(atoi(words[1]));" for n in range(len(kernels))]
-    code = "\n".join([HEAD + ALIASES, *kernels, f"int main(int, char** words) {{ {' '.join(launches)} }}"])
+    code = "\n".join(
+        [HEAD + ALIASES, *kernels, f"int main(int, char** words) {{ aclrtSetDevice(0); {' '.join(launches)} }}"]
+    )
     program = build_program([written(tmp_path / "a.asc", code)])
     assert report_of("run", program, "--", 63)["findings"] == []
     found = report_of("run", program, "--", 64)["findings"]

@@ -1,7 +1,7 @@
 import math
 
 import numpy as np
-from formulas import FLOATS, NUMBERS, Row, formula_test
+from formulas import FLOATS, NUMBERS, Row, descending, formula_test
 
 N = 512
 erf, lgamma = np.vectorize(math.erf), np.vectorize(math.lgamma)
@@ -27,6 +27,10 @@ def sigmoid(a):
 
 def gelu(a):
     return a * sigmoid(1.59576912 * (a + 0.044715 * a**3))
+
+
+def polynomial(a):
+    return 0.5 - 0.1444 * (np.minimum(abs(0.7071 * a), 1.769) - 1.769) ** 2
 
 
 def rows(a):
@@ -81,8 +85,15 @@ ROWS = [
         for name, f in FOLDS.items()
         for pattern, axis in (("AR", 1), ("RA", 0))
     ),
-    Row("Sum(t, a, tmp, {8, 64, 60}); Adds(z, t, T(0), 8)", lambda a, b: rows(a)[:, :60].sum(1), low=0, slack=4),
-    Row("Mean(t, a, tmp, {8, 64, 60}); Adds(z, t, T(0), 8)", lambda a, b: rows(a)[:, :60].mean(1), low=0, slack=4),
+    Row(
+        "Sum(t, a, tmp, SumParams{8, 64, 60}); Adds(z, t, T(0), 8)", lambda a, b: rows(a)[:, :60].sum(1), low=0, slack=4
+    ),
+    Row(
+        "Mean(t, a, tmp, MeanParams{8, 64, 60}); Adds(z, t, T(0), 8)",
+        lambda a, b: rows(a)[:, :60].mean(1),
+        low=0,
+        slack=4,
+    ),
     Row("CumSum(z, t, a, tmp, {8, 64})", lambda a, b: rows(a).cumsum(1), low=0, slack=8),
     Row(f"SoftMax(z, a, tmp, {INFO})", lambda a, b: softmax(a)),
     Row(f"SoftMax(b, t, u, a, {INFO}); SimpleSoftMax(z, t, u, a, {INFO})", lambda a, b: softmax(a)),
@@ -108,14 +119,18 @@ ROWS = [
         f"{FLOATS} int8_t",
     ),
     Row(
-        "PadTiling plan; plan.srcHeight = 8, plan.srcWidth = 64, plan.srcOriWidth = 60;Pad(z, a, {0, 4, 7}, tmp, plan)",
+        "PadTiling plan; plan.srcHeight = 8, plan.srcWidth = 64, plan.srcOriWidth = 60;"
+        "Pad(z, a, PadParams{0, 4, 7}, tmp, plan)",
         lambda a, b: np.where(np.arange(64) < 60, rows(a), 7),
     ),
     Row(
-        "UnPadTiling plan; plan.srcHeight = 8, plan.srcWidth = 64; UnPad(z, a, {0, 4}, tmp, plan)",
+        "UnPadTiling plan; plan.srcHeight = 8, plan.srcWidth = 64; UnPad(z, a, UnPadParams{0, 4}, tmp, plan)",
         lambda a, b: rows(a)[:, :60],
     ),
-    Row(f"{BYTE_MASK} DropOut(z, a, mask, tmp, 0.5f, {{8, 64, 64}})", lambda a, b: 2 * a * (np.arange(N) % 3 == 0)),
+    Row(
+        f"{BYTE_MASK} DropOut(z, a, mask, tmp, 0.5f, DropOutShapeInfo{{8, 64, 64}})",
+        lambda a, b: 2 * a * (np.arange(N) % 3 == 0),
+    ),
     Row(f"{BYTE_MASK} Select(z, a, T(9), mask, tmp, {{8, 64, 64}})", lambda a, b: np.where(np.arange(N) % 3, a, 9)),
     Row("ReduceXorSum(z, a, b, tmp, N)", lambda a, b: (a ^ b).sum(), "int16_t", 0, 16),
     Row("ArithProgression(z, T(3), T(2), N)", lambda a, b: 3 + 2 * np.arange(N), NUMBERS),
@@ -158,7 +173,7 @@ ROWS = [
     ),
     Row(
         f"{rows_tiling('LayerNormGradTiling')} Duplicate(t, T(3.5), 16); Duplicate(u, T(1), 16);"
-        "LayerNormGrad(t[512], z, b, a, t, u, b, tmp, 0.5, plan)",
+        "LayerNormGrad(t[512], z, b, a, t, u, b, tmp, 0.5, plan, LayerNormGradShapeInfo{})",
         lambda a, b: (a - 1) / 2,
     ),
     Row(
@@ -180,18 +195,90 @@ ROWS = [
         slack=4,
     ),
     Row("AscendQuant(z, a, tmp, 4, 3, N)", lambda a, b: np.rint((a * 4 + 3).astype(np.float16)), "half>int8_t"),
-    Row("AscendDequant(z, a, 0.5f, tmp, {1, N, N})", lambda a, b: a / 2, "int32_t>float int32_t>bfloat16_t", high=99),
-    Row("AscendAntiQuant<T, R, false>(z, a, R(3), R(0.5), tmp, 1)", lambda a, b: (a + 3) / 2, "int8_t>half", high=99),
+    Row(
+        "AscendDequant(z, a, 0.5f, tmp, DequantParams{1, N, N})",
+        lambda a, b: a / 2,
+        "int32_t>float int32_t>bfloat16_t",
+        high=99,
+    ),
+    Row(
+        "AscendAntiQuant<T, R, false>(z, a, R(3), R(0.5), tmp, 1, AntiQuantShapeInfo{})",
+        lambda a, b: (a + 3) / 2,
+        "int8_t>half",
+        high=99,
+    ),
     Row(
         "auto at = local<uint32_t>(pipe, N); CreateVecIndex(at.ReinterpretCast<int32_t>(), 0, N);"
         "Sort<T, true>(t, a, at, u, N / 32); Extract(z, at, t, N / 32)",
-        lambda a, b: -np.sort(-a),
+        lambda a, b: a[descending(a)],
         slack=0,
     ),
     Row(
-        "TopK(z, t.ReinterpretCast<int32_t>(), a, {}, {}, tmp, 16, TopkTiling{}, {8, 64, 64})",
-        lambda a, b: -np.sort(-rows(a))[:, :16],
+        "TopK(z, t.ReinterpretCast<int32_t>(), a, {}, {}, tmp, 16, TopkTiling{}, TopKInfo{8, 64, 64})",
+        lambda a, b: [row[descending(row)][:16] for row in rows(a)],
         slack=0,
+    ),
+    Row("FasterGeluV2(z, a, N)", lambda a, b: a * (np.copysign(polynomial(a), a) + 0.5), slack=2),
+    Row(
+        f"{SHAPE} uint32_t from[] = {{8, 1}}; BroadCast<T, 2, 1>(z, a, shape, from)", lambda a, b: np.repeat(a[:8], 64)
+    ),
+    Row(
+        f"{BYTE_MASK} SelectWithBytesMask(z, a, T(9), mask, tmp, SelectWithBytesMaskShapeInfo{{8, 64, 64}})",
+        lambda a, b: np.where(np.arange(N) % 3, a, 9),
+    ),
+    Row(
+        "Duplicate(t, -1.0f, 64); Duplicate(t[8], 5.0f, 8); DataCopy(z, a, N); PipeBarrier<PIPE_V>();"
+        "assert(AdjustSoftMaxRes(z, t, std::bit_cast<uint32_t>(5.0f), 7, SoftMaxShapeInfo{8, 64, 8, 64}))",
+        lambda a, b: np.where(np.arange(N) // 64 == 1, 7, a),
+        "float",
+    ),
+    Row(
+        "const SoftMaxShapeInfo shape{8, 64, 8, 64};"
+        "SoftmaxFlashV2(z, t, u, a, b, t, u, SoftMaxFlashV2TilingFunc(shape, sizeof(T), sizeof(T), 4096), shape)",
+        lambda a, b: unnormalised(a),
+    ),
+    Row(
+        "static constexpr SoftmaxConfig kFixed{false, 8, 64};"
+        "SoftMax<T, false, false, false, kFixed>(z, t, u, a, tmp, SoftMaxTiling{}, {8, 64, 8, 64})",
+        lambda a, b: softmax(a),
+    ),
+    Row(
+        "auto at = local<uint32_t>(pipe, N); CreateVecIndex(at.ReinterpretCast<int32_t>(), 0, N);"
+        "LocalTensor<T> scores; Concat(scores, a, u, N / 16); Sort<T, false>(t, scores, at, u, N / 32);"
+        "Extract(z, at, t[GetSortOffset<T>(32)], 1); assert(GetSortLen<T>(32) * sizeof(T) == 256)",
+        lambda a, b: a[32:64][descending(a[32:64])],
+        slack=0,
+    ),
+    Row(
+        "static constexpr CumSumConfig kDown{false, false, false}; CumSum<T, kDown>(z, t, a, tmp, CumSumInfo{8, 64})",
+        lambda a, b: rows(a).cumsum(0),
+        "float",
+        low=0,
+    ),
+    Row(
+        "static constexpr LayerNormConfig kPlain{true, true}; auto f = t.ReinterpretCast<float>();"
+        "LayerNorm<T, T, false, kPlain>(z, f, f[64], a, b, b, 0.5f, tmp, LayerNormPara{8, 64, 64},"
+        "LayerNormSeparateTiling{})",
+        lambda a, b: standardised(rows(a), 1),
+        slack=2,
+    ),
+    Row(
+        "static constexpr NormalizeConfig kNoBeta{ReducePattern::AR, -1, true};"
+        "Duplicate(t, 1.0f, 8); Duplicate(u, 3.5f, 8);"
+        "Normalize<T, T, false, kNoBeta>(z, t[64], t, u, a, b, b, tmp, 0.5f, NormalizePara{8, 64, 64})",
+        lambda a, b: (rows(a) - 1) / 2 * b[:64],
+        "float",
+    ),
+    Row(
+        "static constexpr WelfordUpdateConfig kInPlace{true}; Duplicate(t, 0.0f, N); Adds(z, b, 0.0f, N);"
+        "WelfordUpdate<T, T, false, kInPlace>(z, t, z, t, a, tmp, WelfordUpdateParam{1, N, N, 0.25f})",
+        lambda a, b: b + (a - b) / 4,
+        "float",
+    ),
+    Row(
+        "static constexpr AscendQuantConfig kFirst{64}; AscendQuant<T, false, kFirst>(z, a, tmp, 4, 3, N)",
+        lambda a, b: np.rint((a * 4 + 3).astype(np.float16))[:64],
+        "half>int8_t",
     ),
 ]
 

@@ -1,5 +1,6 @@
+import ml_dtypes
 import numpy as np
-from formulas import FLOATS, INTEGERS, NUMBERS, Row, formula_test
+from formulas import FLOATS, INTEGERS, KEPT, NUMBERS, Row, formula_test, sorted_pairs, steps
 
 N = 512
 BINARY = {"Add": np.add, "Sub": np.subtract, "Mul": np.multiply, "Max": np.maximum, "Min": np.minimum}
@@ -37,11 +38,6 @@ def to_odd(a):
     return np.where(down.view(np.uint16) & 1, down, up)
 
 
-def sorted_pairs(a, length):
-    order = np.argsort(-a[:length], kind="stable")
-    return np.stack([a[order].astype(np.float32), order.astype(np.uint32).view(np.float32)], 1)
-
-
 INDICES = "auto at = t.ReinterpretCast<uint32_t>(); CreateVecIndex(at.ReinterpretCast<int32_t>(), 0, N);"
 ROWS = [
     *(Row(f"{name}(z, a, b, N)", f, NUMBERS) for name, f in BINARY.items()),
@@ -72,17 +68,21 @@ ROWS = [
     Row("Duplicate(z, R(2), N); FusedMulAddRelu(z, a, b, N)", lambda a, b: relu(a * 2 + b)),
     Row("Duplicate(z, R(2), N); Axpy(z, a, T(3), N)", lambda a, b: a * 3 + 2, f"{FLOATS} half>float"),
     Row("Adds(z, b, T(0), N); MulAddDst(z, a, a, N)", lambda a, b: (a * a).astype(np.float16) + b, "half", slack=0),
-    Row("Duplicate(z, T(7), N - 3)", lambda a, b: [7] * (N - 3) + [0], WORDS),
+    Row("Duplicate(z, T(7), N - 3)", lambda a, b: [7] * (N - 3), WORDS),
     Row("And(z, a, b, N)", np.bitwise_and, BITS, high=999),
     Row("Or(z, a, b, N)", np.bitwise_or, BITS, high=999),
     Row("Not(z, a, N)", lambda a, b: ~a, BITS, high=999),
     Row("ShiftLeft(z, a, T(3), N)", lambda a, b: a << 3, f"{INTEGERS} uint32_t", high=999),
     Row("ShiftRight(z, a, T(3), N)", lambda a, b: a >> 3, f"{INTEGERS} uint32_t", low=-999, high=999),
     # Masks and strides.
-    Row("Add(z, a, b, 5, 2, {1, 1, 1, 8, 8, 8})", lambda a, b: ((a + b) * (np.arange(N) % 64 < 5))[:128], "float"),
+    Row(
+        "Add(z, a, b, 5, 2, {1, 1, 1, 8, 8, 8})",
+        lambda a, b: np.where(np.arange(N) % 64 < 5, a + b, KEPT)[:128],
+        "float",
+    ),
     Row(
         "uint64_t mask[] = {0x5555555555555555, 0}; Abs(z, a, mask, 1, {1, 1, 8, 8})",
-        lambda a, b: (abs(a) * (np.arange(N) % 2 == 0))[:64],
+        lambda a, b: np.where(np.arange(N) % 2, KEPT, abs(a))[:64],
     ),
     Row("Abs(z, a, 64, 2, {1, 2, 8, 16})", lambda a, b: abs(a.reshape(-1, 2, 8)[:16, 0]), "float"),
     Row("Add(z, a, b, 64, 8, {1, 1, 0, 8, 8, 0})", lambda a, b: a + np.tile(b[:8], 64), "float"),
@@ -90,7 +90,7 @@ ROWS = [
         "SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(100);"
         "Abs<T, false>(z, a, MASK_PLACEHOLDER, 1, {1, 1, 8, 8});"
         "SetMaskNorm(); ResetMask()",
-        lambda a, b: abs(a) * (np.arange(N) < 100),
+        lambda a, b: abs(a[:100]),
     ),
     # Conversions.
     *(
@@ -185,7 +185,14 @@ ROWS = [
     Row("Copy(z, a, kLanes, kRepeats, {1, 1, 8, 8})", lambda a, b: a, NUMBERS),
     Row("Brcb(z, a, 4, {1, 8})", lambda a, b: np.repeat(a[:32], 8), "float uint32_t"),
     Row("CreateVecIndex(z, T(5), N)", lambda a, b: np.arange(5, 5 + N), NUMBERS),
-    Row("Muls(b, b, 4, N); Gather(z, a, b.ReinterpretCast<uint32_t>(), 0, N)", lambda a, b: a[b], "int32_t", 0, N),
+    Row(
+        "Muls(b, b, 4, N); Gather(z, a, b.ReinterpretCast<uint32_t>(), 0, N)",
+        lambda a, b: a[b],
+        "int32_t",
+        0,
+        N,
+        edges=False,
+    ),
     Row("Transpose(z, a)", lambda a, b: a[:256].reshape(16, 16).T, "half int16_t"),
     Row(f"{INDICES} Sort32(z, a, at, 1)", lambda a, b: sorted_pairs(a, 32), "float", slack=0),
     Row(
@@ -248,7 +255,7 @@ ROWS = [
     ),
     Row(
         "AscendCUtils::SetMask<T>(5); Abs<T, false>(z, a, MASK_PLACEHOLDER, 1, {}); ResetMask()",
-        lambda a, b: [*abs(a[:5]), 0],
+        lambda a, b: abs(a[:5]),
     ),
     Row(
         "using Tensor = const LocalTensor<T>&;void (*f)(Tensor, Tensor, Tensor, const int32_t&) = Mul;f(z, a, b, N)",
@@ -278,8 +285,130 @@ ROWS = [
     Row(
         "set_st_atomic_cfg(ATOMIC_S32, ATOMIC_SUM); T* at = (T*)result; st_atomic<T>(5, at); st_atomic<T>(6, at);"
         "z.SetValue(0, ld_dev(at, 0))",
-        lambda a, b: 11,
+        lambda a, b: KEPT + 11,
         "int32_t",
+    ),
+    # Exactly, so that a subnormal that was flushed would show.
+    *(Row(f"{name}(z, a, b, N)", f, FLOATS, slack=0) for name, f in BINARY.items()),
+    Row("Mul(z, a, a, N)", lambda a, b: a * a, "half", -0.004, 0.004, slack=0),
+    # Copies.
+    Row(
+        "SetPadValue<T>(7); DataCopyPad(z, in, DataCopyParams(1, 20, 0, 0), DataCopyPadParams(false, 0, 3, 0))",
+        lambda a, b: [*a[:5], 7, 7, 7],
+        "float",
+    ),
+    Row(
+        "SliceInfo to[] = {{0, 15, 0, 1, 16}, {0, 1, 0, 1, 2}}, from[] = {{8, 31, 8, 1, 64}, {1, 3, 1, 1, 8}};"
+        "DataCopy(z, in, to, from, 2)",
+        lambda a, b: a.reshape(8, 64)[1:4:2, [*range(8, 16), *range(24, 32)]],
+        "float",
+    ),
+    Row(
+        steps("DataCopy(out, a, Nz2NdParamsFull(1, 16, 32, 1, 16, 32, 1))", "DataCopy(z, out, N)"),
+        lambda a, b: a.reshape(2, 16, 16).transpose(1, 0, 2),
+        "half",
+    ),
+    Row(
+        steps(
+            "SetAtomicAdd<float>(); SetAtomicType<T>(); DataCopy(out, a, N)",
+            "DisableDmaAtomic(); DataCopy(out, b, 8)",
+            "DataCopy(z, out, N)",
+        ),
+        lambda a, b: [*b[:8], *(a + KEPT)[8:]],
+        "int32_t",
+    ),
+    Row(steps("InitGlobalMemory(out, 100, T(7))", "DataCopy(z, out, N)"), lambda a, b: [7] * 100),
+    Row(
+        steps("pipe.InitSpmBuffer(out, N * sizeof(T)); pipe.WriteSpmBuffer(a, N)", "pipe.ReadSpmBuffer(z, N)"),
+        lambda a, b: a,
+    ),
+    Row("Copy(z, a, kLanes, 2, CopyRepeatParams(1, 1, 8, 0))", lambda a, b: np.tile(a[:64], 2), "float"),
+    Row("Brcb(z, a, 1, BrcbRepeatParams(1, 8))", lambda a, b: np.repeat(a[:8], 16), "half"),
+    Row(
+        "Duplicate(b, 32, 8); Gatherb(z, a, b.ReinterpretCast<uint32_t>(), 1, GatherRepeatParams(1, 8))",
+        lambda a, b: np.tile(a[8:16], 8),
+        "uint32_t",
+    ),
+    Row(
+        "Transpose(z, a, tmp, TransposeParamsExt(2, 4, 4, 16, TransposeType::TRANSPOSE_NCHW2NHWC))",
+        lambda a, b: a.reshape(2, 4, 64).transpose(0, 2, 1),
+    ),
+    Row(
+        "T *to[16], *from[16]; for (int i = 0; i < 16; ++i) to[i] = at(z[16 * i]), from[i] = at(a[16 * i]);"
+        "TransDataTo5HDImpl(to, from, TransDataTo5HDParams())",
+        lambda a, b: a[:256].reshape(16, 16).T,
+        "half",
+    ),
+    # Special registers.
+    Row("Abs(z, a, kLanes, 2, UnaryRepeatParams(1, 1, 8, 0))", lambda a, b: np.tile(abs(a[:64]), 2), "float"),
+    *(
+        Row(
+            f"{on}; assert(GetSaturationFlag<SaturationMode::FLOAT>() && (GetCtrlSpr<48, 48>() == 0)); Mul(z, a, b, N)",
+            lambda a, b: np.clip(np.nan_to_num(a * b), -65504, 65504),
+            "half",
+            -999,
+            999,
+        )
+        for on in (
+            "SetSaturationFlag<SaturationMode::FLOAT>(true)",
+            "SetCtrlSpr<48, 48>(0)",
+            "ResetCtrlSpr<48, 48>()",
+            "AscendCUtils::SetOverflow(0)",
+        )
+    ),
+    Row(
+        "float scales[16]; int16_t offsets[16]; bool signs[16];"
+        "for (int i = 0; i < 16; ++i) scales[i] = 2, offsets[i] = i, signs[i] = true;"
+        "SetDeqScale(t.ReinterpretCast<uint64_t>(), VdeqInfo(scales, offsets, signs));"
+        "CastDequant<R, T, true, false>(z, a, 16)",
+        lambda a, b: a[:16] * 2 + np.arange(16),
+        "int16_t>int8_t",
+    ),
+    Row(
+        "Compare(a, b, CMPMODE::LT, kLanes, BinaryRepeatParams()); GetCmpMask(z)",
+        lambda a, b: np.packbits(a[:128] < b[:128], bitorder="little"),
+        "half>uint8_t",
+    ),
+    Row(
+        "Compare(tmp, a, b, CMPMODE::LT, N); SetCmpMask(tmp); Select<T, SELMODE::VSEL_CMPMASK_SPR>(z, a, b, 1, {})",
+        lambda a, b: np.where(a < b, a, b)[:64],
+        "float",
+    ),
+    Row(
+        "uint64_t kept; GatherMask(t, a, 3, false, 0, GatherMaskParams(1, kRepeats, 8, 0), kept);"
+        "z.SetValue(0, kept); z.SetValue(1, AscendCUtils::GetRsvdCnt())",
+        lambda a, b: [N // 4] * 2,
+        "int32_t",
+    ),
+    Row(
+        "WholeReduceSum(t, a, kLanes, kRepeats, 1, 1, 8); z.SetValue(0, GetReduceRepeatSumSpr<T>())",
+        lambda a, b: a.sum(),
+        "float",
+        low=0,
+        slack=4,
+    ),
+    *(
+        Row(
+            f"WholeReduceMax(t, a, kLanes, kRepeats, 1, 1, 8); T most, where; {name}(most, where);"
+            "z.SetValue(0, most); z.SetValue(1, std::bit_cast<uint32_t>(where))",
+            lambda a, b: [a.max(), a.argmax()],
+            "float",
+        )
+        for name in ("GetReduceMaxMinCount", "GetReduceRepeatMaxMinSpr")
+    ),
+    Row(
+        f"{INDICES} Sort32(u, a, at, 2); uint16_t lengths[] = {{32, 32, 0, 0}}, taken[4];"
+        "MrgSort(b, MrgSortSrcList<T>(u, u[64], u, u), MrgSort4Info(lengths, true, 3, 1));"
+        "GetMrgSortResult(taken[0], taken[1], taken[2], taken[3]); z.SetValue(0, taken[0]); z.SetValue(1, taken[1])",
+        lambda a, b: (a[:64].reshape(2, 32) >= a[:64].reshape(2, 32).min(1).max()).sum(1),
+        "float",
+        edges=False,
+    ),
+    Row(
+        "for (int i = 0; i < N; ++i) z.SetValue(i, ToFloat(ToBfloat16(a.GetValue(i))))",
+        lambda a, b: a.astype(ml_dtypes.bfloat16).astype(float),
+        "float",
+        slack=0,
     ),
 ]
 

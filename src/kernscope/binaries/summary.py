@@ -53,7 +53,7 @@ def _grouped(objects: list[Row], key: str) -> dict[str, list[Row]]:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{('s' if number != 1 else '')}"
 
 
 def _contents(objects: list[Row]) -> str:
@@ -65,7 +65,7 @@ def _contents(objects: list[Row]) -> str:
 
 def _form(code: Row) -> str:
     form = f"version {code['version']}" if code["version"] else code["format"]
-    return form + " (compressed)" * bool(code["compressed"])
+    return form + (" (compressed)" if code["compressed"] else "")
 
 
 def _each_target(objects: list[Row]) -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from kernscope.cli.compiling import build_options
+from kernscope.cli.build_options import build_options
 from kernscope.cli.reporting import handling_errors
 from kernscope.toolchain import BuildOptions, write_program
 

@@ -9,8 +9,8 @@ import click
 from kernscope.cli.outputs import check_target_file
 from kernscope.cli.reporting import reporting
 from kernscope.corefile.inspection import MemoryRequest, inspect_core, summary
-from kernscope.debugger.extension.values import dtype_named
 from kernscope.errors import UsageError
+from kernscope.formatting.values import dtype_named
 from kernscope.report import Report
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from kernscope.cli.compiling import build_options
-from kernscope.cli.launching import ARGUMENT_FORMS, Launch, launch_options
+from kernscope.cli.build_options import build_options
+from kernscope.cli.launch_options import ARGUMENT_FORMS, Launch, launch_options
 from kernscope.cli.reporting import handling_errors
-from kernscope.cli.running import ProgramCommand, run_options
+from kernscope.cli.run_options import ProgramCommand, run_options
 from kernscope.debugger.session import find_gdb, run_gdb
 from kernscope.simulation import RunOptions
 from kernscope.simulation.program import built_chip, is_program
@@ -36,7 +36,7 @@ def debug(
     """Debug a program or one kernel in gdb. It stops at each error; `help ascend` lists the commands."""
     find_gdb()
     build, options = replace(build, debug=True), replace(options, chip=build.chip)
-    flags = [*["--batch"] * batch, *(word for command in commands for word in ("-ex", command)), "--args"]
+    flags = [*(["--batch"] if batch else []), *(word for command in commands for word in ("-ex", command)), "--args"]
     if launch:
         with launch.prepared(files, arguments, build, options) as prepared:
             status = run_gdb([*flags, str(prepared.program), *prepared.arguments], prepared.options, prepared.symbols)

@@ -20,7 +20,7 @@ def _summary(report: Report) -> Iterator[Text | Table]:
     result = report.result
     components, pairs = Table.grid(padding=(0, 2)), Table.grid(padding=(0, 2))
     for name, version in result["components"].items():
-        shown = version + " (unknown)" * (name in result["unknown"])
+        shown = version + (" (unknown)" if name in result["unknown"] else "")
         components.add_row(TITLES[name], plain(shown, "bold"), plain(result["origins"][name], "dim"))
     for pair in result["pairs"]:
         names = " with ".join(TITLES[name] for name in pair["components"])

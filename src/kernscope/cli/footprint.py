@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from kernscope import footprint as library
-from kernscope.cli.compiling import build_options
+from kernscope.cli.build_options import build_options
 from kernscope.cli.reporting import reporting
 from kernscope.errors import UsageError
 from kernscope.report import Report

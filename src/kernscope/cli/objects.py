@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from kernscope.binaries import Inventory, find_device, locate_pc, read_binaries, visible_devices
-from kernscope.binaries.machine import variables_in_force
 from kernscope.binaries.objects_report import objects_report
+from kernscope.binaries.visible_gpus import variables_in_force
 from kernscope.cli.reporting import reporting, write_report
 from kernscope.errors import UsageError
 from kernscope.report import Finding, Report

@@ -125,11 +125,12 @@ def write_report(report: Report, form: str, stream: IO[str], summary: Summary | 
         stream.write(to_html(report, list(summary(report)) if summary else ()))
     else:
         from kernscope.report.terminal import console_for
-        from kernscope.report.text import print_report
+        from kernscope.report.text import print_report, status_line
 
         console = console_for(stream)
         with console.capture() as text:  # Rich would answer a broken pipe with status 1
-            print_report(report, console, list(summary(report)) if summary else ())
+            status = status_line(report.findings, report.command, report.status)
+            print_report(console, report.findings, [*(summary(report) if summary else ()), status])
         stream.write(text.get())
     stream.flush()
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from kernscope.cli.compiling import build_options
-from kernscope.cli.launching import ARGUMENT_FORMS, Launch, launch_options
+from kernscope.cli.build_options import build_options
+from kernscope.cli.launch_options import ARGUMENT_FORMS, Launch, launch_options
 from kernscope.cli.outputs import check_target_file
 from kernscope.cli.reporting import FORMATS, reporting, wants_pictures
-from kernscope.cli.running import ProgramCommand, run_options
+from kernscope.cli.run_options import ProgramCommand, run_options
 from kernscope.cli.sanitizer_options import sanitizer_options
 from kernscope.report import Report
 from kernscope.simulation import RunOptions, run_program, run_sources

@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 
 _KINDS_OF_TOOL = {
     "memcheck": {"out-of-bounds", "misaligned-access", "buffer-overflow", "use-after-free", "bad-free"},
-    "racecheck": {"pipe-race", "core-race"},
+    "racecheck": {"pipe-race", "core-race", "host-race"},
     "initcheck": {"uninitialized-read"},
     "synccheck": {"unpaired-flag"},
 }

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from kernscope import triage as library
-from kernscope.cli.compiling import build_options
+from kernscope.cli.build_options import build_options
 from kernscope.cli.reporting import reporting
 from kernscope.report import Report
 from kernscope.toolchain import BuildOptions
@@ -25,7 +25,7 @@ def summary(report: Report) -> Iterator["RenderableType"]:
     from kernscope.report.terminal import plain
 
     logs = report.result["logs"]
-    yield plain(f"verdict: {report.result['verdict']} ({logs} log{'s' * (logs != 1)} read)", "bold")
+    yield plain(f"verdict: {report.result['verdict']} ({logs} log{('s' if logs != 1 else '')} read)", "bold")
 
 
 @click.command()

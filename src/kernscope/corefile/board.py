@@ -54,7 +54,7 @@ def _fault(core_file: CoreFile, core: Core, offset: int | None) -> Iterator[Find
     )
     units = [f"{name} {value:#x}" for at, name in layout.UNIT_REGISTERS.items() if (value := core.registers.get(at))]
     facts = {"core": core.name, "device": core_file.device, "kernel": core_file.kernel, "pc_offset": offset}
-    notes = [*meaning.notes, *[", ".join(units)] * bool(units), "a core runs a few instructions past its fault"]
+    notes = [*meaning.notes, *([", ".join(units)] if units else []), "a core runs a few instructions past its fault"]
     advice = "" if core.location else "for the source line, give `--binary` a kernel file that was built with -g"
     places = [core.location] if core.location else []
     yield Finding(meaning.kind, "error", meaning.message, 1, places, facts | dict(meaning.facts), notes, advice)

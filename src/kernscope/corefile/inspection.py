@@ -7,10 +7,10 @@ from typing import Any
 
 from kernscope.corefile.board import board_findings
 from kernscope.corefile.reader import CoreFile, open_core
-from kernscope.debugger.extension.tables import table
-from kernscope.debugger.extension.values import decoded, memory_lines, npy_bytes, size_of
 from kernscope.errors import UsageError
 from kernscope.files import replacing
+from kernscope.formatting.tables import table
+from kernscope.formatting.values import decoded, memory_lines, npy_bytes, size_of
 from kernscope.report import Report
 
 _USUAL_COUNT = 64
@@ -60,10 +60,9 @@ def inspect_core(path: Path, *, binary: Path | None = None, memory: MemoryReques
 
 def summary(report: Report) -> Iterator[str]:
     if asked := report.result.get("memory"):
-        owner = f" of {asked['core']}" * bool(asked["core"])
-        yield f"{asked['space']}{owner}, {asked['count']} x {asked['dtype']}" + f", saved to {asked['saved']}" * bool(
-            asked["saved"]
-        )
+        owner = f" of {asked['core']}" if asked["core"] else ""
+        saved = f", saved to {asked['saved']}" if asked["saved"] else ""
+        yield f"{asked['space']}{owner}, {asked['count']} x {asked['dtype']}{saved}"
         yield from memory_lines(
             asked["address"], asked["values"], asked["dtype"], _LINE_BYTES // size_of(asked["dtype"])
         )

@@ -51,7 +51,7 @@ UNIT_REGISTERS = {
 
 
 def core_number(name: str) -> int:
-    return int(name[3:]) + FIRST_VECTOR_CORE[CHIP_A2_A3] * name.startswith("aiv")
+    return int(name[3:]) + (FIRST_VECTOR_CORE[CHIP_A2_A3] if name.startswith("aiv") else 0)
 
 
 def core_name(number: int, chip: int) -> str:

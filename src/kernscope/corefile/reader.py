@@ -60,7 +60,7 @@ class CoreFile:
         for memory in wanted:
             if 0 <= address - memory.address < memory.content.size:
                 return memory
-        owner = f" of {core}" * (space != "GM")
+        owner = f" of {core}" if space != "GM" else ""
         missing = f"{space} {address:#x}{owner}" if wanted else f"any {space}{owner}"
         raise UsageError(f"{self.name} does not hold {missing}", help="without `--memory`, its memories are listed")
 

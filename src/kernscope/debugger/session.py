@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from kernscope.chips.hardware import PIPES, SPACES
 from kernscope.errors import KernscopeError, MissingToolError
 from kernscope.report import Report
 from kernscope.report.text import findings_text
@@ -24,11 +25,11 @@ from kernscope.simulation.program import built_chip
 from kernscope.simulation.symbols import Symbols
 from kernscope.toolchain.layout import ADAPTER_FILE, OURS, SYSTEM_LIBRARY
 
-_EXTENSION = Path(__file__).with_name("extension")
+# gdb's Python has none of our dependencies, so the package is entered without running its __init__.py.
 _LOAD = (
-    "python import importlib.util as u, sys; "
-    f"s = u.spec_from_file_location('kernscope_gdb', {str(_EXTENSION / '__init__.py')!a}); "
-    "sys.modules[s.name] = u.module_from_spec(s); del u, s; import kernscope_gdb.start"
+    "python import sys, types; sys.modules['kernscope'] = types.ModuleType('kernscope'); "
+    f"sys.modules['kernscope'].__path__ = [{str(Path(__file__).parent.parent)!a}]; "
+    "import kernscope.debugger.extension.start"
 )
 # gdb's `*` stops at a slash.
 _SKIPPED = [f"{root}{'/*' * depth}" for root in ("kernscope/device", "include/c++") for depth in range(1, 6)]
@@ -51,7 +52,7 @@ def run_gdb(arguments: Sequence[str], options: RunOptions = RunOptions(), symbol
     gdb, (ours, theirs) = find_gdb(), socket.socketpair()
     with Channel() as channel, ours, theirs:
         server = _Server(options, symbols or Symbols())
-        setup = {"socket": theirs.fileno(), **_NOT_THE_USERS}
+        setup = {"socket": theirs.fileno(), "spaces": SPACES, "pipes": PIPES, **_NOT_THE_USERS}
         environment = os.environ | channel.environment(options) | {"KERNSCOPE_DEBUGGER": json.dumps(setup)}
         process = subprocess.Popen(
             [gdb, "-q", "-iex", _LOAD, *arguments], env=environment, pass_fds=[channel.descriptor, theirs.fileno()]

@@ -217,4 +217,4 @@ def _number(value: float) -> str:
 
 
 def _listed(items: Sequence[object]) -> str:
-    return ", ".join(map(str, items[:_LISTED])) + ", ..." * (len(items) > _LISTED)
+    return ", ".join(map(str, items[:_LISTED])) + (", ..." if len(items) > _LISTED else "")

@@ -108,7 +108,13 @@ def _band(layers: Sequence[_Layer], difference: bool) -> Image.Image:
     first = layers[0].tensor
     shape = " x ".join(map(str, first.shape or (first.values.size,)))
     title = f"checkpoint {first.desc}{', |A - B|' * difference}: {first.dtype} [{shape}] in {first.position}"
-    _write(band, _MARGIN, 0, title + f" (first {len(tiles)} of {len(blocks)} blocks)" * (len(blocks) > len(tiles)), 16)
+    _write(
+        band,
+        _MARGIN,
+        0,
+        title + (f" (first {len(tiles)} of {len(blocks)} blocks)" if len(blocks) > len(tiles) else ""),
+        16,
+    )
     _legend(band, scale, ramp, {int(kind) for tile in tiles for kind in np.unique(tile.classes)})
     for number, (tile, image) in enumerate(zip(tiles, images, strict=True)):
         x, y = _MARGIN + number % columns * across, top + number // columns * down

@@ -99,4 +99,4 @@ def block_name(core: str | None, block: int | None) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}{('s' if count != 1 else '')}"

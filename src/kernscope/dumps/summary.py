@@ -34,7 +34,7 @@ def runs_of(mask: Array) -> list[list[int]]:
 
 def runs_text(runs: Sequence[Sequence[int]], count: int) -> str:
     words = [str(first) if first == last else f"{first}-{last}" for first, last in runs]
-    return ", ".join(words + ["..."] * (sum(last - first + 1 for first, last in runs) < count))
+    return ", ".join(words + (["..."] if sum(last - first + 1 for first, last in runs) < count else []))
 
 
 def non_finite_text(entry: dict[str, Any]) -> str:
@@ -123,7 +123,7 @@ def _non_finite(tensors: Sequence[Tensor], entries: Sequence[dict[str, Any]]) ->
         return []
     _, first, entry = min(affected, key=lambda item: item[0])
     checkpoints = sorted({tensor.desc for _, tensor, _ in affected})
-    listed = ", ".join(map(str, checkpoints[:_RUNS_LISTED])) + ", ..." * (len(checkpoints) > _RUNS_LISTED)
+    listed = ", ".join(map(str, checkpoints[:_RUNS_LISTED])) + (", ..." if len(checkpoints) > _RUNS_LISTED else "")
     return [
         Finding(
             "non-finite",

@@ -39,7 +39,7 @@ def show_summary(report: Report) -> Iterator[Text]:
 
 def export_summary(report: Report) -> Iterator[Text]:
     if names := [entry["name"] for entry in report.result["tensors"]]:
-        listed = ", ".join(names[:4]) + ", ..." * (len(names) > 4)
+        listed = ", ".join(names[:4]) + (", ..." if len(names) > 4 else "")
         yield plain(f"wrote {plural(len(names), 'array')} to {report.result['file']}: {listed}")
 
 

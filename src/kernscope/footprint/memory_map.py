@@ -51,5 +51,5 @@ def _bar(
         else:
             overlaps = any(base < high and low < end for base, end in shared)
             bar.append(*(("▒", "yellow") if overlaps else ("█", "green")))
-    remarks = ", somewhere in this range" * (site["form"] == "bounded") + ", overlaps" * bool(shared)
+    remarks = (", somewhere in this range" if site["form"] == "bounded" else "") + (", overlaps" if shared else "")
     return bar + plain(f" {span[0]:#07x}..{span[1]:#07x} {Path(site['file']).name}:{site['line']}{remarks}")

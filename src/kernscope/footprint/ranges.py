@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from kernscope.chips.hardware import SPACES
 from kernscope.toolchain.rewrite.tokens import unescaped
 
-SPACES = ("", "GM", "UB", "L1", "L0A", "L0B", "L0C", "BT", "FB")
 """In the order of kernscope::Space. The first stands for a valid extent."""
 
 _MARK = re.compile(r'__asm__ __volatile__\("# kernscope mark" :  : "X" (.*)\);')

@@ -91,7 +91,7 @@ def _doubt(site: Site) -> Iterator[Finding]:
         message = f"this binding may reach {site.space} {bound.base:#x}..{bound.end:#x}, through {source}"
     else:
         return
-    notes = ["no input that was tried gets there, and none is ruled out"] * (site.form == "bounded")
+    notes = ["no input that was tried gets there, and none is ruled out"] if site.form == "bounded" else []
     facts = {"space": site.space, "value": source}
     yield Finding("unbounded-address", "warning", message, 1, _place(site), facts, notes, _ADVICE)
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from kernscope.chips.hardware import SPACES
 from kernscope.errors import CompileError
 from kernscope.footprint.instrumenting import SLOT_ENTRY, Instrumented
-from kernscope.footprint.ranges import SPACES
 from kernscope.toolchain.compiler import run_tool
 
 _MOST_NUMBERS = 24
@@ -43,7 +43,7 @@ def witnesses(build: Instrumented, capacities: Mapping[str, int], blocks: int | 
         names = [parameter.name for parameter in kernel.parameters] if kernel else []
         for line in _output(build, main).splitlines():
             space, end, size, argument, value, block, number, file = line.split(" ", 7)
-            inputs = _inputs(int(argument), int(value), names) + f" on block {block}" * bool(blocks)
+            inputs = _inputs(int(argument), int(value), names) + (f" on block {block}" if blocks else "")
             yield Witness(file, int(number), SPACES[int(space)], int(end), int(size), inputs)
 
 

@@ -27,7 +27,7 @@ class Parameter:
 
 def check_count(kernel: str, names: Sequence[str], arguments: Sequence[object]) -> None:
     if len(arguments) != len(names):
-        wanted = f"{len(names)} argument{'s' * (len(names) != 1)} ({', '.join(names)})"
+        wanted = f"{len(names)} argument{('s' if len(names) != 1 else '')} ({', '.join(names)})"
         raise UsageError(
             f"`{kernel}` takes {wanted}, but the launch gives {len(arguments)}",
             help="give the block count first, then one argument for each parameter",

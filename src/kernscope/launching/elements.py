@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from kernscope.chips.hardware import rows_of
 from kernscope.errors import UsageError
 from kernscope.toolchain.layout import INCLUDE
 
@@ -29,18 +30,19 @@ class ElementType:
         return dtype == self.numpy or dtype in self.stand_ins
 
 
+_STAND_INS = {
+    "bool": ("int8", "uint8"),
+    "int4": ("int8", "uint8", "int32"),
+    "int8": ("bool",),
+    "uint8": ("bool",),
+    "bfloat16": ("uint16", "void16"),
+}
 ELEMENT_TYPES = (
-    ElementType("bool", "bool", "DT_BOOL", ("int8", "uint8")),
-    ElementType("int4b_t", "int4", "DT_INT4", ("int8", "uint8", "int32")),
-    ElementType("int8_t", "int8", "DT_INT8", ("bool",)),
-    ElementType("uint8_t", "uint8", "DT_UINT8", ("bool",)),
-    *(ElementType(f"int{bits}_t", f"int{bits}", f"DT_INT{bits}") for bits in (16, 32, 64)),
-    *(ElementType(f"uint{bits}_t", f"uint{bits}", f"DT_UINT{bits}") for bits in (16, 32, 64)),
-    ElementType("half", "float16", "DT_FLOAT16"),
-    ElementType("bfloat16_t", "bfloat16", "DT_BF16", ("uint16", "void16")),
-    ElementType("float", "float32", "DT_FLOAT"),
-    ElementType("double", "float64", "DT_DOUBLE"),
-    ElementType("complex64", "complex64", "DT_COMPLEX64"),
+    *(
+        ElementType(cpp, numpy, macro, _STAND_INS.get(numpy, ()))
+        for _, cpp, numpy, macro, *_ in rows_of("element_types")
+    ),
+    ElementType("complex64", "complex64", "DT_COMPLEX64"),  # kernels only move it, as a struct
 )
 _ALIASES = {"float16_t": "half", "float32_t": "float", "int": "int32_t", "unsigned": "uint32_t"}
 _BY_CPP_NAME = {element.cpp: element for element in ELEMENT_TYPES}

@@ -14,12 +14,12 @@ from typing import Any, Self
 from kernscope.errors import InputError, Interrupted, UsageError
 from kernscope.launching import simpler
 from kernscope.launching.binding import Parameter, bind, check_count
-from kernscope.launching.driver import ParameterSymbols
 from kernscope.launching.elements import described
-from kernscope.launching.layouts import Layouts, layouts_of
+from kernscope.launching.generated_main import ParameterSymbols
 from kernscope.launching.project import Project
 from kernscope.launching.request import Request
 from kernscope.launching.server import Server
+from kernscope.launching.struct_layouts import Layouts, layouts_of
 from kernscope.launching.tiling import Tiling, make_tiling
 from kernscope.report import Report
 from kernscope.simulation.channel import Record

@@ -10,10 +10,10 @@ from pathlib import Path
 from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
 from kernscope.launching import simpler
 from kernscope.launching.declarations import Declarations, has_default_branch
-from kernscope.launching.driver import LINK_FLAGS, driver_text
 from kernscope.launching.elements import element_named
 from kernscope.launching.entries import find_entry
 from kernscope.launching.freshness import Freshness
+from kernscope.launching.generated_main import LINK_FLAGS, driver_text
 from kernscope.launching.host_tiling import HostTilings, default_places, places_registering
 from kernscope.launching.templates import KeyTemplate
 from kernscope.toolchain import BuildOptions

@@ -1,4 +1,4 @@
-"""One launch as a file; ops/serving/serving.cpp reads it, and writes the outputs back into it."""
+"""One launch as a file; host/serving/serving.cpp reads it, and writes the outputs back into it."""
 
 import struct
 from dataclasses import dataclass

@@ -4,6 +4,7 @@ import numbers
 import re
 import struct
 from collections.abc import Sequence
+from ctypes import LittleEndianStructure, c_int32, c_uint8, c_uint32, c_uint64
 from pathlib import Path
 
 from kernscope.errors import UsageError
@@ -18,8 +19,24 @@ _DTYPES = (
     *("float32", "float16", "int32", "int16", "int8", "uint8"),
     *("bfloat16", "int64", "uint64", "uint16", "uint32", "bool"),
 )
-_TENSOR = struct.Struct("<4QiIB3x5I8x5I36x")
+_NO_TASK = 2**64 - 1
 _CORES = {"aiv": "__vector__", "aic": "__cube__", "mix": "__mix__(1, 2)"}
+
+
+class _Tensor(LittleEndianStructure):
+    _fields_ = (
+        ("address", c_uint64),
+        ("bytes", c_uint64),
+        ("owning_task", c_uint64),
+        ("start_offset", c_uint64),
+        ("version", c_int32),
+        ("axes", c_uint32),
+        ("dtype", c_uint8),
+        ("shape", c_uint32 * _MOST_AXES),
+        ("cached_extent", c_uint64),
+        ("strides", c_uint32 * _MOST_AXES),
+        ("padding", c_uint8 * 36),
+    )
 
 
 def follows_convention(source: str, entry: str | None, has_kernels: bool) -> bool:
@@ -62,6 +79,8 @@ def _tensor(argument: object, slot: int) -> Structure:
         wanted = f"a number, or an array of up to {_MOST_AXES} dimensions in one of {', '.join(_DTYPES)}"
         raise UsageError(f"argument {slot + 1} of `{ENTRY}` is {described(argument)}", help=f"pass {wanted}")
     strides = [array[(slice(0, 1),) * (axis + 1)].size for axis in range(array.ndim)]
-    unused = [0] * (_MOST_AXES - array.ndim)
-    head = (0, array.nbytes, 2**64 - 1, 0, 0, array.ndim, _DTYPES.index(array.dtype.name))
-    return Structure(_TENSOR.pack(*head, *array.shape, *unused, *strides, *unused), {0: argument})
+    tensor = _Tensor(bytes=array.nbytes, owning_task=_NO_TASK, axes=array.ndim, dtype=_DTYPES.index(array.dtype.name))
+    tensor.cached_extent = array.size
+    tensor.shape[: array.ndim] = array.shape
+    tensor.strides[: array.ndim] = strides
+    return Structure(bytes(tensor), {_Tensor.address.offset: argument})

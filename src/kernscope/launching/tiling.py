@@ -8,7 +8,7 @@ from typing import Any
 from kernscope.errors import UsageError
 from kernscope.launching.arrays import as_array
 from kernscope.launching.elements import described, is_number, number_bytes
-from kernscope.launching.layouts import Field, Layout, Layouts
+from kernscope.launching.struct_layouts import Field, Layout, Layouts
 
 _MOST_LISTED = 40
 

@@ -5,7 +5,8 @@ import math
 from dataclasses import asdict, replace
 from typing import Any
 
-from kernscope.report.model import SCHEMA, Finding, Frame, Location, Report
+from kernscope.report.finding import Finding, Frame, Location
+from kernscope.report.model import SCHEMA, Report
 
 
 def to_json(report: Report) -> str:

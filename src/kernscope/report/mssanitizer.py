@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from kernscope.report.model import Finding, Location, Report
+from kernscope.report.finding import Finding, Location
+from kernscope.report.model import Report
 from kernscope.report.numbers import spans
 
 _TOOLS = "memcheck racecheck initcheck synccheck"

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from kernscope.report.finding import Finding, Frame, Location
 from kernscope.report.json_format import dump_json
 from kernscope.report.kinds import explanations
-from kernscope.report.model import Finding, Frame, Location, Report
+from kernscope.report.model import Report
 
 
 def to_sarif(report: Report) -> str:

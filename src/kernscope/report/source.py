@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from kernscope.report.model import Frame, Location
+from kernscope.report.finding import Frame, Location
 
 
 def shown_path(file: str) -> str:

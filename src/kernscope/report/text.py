@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from kernscope.report.model import Finding, Location, Report
+from kernscope.report.finding import Finding, Location
 from kernscope.report.terminal import console_for, plain
 
 _COLOUR = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
@@ -18,9 +18,9 @@ _LONGEST_UNDERLINE = 60
 _CALLERS_SHOWN = 4
 
 
-def to_text(report: Report) -> str:
+def to_text(findings: Sequence[Finding], command: str, status: str) -> str:
     stream = io.StringIO()
-    print_report(report, console_for(stream))
+    print_report(console_for(stream), findings, [status_line(findings, command, status)])
     return stream.getvalue()
 
 
@@ -28,15 +28,14 @@ def findings_text(findings: Sequence[Finding]) -> str:
     return "".join(f"{line.plain}\n" for finding in findings for line in (*_finding(finding), Text()))
 
 
-def print_report(report: Report, console: Console, summary: Sequence[RenderableType] = ()) -> None:
-    """Print the findings, then the command's own `summary` of its result, then the status."""
-    for finding in report.findings:
+def print_report(console: Console, findings: Sequence[Finding], summary: Sequence[RenderableType]) -> None:
+    """`summary` is what a command says of its result, and ends with the status line."""
+    for finding in findings:
         for line in _finding(finding):
             console.print(line, soft_wrap=True)
         console.print()
     for part in summary:
         console.print(part, soft_wrap=isinstance(part, str | Text))
-    console.print(status_line(report), soft_wrap=True)
 
 
 def _finding(finding: Finding) -> Iterator[Text]:
@@ -82,12 +81,12 @@ def _callers(places: Sequence[Location]) -> Iterator[str]:
         yield f"in {stack[0].function}, called from {', from '.join(callers)}"
 
 
-def status_line(report: Report) -> Text:
-    counts = Counter(finding.severity for finding in report.findings)
-    tally = ", ".join(f"{n} {name}{'s' * (n != 1)}" for name in ("error", "warning") if (n := counts[name]))
+def status_line(findings: Sequence[Finding], command: str, status: str) -> Text:
+    counts = Counter(finding.severity for finding in findings)
+    tally = ", ".join(f"{n} {name}{'s' if n != 1 else ''}" for name in ("error", "warning") if (n := counts[name]))
     words, style = {
         "clean": ("no errors" + (f", {tally}" if tally else ""), "bold green"),
         "findings": (tally, "bold red"),
         "incomplete": ("incomplete", "bold red"),
-    }[report.status]
-    return Text.assemble((f"kernscope {report.command}: ", "bold"), (words, style))
+    }[status]
+    return Text.assemble((f"kernscope {command}: ", "bold"), (words, style))

@@ -1,4 +1,4 @@
-"""The socket on which a checked program sends its records; machine/channel.cpp is the other end."""
+"""The socket on which a checked program sends its records; support/channel.cpp is the other end."""
 
 import contextlib
 import json

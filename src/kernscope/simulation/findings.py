@@ -61,7 +61,8 @@ def _with_count(group: _Group) -> Finding:
     finding = group.finding
     seen = {kind: sorted(blocks) for kind, blocks in group.blocks.items() if blocks}
     where = " and ".join(
-        f"{'cube ' * (kind == 'aic')}block{'s' * (len(blocks) > 1)} {_ranges(blocks)}" for kind, blocks in seen.items()
+        f"{('cube ' if kind == 'aic' else '')}block{('s' if len(blocks) > 1 else '')} {_ranges(blocks)}"
+        for kind, blocks in seen.items()
     )
     if seen:
         finding.facts["blocks"] = seen
@@ -73,7 +74,7 @@ def _with_count(group: _Group) -> Finding:
 
 def _ranges(numbers: list[int]) -> str:
     parts = spans(numbers)
-    return ", ".join(parts[:8]) + " and more" * (len(parts) > 8)
+    return ", ".join(parts[:8]) + (" and more" if len(parts) > 8 else "")
 
 
 def _without_fallout(findings: list[Finding]) -> list[Finding]:

@@ -8,8 +8,8 @@ from kernscope.dumps.layouts import form_of
 
 CHECKS = (
     *("out-of-bounds", "misaligned-access", "buffer-overflow", "use-after-free", "bad-free", "leak", "unused-memory"),
-    *("uninitialized-read", "pipe-race", "core-race", "unpaired-flag", "bad-argument", "dump-overflow"),
-    "no-launch",
+    *("uninitialized-read", "pipe-race", "core-race", "host-race", "unpaired-flag", "bad-argument"),
+    *("dump-overflow", "no-launch"),
 )
 """The kinds that can be switched off or suppressed. The others end the run."""
 
@@ -44,13 +44,13 @@ class RunOptions:
     """Report only what this block ran into."""
 
     def settings(self) -> str:
-        """The words that machine/settings.cpp reads."""
+        """The words that support/settings.cpp reads."""
         chip = find_chip(self.chip)
         words: dict[str, object] = {"chip": chip.name, "cube_cores": chip.cube_cores, "vector_cores": chip.vector_cores}
         for space, buffer in chip.buffers.items():
             words |= {f"{space}.capacity": buffer.capacity, f"{space}.alignment": buffer.alignment}
         words |= {"seed": self.seed, "fill": self.fill, "step_limit": self.step_limit}
-        words["check_races"] = int(not {"pipe-race", "core-race"} <= self.disabled)
+        words["check_races"] = int(not {"pipe-race", "core-race", "host-race"} <= self.disabled)
         words["check_unused"] = int(self.check_unused_memory)
         words |= {"core_file": int(self.core_file is not None), "timeline": int(self.timeline)}
         if self.cann is not None:

@@ -21,7 +21,7 @@ _MOST_HELD = 8 << 20
 
 
 class Printer:
-    """The output of one process; ops/printing/records.cpp is the other end."""
+    """The output of one process; frontends/printing/records.cpp is the other end."""
 
     def __init__(self, options: RunOptions) -> None:
         self._options = options
@@ -132,7 +132,7 @@ class Printer:
     def _report(self, call: Record, kind: str, fault: str, note: str, help: str, **facts: object) -> None:
         key, site = (call["site"], kind), self._sites[call["site"]]
         if key not in self._findings:
-            lost = " is lost" * (kind == "dump-overflow")
+            lost = " is lost" if kind == "dump-overflow" else ""
             self._blocks[key] = set()
             self._findings[key] = {
                 "kind": kind,

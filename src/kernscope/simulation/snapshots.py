@@ -30,7 +30,8 @@ class Snapshot:
                 self._cores.append(record)
             case "snapshot-memory":
                 self._writer.begin_memory(record["space"], record["core"], record["address"])
-                self._allocations += [record] * (not record["core"])
+                if not record["core"]:
+                    self._allocations.append(record)
             case "snapshot-bytes":
                 self._writer.write(record["payload"])
             case "snapshot-undefined":

@@ -10,12 +10,12 @@ from kernscope.errors import CompileError, InputError
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import Compiler, run_tool
 from kernscope.toolchain.core_kinds import VECTOR_ONLY, Build, Cores, infer_cores
+from kernscope.toolchain.forwarding_headers import forwarding_headers
 from kernscope.toolchain.included import included_files
-from kernscope.toolchain.layout import INCLUDE
+from kernscope.toolchain.layout import DEVICE, INCLUDE
 from kernscope.toolchain.options import BuildOptions
 from kernscope.toolchain.rewrite import CoreKind, Rewritten, rewrite
 from kernscope.toolchain.runtime import source_digest
-from kernscope.toolchain.single_headers import single_headers
 
 LARGEST_SOURCE = 64 << 20
 _PRELUDE = INCLUDE / "kernscope" / "prelude.h"
@@ -106,7 +106,7 @@ class Unit:
             *(f"-D{define}" for define in options.defines),
             *(f"-I{folder.absolute()}" for folder in options.include_dirs),
             *options.flags,
-            *("-idirafter", single_headers()),
+            *("-idirafter", forwarding_headers()),
             *("-xc++", self.source.absolute()),
         )
         self.included.update(included_files(preprocessed))
@@ -120,7 +120,9 @@ class Unit:
             f"-D__CCE_AICORE__={chip.architecture // 10}",
         ]
         sizes = [f"-DKERNSCOPE_{space}_BYTES={buffer.capacity}" for space, buffer in chip.buffers.items()]
-        return [*_FLAGS, *self.mode, "-g" if self.options.debug else "-g1", *macros, *sizes, f"-I{INCLUDE}"]
+        # Searched last, so that folders such as arch/ and support/ never hide the user's own.
+        folders = [f"-I{INCLUDE}", "-idirafter", str(DEVICE)]
+        return [*_FLAGS, *self.mode, "-g" if self.options.debug else "-g1", *macros, *sizes, *folders]
 
     def _prelude(self) -> Path:
         def make(folder: Path) -> None:

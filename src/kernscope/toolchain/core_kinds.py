@@ -1,6 +1,6 @@
 """Which cores a kernel runs on when it does not say: those whose units its object code calls.
 
-Each instance of such a kernel has two bytes in its object file, `inferred_cores` of kernscope/launch.h, which are
+Each instance of such a kernel has two bytes in its object file, `inferred_cores` of abi/launch.h, which are
 filled in here.
 """
 

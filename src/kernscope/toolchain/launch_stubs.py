@@ -30,7 +30,7 @@ def with_launch_stubs(defines: Sequence[str], unit: Rewritten) -> str:
             value if _by_value(each) else f"::kernscope::ByPointer{{{value}}}"
             for each, value in zip(kernel.parameters, passed, strict=True)
         )
-        call = f"::kernscope::configure_blocks(kernscope_blocks); ::{kernel.name}({arguments});"
+        call = f"::kernscope::configure_on_stream(kernscope_blocks, kernscope_stream); ::{kernel.name}({arguments});"
         stubs.append(f"{_signature(kernel)} {{ {call} return 0; }}\n")
     return "".join([unit.text, '\n# 1 "<kernscope>"\n', *stubs])
 
@@ -45,5 +45,5 @@ def _by_value(parameter: Parameter) -> bool:
 
 def _signature(kernel: KernelEntry) -> str:
     parameters = [each.declaration if _by_value(each) else f"const void* {each.name}" for each in kernel.parameters]
-    listed = ", ".join(["uint32_t kernscope_blocks", "void*", *parameters])
+    listed = ", ".join(["uint32_t kernscope_blocks", "void* kernscope_stream", *parameters])
     return f'extern "C" uint32_t aclrtlaunch_{kernel.name}({listed})'

@@ -1,7 +1,8 @@
 """The machine's shared libraries, built on first use for this host's processor and kept in the cache.
 
-The core library is always linked. Each folder of device/ops is a library of its own, built only for a program that
-calls into its namespace, so that a vector kernel never waits for the cube unit to compile.
+The core library is always linked: it holds the sources that lie directly in a layer's folder. Each deeper folder is a
+library of its own, built only for a program that calls into the namespace of that name, so that a vector kernel never
+waits for the cube unit to compile.
 """
 
 import json
@@ -17,7 +18,6 @@ from kernscope.toolchain.cache import cached, digest, is_cached
 from kernscope.toolchain.compiler import Compiler
 from kernscope.toolchain.layout import DEVICE, INCLUDE
 
-_CORE_FOLDERS = ("machine", "checks", "host")
 # Levels, and not `native`, so that a built program runs on other processors too. host/processor.cpp checks at start.
 _LEVELS = {
     "x86-64-v4": {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"},
@@ -26,8 +26,8 @@ _LEVELS = {
 }
 _READ_BY_GDB = "inspection.cpp"
 _INCLUDE_LINE = re.compile(rb'^#include "(.+)"', re.MULTILINE)
-_FLAGS = (
-    *("-std=c++20", "-O2", "-ftree-vectorize", "-fvect-cost-model=dynamic", "-fPIC", "-fno-semantic-interposition"),
+PORTABLE_FLAGS = (
+    *("-std=c++20", "-O2", f"-I{DEVICE}", "-fPIC", "-fno-semantic-interposition"),
     "-fno-plt",
     "-fno-omit-frame-pointer",  # stacks are walked through it
     *("-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"),
@@ -38,12 +38,12 @@ _FLAGS = (
 def runtime_libraries(compiler: Compiler, objects: Iterable[Path]) -> list[Path]:
     """The libraries that these objects need, those that depend on others first."""
     families = _families_called(b"".join(path.read_bytes() for path in objects))
-    core = _library(compiler, "kernscope", _sources(*_CORE_FOLDERS), [])
+    core = _library(compiler, "kernscope", sorted(DEVICE.glob("*/*.cpp")), [])
     built: dict[str, Path] = {}
 
     def build(family: str) -> Path:
         if family not in built:
-            sources = _sources(f"ops/{family}")
+            sources = sorted(_families()[family].glob("*.cpp"))
             compiled = _compile_all(compiler, sources)
             needed = _families_called(b"".join(path.read_bytes() for path in compiled)) - {family}
             built[family] = _library(compiler, f"kernscope_{family}", sources, [*map(build, sorted(needed)), core])
@@ -82,18 +82,18 @@ def _includes(path: Path) -> frozenset[Path]:
     return frozenset(found for name in names for root in (INCLUDE, DEVICE) if (found := root / name).is_file())
 
 
-def _sources(*folders: str) -> list[Path]:
-    return sorted(path for folder in folders for path in (DEVICE / folder).glob("*.cpp"))
+@cache
+def _families() -> dict[str, Path]:
+    return {source.parent.name: source.parent for source in DEVICE.glob("*/*/**/*.cpp")}
 
 
 def _families_called(code: bytes) -> set[str]:
-    names = [folder.name for folder in (DEVICE / "ops").iterdir()]
-    return {name for name in names if re.search(rb"_ZNK?9kernscope%d%b" % (len(name), name.encode()), code)}
+    return {name for name in _families() if re.search(rb"_ZNK?9kernscope%d%b" % (len(name), name.encode()), code)}
 
 
 def _flags(compiler: Compiler) -> list[str]:
     tuned = [f"-march={_processor_level()}"] if compiler.native and compiler.target.startswith("x86_64") else []
-    return [*_FLAGS, *tuned, *extra_runtime_flags()]
+    return [*PORTABLE_FLAGS, "-ftree-vectorize", "-fvect-cost-model=dynamic", *tuned, *extra_runtime_flags()]
 
 
 @cache
@@ -110,7 +110,7 @@ def _object_key(compiler: Compiler, source: Path) -> str:
 def _compile_all(compiler: Compiler, sources: list[Path]) -> list[Path]:
     def compile_one(source: Path) -> Path:
         def make(folder: Path) -> None:
-            flags = [*_flags(compiler), *["-g"] * (source.name == _READ_BY_GDB), f"-I{INCLUDE}", f"-I{DEVICE}"]
+            flags = [*_flags(compiler), *(["-g"] if source.name == _READ_BY_GDB else [])]
             compiler.run(*flags, "-c", source, "-o", folder / "part.o")
 
         return cached("parts", _object_key(compiler, source), make) / "part.o"

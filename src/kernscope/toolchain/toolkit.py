@@ -33,7 +33,7 @@ def toolkit_folder() -> Path:
             for name, module in _FORWARDED.items()
         }
         files["chips"] = "".join(f"{name}\n" for name in chip_names())
-        files["bin/bisheng"] = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m kernscope.cli.compiler "$@"\n'
+        files["bin/bisheng"] = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m kernscope.cli.bisheng "$@"\n'
         for name, text in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text)

@@ -110,7 +110,7 @@ def _place_pc(conclusion: Conclusion, timeline: Timeline, binary_size: int | Non
     if abs(offset) < (binary_size or _LARGER_THAN_ANY_KERNEL):
         facts["pc_in"] = "binary" if binary_size else "unknown"
         conclusion.notes.append(
-            f"the pc is {offset:#x} from the entry of {named}" + ", inside its binary" * bool(binary_size)
+            f"the pc is {offset:#x} from the entry of {named}" + (", inside its binary" if binary_size else "")
         )
         return
     facts["pc_in"] = "outside"

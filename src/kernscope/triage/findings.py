@@ -58,7 +58,7 @@ def _finding(conclusion: Conclusion, role: Role, severity: Severity) -> Finding:
     locations += [other.location(label) for other, label in conclusion.evidence] + conclusion.sources
     facts = {name: value for name, value in conclusion.facts.items() if name not in _INTERNAL}
     summary = ", ".join(f"{name.replace('_', ' ')} {facts[name]}" for name in _SHOWN if name in facts)
-    notes = [summary] * bool(summary) + conclusion.notes
+    notes = ([summary] if summary else []) + conclusion.notes
     advice = conclusion.help or standard_advice(conclusion.kind)
     return Finding(conclusion.kind, severity, conclusion.message, event.count, locations, facts, notes, advice, role)
 
@@ -87,11 +87,13 @@ def _fallout(events: list[Event], cause: Event, timeline: Timeline) -> Iterator[
     yield from sorted(steps.values(), key=lambda step: step.role != "alternative")
     if unknown:
         count = sum(event.count for event in unknown)
-        lines = [event.location("before the cause" * (event.order < cause.order)) for event in unknown[:_LINES_SHOWN]]
-        message = f"{count} error line{'s' * (count != 1)} that no rule knows"
+        lines = [
+            event.location("before the cause" if event.order < cause.order else "") for event in unknown[:_LINES_SHOWN]
+        ]
+        message = f"{count} error line{('s' if count != 1 else '')} that no rule knows"
         yield Finding("unknown-error", "note", message, count, lines, _place(unknown[0]), role="fallout")
     if spare:
-        message = f"{spare} more error line{'s' * (spare != 1)}: tracebacks, bookkeeping and later steps"
+        message = f"{spare} more error line{('s' if spare != 1 else '')}: tracebacks, bookkeeping and later steps"
         yield Finding("follow-on-error", "note", message, spare, role="fallout")
 
 

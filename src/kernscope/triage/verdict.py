@@ -131,8 +131,9 @@ def _rank_that_failed_first(event: Event, timeline: Timeline) -> Event | None:
             if other.meaning.kind or other.order < event.order:
                 culprits.append(other)
         elif other.weight >= Weight.CODE and other not in waiters and (gap or 0) > _CLEARLY_EARLIER_SECONDS:
-            different = any(other.facts.get(name, value) != value for name, value in _place(event))
-            culprits += [other] * different
+            elsewhere = any(other.facts.get(name, value) != value for name, value in _place(event))
+            if elsewhere:
+                culprits.append(other)
     if not culprits:
         return None
     first = culprits[0]
@@ -162,7 +163,8 @@ def _leave_undetermined(conclusion: Conclusion, timeline: Timeline) -> None:
 def _gather_facts(conclusion: Conclusion, timeline: Timeline) -> None:
     event, facts = conclusion.event, conclusion.facts
     names = ["error_code", "device", "rank"]
-    names += ["kernel"] * (conclusion.kind in (*_ON_A_CORE, "aicpu-error", "undetermined"))
+    if conclusion.kind in (*_ON_A_CORE, "aicpu-error", "undetermined"):
+        names.append("kernel")
     if conclusion.kind in _ON_A_CORE:
         records = timeline.related(event, lambda other: other.meaning.core_fault and "core" in other.facts)
         if records and "core" not in facts:

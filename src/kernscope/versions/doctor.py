@@ -8,7 +8,7 @@ from kernscope.errors import InputError
 from kernscope.reading.files import read_reports
 from kernscope.reading.text import clean_lines
 from kernscope.report import Finding, Location, Report
-from kernscope.report.model import Severity
+from kernscope.report.finding import Severity
 from kernscope.versions.installed import files_under, machine_lines, numbered
 from kernscope.versions.judging import Component, Pair, is_known, judge_pairs, settle
 from kernscope.versions.model import TITLES, Outcome

@@ -1,4 +1,1 @@
-"""What runs inside gdb's own Python, which may be as old as 3.8 and has the standard library only.
-
-`values` and `tables` do not import gdb, and serve core files too.
-"""
+"""What runs inside gdb's own Python, which may be as old as 3.8 and has the standard library only."""

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import gdb
 
+from kernscope.formatting.tables import table
+
 from . import machine, stops
 from .frames import place_of, user_frames
 from .registry import command, group, number
-from .tables import table
 
 group("ascend info", "Show the state of the virtual NPU.")
 group("breakpoint", "Breakpoints, under msDebug's names.")
@@ -74,7 +75,7 @@ def registers(*_: str) -> None:
     mask = f"counter mode, {low} elements" if held["counter_mask"] else f"high {high:#018x}, low {low:#018x}"
     atomic = machine.enum_name(held["atomic"]).lower()
     print(f"mask    {mask}")
-    print(f"atomic  {atomic}" + f", {machine.enum_name(held['atomic_type']).lower()}" * (atomic != "none"))
+    print(f"atomic  {atomic}" + (f", {machine.enum_name(held['atomic_type']).lower()}" if atomic != "none" else ""))
     print("events  " + ("\n        ".join(core.flags_set()) or "none is set"))
 
 
@@ -106,7 +107,7 @@ def break_at(where: str, scope: str = "", index: str = "") -> None:
     """
     if where == "launch":
         stops.launch_stops.add(scope)
-        print(f"Will stop at each launch{f' of {scope}' * bool(scope)}; `ascend delete` undoes that")
+        print(f"Will stop at each launch{(f' of {scope}' if scope else '')}; `ascend delete` undoes that")
     elif scope in ("aiv", "aic", "block") and index:
         gdb.execute(f"break {where} if $_{scope}() == {number(index)}")
     elif not scope:

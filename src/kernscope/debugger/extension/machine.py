@@ -9,11 +9,13 @@ from typing import Any
 
 import gdb
 
-from .frames import place_among
-from .values import decoded, size_of
+from kernscope.formatting.values import decoded, size_of
 
-SPACES = ("None", "GM", "UB", "L1", "L0A", "L0B", "L0C", "BT", "FB")
-PIPES = ("S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX")
+from .frames import place_among
+from .link import SETUP
+
+SPACES: list[str] = SETUP["spaces"]
+PIPES: list[str] = SETUP["pipes"]
 _CELL_BYTES = 32
 
 
@@ -77,7 +79,7 @@ class Memory:
         self.base = int(state["data"]) if self.space == "GM" else 0
 
     def span(self, begin: int, end: int) -> str:
-        return f"{self.space} {self.base + begin:#x}..{self.base + end:#x}" + f" of {self.core}" * bool(self.core)
+        return f"{self.space} {self.base + begin:#x}..{self.base + end:#x}" + (f" of {self.core}" if self.core else "")
 
     def read(self, offset: int, size: int) -> bytes:
         if not 0 <= offset <= offset + size <= self.size:
@@ -94,7 +96,7 @@ class Memory:
     def writes(self, offset: int) -> list[gdb.Value]:
         """The stamps of this launch's writes that a byte still shows."""
         cell, byte = divmod(offset, _CELL_BYTES)
-        node = item(view()["histories"].dereference(), _shadow(self.state["histories"], cell, 1, "I")[0])
+        node = item(launch()["histories"]["nodes_"], _shadow(self.state["histories"], cell, 1, "I")[0])
         touching = [past["stamp"] for past in items(node["list"]) if int(past["bytes"]) >> byte & 1]
         return [stamp for stamp in touching if enum_name(stamp["mode"]) != "Read"]
 
@@ -109,7 +111,7 @@ class Core:
     @property
     def status(self) -> str:
         status = enum_name(self.state["state"]).lower()
-        if status == "ready" and self.address == int(view()["holder"]) and self.state["identity"]["groups"]:
+        if status == "ready" and self.address == int(view()["running"]) and self.state["identity"]["groups"]:
             return "running"
         return "not started" if status == "ready" and not self.state["identity"]["groups"] else status
 
@@ -147,7 +149,7 @@ class _Untouched(Memory):
 
     def __init__(self, state: gdb.Value, core: str, space: str) -> None:
         super().__init__(state, core)
-        self.space, self.size = space, int(view()["settings"]["capacity"][SPACES.index(space)])
+        self.space, self.size = space, int(view()["chip"]["capacity"][SPACES.index(space)])
 
     def read(self, offset: int, size: int) -> bytes:
         return bytes(size) if 0 <= offset <= offset + size <= self.size else super().read(offset, size)

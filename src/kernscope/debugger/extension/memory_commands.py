@@ -7,10 +7,11 @@ from pathlib import Path
 
 import gdb
 
+from kernscope.formatting.values import dtype_named, memory_lines, npy_bytes, shown, size_of
+
 from . import machine, stops
 from .registry import command, number
 from .tensors import Tensor, tensor_of
-from .values import dtype_named, memory_lines, npy_bytes, shown, size_of
 
 _MOST_PRINTED = 1 << 16
 
@@ -85,7 +86,7 @@ def who(expression: str, index: str = "0") -> None:
     tensor, element = _tensor(expression), number(index)
     stamps, value = tensor.memory.writes(tensor.extent(element, 1)[0]), tensor.values(element, 1)[0]
     subject = f"{expression}[{element}] = {shown(value, tensor.dtype)}"
-    if not machine.view()["settings"]["check_races"]:
+    if not machine.view()["races_checked"]:
         raise ValueError("writes are not remembered while both race checks are off")
     if not stamps:
         print(f"{subject}: " + ("nothing has written it" if value is None else "written before this launch"))
@@ -111,7 +112,8 @@ def _examine_host(line: str) -> None:
     assert found
     count, letters, address = found[1] or "", found[2] or "", found[3]
     gdb.parse_and_eval(address)  # `display` would keep a bad expression for later
-    letters += "x" * (not set(letters) - set("bhwg"))
+    if not set(letters) - set("bhwg"):
+        letters += "x"
     letters += "" if set(letters) & set("bhwgis") else "b" if "c" in letters else "g" if "a" in letters else "w"
     head, _, text = (gdb.execute(f"display/{count}{letters} {address}", True, True) or "").partition(address)
     gdb.execute(f"undisplay {head.partition(':')[0]}")

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 import gdb
 
+from kernscope.formatting.values import decoded, shown
+
 from . import machine
 from .tensors import Tensor, class_of, dtype_of, is_tensor, tensor_of
-from .values import decoded, shown
 
 _PIECE = 256
 
@@ -42,7 +43,7 @@ class _Buffers(_Text):
         slots = list(machine.items(machine.focused().state["slots"]["slots_"]))
         own = slots[int(queue["first_slot"]) - 1 :][: int(queue["buffers"])]
         self._states = [(_span(slot["buffer"]), _state(slot)) for slot in own]
-        super().__init__(f"queue of {len(own)} buffer{'s' * (len(own) != 1)}, {int(queue['queued'])} queued")
+        super().__init__(f"queue of {len(own)} buffer{('s' if len(own) != 1 else '')}, {int(queue['queued'])} queued")
 
     def children(self) -> Iterator[tuple[str, gdb.Value]]:
         return ((span, _child(state)) for span, state in self._states)

@@ -113,9 +113,9 @@ def _travel(core: machine.Core | None, places: list[str]) -> bool:
         goal.silent, goal.thread = True, thread.global_num
     if core:
         machine.assign(machine.view()["favoured"], core.address)
-        holder = machine.view()["holder"]
-        if holder and int(holder) != core.address:
-            machine.assign(holder["next_checkpoint"], 1)  # it yields at its next call, before that takes effect
+        running = machine.view()["running"]
+        if running and int(running) != core.address:
+            machine.assign(running["next_checkpoint"], 1)  # it yields at its next call, before that takes effect
     muted = [each for each in gdb.breakpoints() if each.visible and each.enabled and each.type == gdb.BP_BREAKPOINT]
     try:
         _travelling = True

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import gdb
 
+from kernscope.formatting.values import size_of
+
 from . import machine
-from .values import size_of
 
 _CLASS = re.compile(r"(AscendC::(?:Local|Global)Tensor|pto::Tile|pto::GlobalTensor)<.*>$")
 _FLOATS = {"kernscope::numbers::Float16<10>": "float16", "kernscope::numbers::Float16<7>": "bfloat16"}
@@ -69,7 +70,7 @@ def dtype_of(element: gdb.Type) -> str:
     if element.code == gdb.TYPE_CODE_FLT:
         return f"float{8 * element.sizeof}"
     if element.code == gdb.TYPE_CODE_INT:
-        return f"{'u' * ('unsigned' in str(element))}int{8 * element.sizeof}"
+        return f"{('u' if 'unsigned' in str(element) else '')}int{8 * element.sizeof}"
     return _FLOATS.get(element.tag or "", "uint8")
 
 

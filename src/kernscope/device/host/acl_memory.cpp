@@ -1,71 +1,86 @@
-#include <cstdlib>
-#include <map>
+// Allocating, copying and freeing. The plain calls wait for no stream.
+#include <optional>
 
-#include "acl/acl.h"
-#include "checks/wording.h"
+#include "host/contexts.h"
 #include "host/copies.h"
-#include "kernscope/core.h"
-#include "machine/findings.h"
-#include "machine/host_lock.h"
+#include "host/page_locked.h"
+#include "machine/system.h"
+#include "support/call_stacks.h"
+#include "support/findings.h"
+#include "support/host_lock.h"
+#include "support/text.h"
 
 namespace kernscope {
 namespace {
 
-struct HostBuffer {
-  size_t size;
-  Site allocated;
-};
+aclError status(bool done) { return done ? ACL_SUCCESS : noted(ACL_ERROR_INVALID_PARAM); }
 
-std::map<const char*, HostBuffer>& host_buffers = *new std::map<const char*, HostBuffer>;
+bool on_device(const void* pointer) { return is_device(reinterpret_cast<uint64_t>(pointer)); }
 
-aclError status(bool done) { return done ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM; }
-
-aclError allocate(const char* api, void** pointer, size_t size, bool padded) {
+aclError allocate(const char* api, void** pointer, size_t size, bool padded, int32_t device = kAnyDevice) {
   const HostLock lock;
-  if (!pointer || size == 0) return ACL_ERROR_INVALID_PARAM;
-  const Memory* memory = allocate_global(size, padded, here(api));
+  if (!pointer || size == 0) return status(false);
+  const Site site = here(api);
+  aclError error = ACL_SUCCESS;
+  const int32_t current = require_context(site, error).device;
+  Memory* memory = the_system.memory.allocate(size, padded, site);
   *pointer = memory ? memory->data : nullptr;
-  return memory ? ACL_SUCCESS : ACL_ERROR_RT_MEMORY_ALLOCATION;
+  if (!memory) return noted(ACL_ERROR_RT_MEMORY_ALLOCATION);
+  memory->device = device == kAnyDevice ? current : device;
+  return error;
 }
 
-bool fits_host_buffer(Site site, const void* pointer, size_t count, Mode mode) {
-  const char* start = static_cast<const char*>(pointer);
-  const auto after = host_buffers.upper_bound(start);
-  if (after == host_buffers.begin()) return true;
-  const auto& [base, buffer] = *std::prev(after);
-  const size_t offset = start - base;
-  if (offset >= buffer.size || count <= buffer.size - offset) return true;
-  report({"out-of-bounds", Severity::Error, site}, [&](Finding& finding) {
-    const std::string excess = bytes_text(offset + count - buffer.size);
-    finding.message = text("%s %s %s past the end of a host buffer", actor(site).c_str(), verb(mode), excess.c_str());
-    finding.spots = {{site, ""}, {buffer.allocated, bytes_text(buffer.size) + " are allocated here"}};
-    finding.help = text("copy %s less, or allocate at least %zu", excess.c_str(), offset + count);
-  });
-  return false;
+aclError free_host(const char* api, void* pointer) {
+  const HostLock lock;
+  const Site site = here(api);
+  if (!pointer || page_locked.release(pointer, site)) return status(pointer);
+  report_error("bad-free", site, actor(site) + " is given a pointer that is not a live `aclrtMallocHost` allocation",
+               "free each pointer that `aclrtMallocHost` returned, once; device memory goes to `aclrtFree`");
+  return status(false);
 }
 
 bool usable(const char* api, const void* to, const void* from, size_t most, size_t count) {
   if (count && (!to || !from)) bad_argument(api, "it is given a null pointer");
-  if (count > most)
+  if (count > most) {
     bad_argument(api, "the count is %s, but the destination is said to hold %zu", bytes_text(count).c_str(), most);
+  }
   return count == 0 || (to && from && count <= most);
 }
 
-// The direction is taken from the addresses, as the vendor's runtime takes it.
-aclError copy(const char* api, void* to, size_t most, const void* from, size_t count) {
-  const HostLock lock;
-  const Site site = here(api);
-  const bool sound = usable(api, to, from, most, count) && fits_host_buffer(site, from, count, Mode::Read) &&
-                     fits_host_buffer(site, to, count, Mode::Write);
-  if (!sound) excuse_host_write(to, count);
-  return status(sound && host_copy(site, to, from, count));
+bool is_pageable(const void* pointer) { return !on_device(pointer) && !page_locked.find(pointer); }
+
+// With pageable memory, an asynchronous call waits for its stream and then does the work itself.
+Task task_for(Site site, std::optional<aclrtStream> handle, bool pageable, aclError& error) {
+  Stream* stream = handle ? stream_of(site, *handle, error) : nullptr;
+  if (stream && !pageable) return stream->add_task(site);
+  if (stream) Stream::host_waits_for(stream->clock());
+  return {.site = site};
 }
 
-aclError fill(const char* api, void* to, size_t most, int value, size_t count) {
+// The direction is taken from the addresses, as the vendor's runtime takes it.
+aclError copy(const char* api, void* to, size_t most, const void* from, size_t count,
+              std::optional<aclrtStream> stream = {}) {
   const HostLock lock;
   const Site site = here(api);
-  return status(usable(api, to, to, most, count) && fits_host_buffer(site, to, count, Mode::Write) &&
-                host_fill(site, to, value, count));
+  if (!usable(api, to, from, most, count)) {
+    excuse_host_write(site, to, count);
+    return status(false);
+  }
+  if (stream && count && !on_device(to) && !on_device(from)) {
+    bad_argument(api, "the runtime has no asynchronous copy from the host to the host; use `memcpy`");
+    return noted(ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+  }
+  aclError error = ACL_SUCCESS;
+  const Task task = task_for(site, stream, is_pageable(to) || is_pageable(from), error);
+  return status(host_copy(task, to, from, count)) ?: error;
+}
+
+aclError fill(const char* api, void* to, size_t most, int value, size_t count, std::optional<aclrtStream> stream = {}) {
+  const HostLock lock;
+  if (!usable(api, to, to, most, count)) return status(false);
+  aclError error = ACL_SUCCESS;
+  const Task task = task_for(here(api), stream, is_pageable(to), error);
+  return status(host_fill(task, to, value, count)) ?: error;
 }
 
 }  // namespace
@@ -81,47 +96,59 @@ aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy) {
   return allocate("aclrtMallocAlign32", devPtr, size, false);
 }
 
+aclError aclrtMallocWithCfg(void** devPtr, size_t size, aclrtMemMallocPolicy, aclrtMallocConfig* cfg) {
+  int32_t device = kAnyDevice;
+  for (size_t index = 0; cfg && index < cfg->numAttrs; ++index) {
+    const aclrtMallocAttribute& attribute = cfg->attrs[index];
+    if (attribute.attr != ACL_RT_MEM_ATTR_DEVICE_ID) continue;
+    if (attribute.value.deviceId >= System::kDevices) return noted(ACL_ERROR_RT_INVALID_DEVICEID);
+    device = static_cast<int32_t>(attribute.value.deviceId);
+  }
+  return allocate("aclrtMallocWithCfg", devPtr, size, false, device);
+}
+
 aclError aclrtFree(void* devPtr) {
   const HostLock lock;
   return status(devPtr && host_free(here("aclrtFree"), devPtr));
 }
 
+aclError aclrtFreeWithDevSync(void* devPtr) { return aclrtSynchronizeDevice() ?: aclrtFree(devPtr); }
+
 aclError aclrtMallocHost(void** hostPtr, size_t size) {
   const HostLock lock;
-  if (!hostPtr || size == 0) return ACL_ERROR_INVALID_PARAM;
-  if (!(*hostPtr = calloc(size, 1))) return ACL_ERROR_RT_MEMORY_ALLOCATION;
-  host_buffers[static_cast<char*>(*hostPtr)] = {size, here("aclrtMallocHost")};
-  return ACL_SUCCESS;
+  if (!hostPtr || size == 0) return status(false);
+  const Memory* buffer = page_locked.allocate(size, here("aclrtMallocHost"));
+  *hostPtr = buffer ? buffer->data : nullptr;
+  return buffer ? ACL_SUCCESS : noted(ACL_ERROR_RT_MEMORY_ALLOCATION);
 }
 
-aclError aclrtFreeHost(void* hostPtr) {
-  const HostLock lock;
-  if (!hostPtr) return ACL_ERROR_INVALID_PARAM;
-  if (host_buffers.erase(static_cast<char*>(hostPtr))) {
-    free(hostPtr);
-    return ACL_SUCCESS;
-  }
-  const Site site = here("aclrtFreeHost");
-  report({"bad-free", Severity::Error, site}, [&](Finding& finding) {
-    finding.message = "`aclrtFreeHost` is given a pointer that is not a live `aclrtMallocHost` allocation";
-    finding.spots = {{site, ""}};
-    finding.help = "free each pointer that `aclrtMallocHost` returned, once; device memory goes to `aclrtFree`";
-  });
-  return ACL_ERROR_INVALID_PARAM;
+aclError aclrtFreeHost(void* hostPtr) { return free_host("aclrtFreeHost", hostPtr); }
+
+aclError aclrtFreeHostWithDevSync(void* hostPtr) {
+  return aclrtSynchronizeDevice() ?: free_host("aclrtFreeHostWithDevSync", hostPtr);
 }
 
 aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind) {
   return copy("aclrtMemcpy", dst, destMax, src, count);
 }
 
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind, aclrtStream) {
-  return copy("aclrtMemcpyAsync", dst, destMax, src, count);
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind,
+                          aclrtStream stream) {
+  return copy("aclrtMemcpyAsync", dst, destMax, src, count, stream);
 }
 
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
   return fill("aclrtMemset", devPtr, maxCount, value, count);
 }
 
-aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream) {
-  return fill("aclrtMemsetAsync", devPtr, maxCount, value, count);
+aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream) {
+  return fill("aclrtMemsetAsync", devPtr, maxCount, value, count, stream);
+}
+
+// L2 is not modelled, so keeping it in step changes nothing.
+aclError aclrtCmoAsync(void*, size_t, aclrtCmoType, aclrtStream stream) {
+  const HostLock lock;
+  aclError error = ACL_SUCCESS;
+  stream_of(here("aclrtCmoAsync"), stream, error);
+  return error;
 }

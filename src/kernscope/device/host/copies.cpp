@@ -1,100 +1,153 @@
 #include "host/copies.h"
 
-#include "checks/allocations.h"
-#include "checks/bounds.h"
-#include "checks/definedness.h"
-#include "checks/wording.h"
-#include "machine/findings.h"
-#include "machine/host_lock.h"
+#include "host/page_locked.h"
+#include "machine/accessing.h"
+#include "machine/system.h"
+#include "observers/wording.h"
+#include "support/host_lock.h"
 
 namespace kernscope {
 namespace {
 
 Access access_to(const char* role, Mode mode, const void* pointer, uint64_t bytes) {
-  return {role, mode, {.address = reinterpret_cast<uint64_t>(pointer), .space = Space::GM}, span(bytes), 1};
+  return {role, mode, {.address = reinterpret_cast<uint64_t>(pointer), .space = Space::GM}, span(bytes)};
 }
 
-bool sound(Site site, Access& access) { return !is_device(access.place.address) || check_bounds(site, access); }
+// One end of a copy.
+class End {
+ public:
+  End(const char* role, Mode mode, const void* pointer, uint64_t bytes)
+      : access(access_to(role, mode, pointer, bytes)),
+        pointer_(static_cast<const std::byte*>(pointer)),
+        bytes_(bytes) {}
+
+  bool admitted(Site site) {
+    if (is_device(access.place.address)) return admit(site, access);
+    buffer_ = page_locked.find(pointer_);
+    if (!buffer_ || bytes_ <= buffer_->size - offset()) return true;
+    const uint64_t needed = offset() + bytes_;
+    const std::string excess = bytes_text(needed - buffer_->size);
+    report_error("out-of-bounds", site,
+                 text("%s %s %s past the end of a host buffer", actor(site).c_str(), verb(access.mode), excess.c_str()),
+                 text("copy %s less, or allocate at least %lu", excess.c_str(), needed),
+                 {{buffer_->allocated, bytes_text(buffer_->size) + " are allocated here"}});
+    return false;
+  }
+
+  void announce_for(const Task& task) const {
+    if (access.memory) {
+      Touch touch = touch_of(task.site, access, nullptr);
+      touch.task = &task;
+      announce(touch);
+    } else if (buffer_) {
+      if (task.stream) page_locked.used_by(task);
+      announce(Touch{task.site, access.mode, *buffer_, offset(), offset() + bytes_, {}, nullptr, &task});
+    }
+  }
+
+  Access access;  // it has a memory only on the device
+
+ private:
+  uint64_t offset() const { return pointer_ - buffer_->data; }
+
+  const std::byte* pointer_;
+  uint64_t bytes_;
+  Memory* buffer_ = nullptr;
+};
+
+void carry_definedness(Site site, const Access& to, const Access& from) {
+  const int64_t shift = to.low - from.low;
+  std::vector<std::pair<Range, Origin>> undefined;  // listed first, since the two may be one memory
+  from.memory->for_each_undefined(from.low, from.high, [&](uint64_t begin, uint64_t end, Origin origin) {
+    undefined.emplace_back(Range{begin + shift, end + shift}, origin_when_read(site, origin, from));
+  });
+  to.memory->origins.fill(to.low, to.high, kDefined);
+  for (const auto& [range, origin] : undefined) to.memory->origins.fill(range.begin, range.end, origin);
+}
 
 }  // namespace
 
-void excuse_host_write(void* to, uint64_t bytes) {
+void excuse_host_write(Site site, void* to, uint64_t bytes) {
   Access target = access_to("", Mode::Write, to, bytes);
-  if (!locate(target) || target.memory->freed) return;
-  const auto inside = [&](int64_t offset) { return std::clamp<int64_t>(offset, 0, target.memory->padded); };
-  target.memory->origins.fill(inside(target.low), inside(target.high), kDefined);
+  if (locate(target)) excuse_write(site, target);
 }
 
-bool host_copy(Site site, void* to, const void* from, uint64_t bytes) {
+bool host_copy(const Task& task, void* to, const void* from, uint64_t bytes) {
   if (bytes == 0) return true;
-  Access source = access_to("src", Mode::Read, from, bytes);
-  Access target = access_to("dst", Mode::Write, to, bytes);
-  const bool made = sound(site, source) & sound(site, target);
-  if (made) memmove(to, from, bytes);
-  excuse_host_write(to, bytes);
-  if (!made || !source.memory) return made;
-  if (!target.memory) {
-    check_read_back(site, *source.memory, source.low, source.high);
-    return true;
+  End source("src", Mode::Read, from, bytes);
+  End target("dst", Mode::Write, to, bytes);
+  const bool source_admitted = source.admitted(task.site);
+  if (!target.admitted(task.site) || !source_admitted) {
+    excuse_host_write(task.site, to, bytes);
+    return false;
   }
-  for_each_undefined(*source.memory, source.low, source.high, [&](uint64_t begin, uint64_t end, Origin origin) {
-    const int64_t shift = target.low - source.low;
-    target.memory->origins.fill(begin + shift, end + shift, traced(origin, site, source));
-  });
+  source.announce_for(task);
+  target.announce_for(task);
+  memmove(to, from, bytes);
+  const Access& read = source.access;
+  const Access& written = target.access;
+  if (read.memory && written.memory) {
+    carry_definedness(task.site, written, read);
+  } else if (read.memory) {
+    notify(&Observer::on_read_back, task.site, *read.memory, Range{uint64_t(read.low), uint64_t(read.high)});
+  } else if (written.memory) {
+    written.memory->origins.fill(written.low, written.high, kDefined);
+  }
   return true;
 }
 
-bool host_fill(Site site, void* to, int value, uint64_t bytes) {
-  Access target = access_to("devPtr", Mode::Write, to, bytes);
-  if (!sound(site, target)) return false;
+bool host_fill(const Task& task, void* to, int value, uint64_t bytes) {
+  if (bytes == 0) return true;
+  End target("devPtr", Mode::Write, to, bytes);
+  if (!target.admitted(task.site)) return false;
+  target.announce_for(task);
   memset(to, value, bytes);
-  if (target.memory) target.memory->origins.fill(target.low, target.high, kDefined);
+  if (Memory* memory = target.access.memory) memory->origins.fill(target.access.low, target.access.high, kDefined);
   return true;
 }
 
 void host_access(uint64_t pointer, uint64_t bytes, Mode mode) {
-  Memory* memory = global_near(pointer);
+  Memory* memory = the_system.memory.near(pointer);
   const bool visible = memory && memory->host_visible;
   const uint64_t offset = visible ? pointer - memory->address_of(0) : 0;
   if (visible && !memory->freed && offset < memory->size && bytes <= memory->size - offset) {
     if (mode != Mode::Read) memory->origins.fill(offset, offset + bytes, kDefined);
-    const auto spoiled = [&](uint64_t begin, uint64_t end, Origin origin) {
-      if (origin != kUnwritten) check_read_back(here("host code"), *memory, begin, end);
-    };
-    return for_each_undefined(*memory, offset, offset + bytes, spoiled);
+    return memory->for_each_undefined(offset, offset + bytes, [&](uint64_t begin, uint64_t end, Origin origin) {
+      if (origin != kUnwritten) notify(&Observer::on_read_back, here("host code"), *memory, Range{begin, end});
+    });
   }
   const HostLock lock;
   const Site site = here("host code");
-  Access access = access_to("", mode, reinterpret_cast<void*>(pointer), bytes);
   if (visible) {
-    check_bounds(site, access);
+    Access access = access_to("", mode, reinterpret_cast<void*>(pointer), bytes);
+    admit(site, access);
     return absorb_stray_access(pointer, bytes);
   }
-  stop_run(report({"out-of-bounds", Severity::Error, site}, [&](Finding& finding) {
-    finding.message = text("host code %s device memory directly, which crashes on a real machine", verb(mode));
-    finding.spots = {{site, ""}};
-    if (memory) finding.spots.push_back({memory->allocated, "allocated on the device here"});
-    finding.help = "move the data with `aclrtMemcpy`";
-  }));
+  std::vector<Spot> allocation;
+  if (memory) allocation.push_back({memory->allocated, "allocated on the device here"});
+  stop_run(report_error("out-of-bounds", site,
+                        text("host code %s device memory directly, which crashes on a real machine", verb(mode)),
+                        "move the data with `aclrtMemcpy`", allocation));
 }
 
 bool host_free(Site site, void* pointer) {
-  Memory* memory = global_near(reinterpret_cast<uint64_t>(pointer));
+  Memory* memory = the_system.memory.near(reinterpret_cast<uint64_t>(pointer));
   const bool at_start = memory && memory->data == pointer;
   if (at_start && !memory->freed) {
-    check_used(*memory);
-    free_global(*memory, site);
+    the_system.memory.release(*memory, site);
     return true;
   }
-  report({"bad-free", Severity::Error, site}, [&](Finding& finding) {
-    finding.message = actor(site) + (at_start ? " frees memory that is already free"
-                                     : memory ? " is given a pointer that is not the start of its allocation"
-                                              : " is given a pointer that is not device memory");
-    finding.spots = {{site, ""}};
-    if (at_start) finding.spots.push_back({memory->freed, "first freed here"});
-    if (memory) finding.spots.push_back({memory->allocated, "allocated here"});
-    finding.help = "free each pointer that `aclrtMalloc` returned, once; host memory goes to `aclrtFreeHost`";
-  });
+  const char* mistake = " is given a pointer that is not device memory";
+  std::vector<Spot> spots;
+  if (at_start) {
+    mistake = " frees memory that is already free";
+    spots.push_back({memory->freed, "first freed here"});
+  } else if (memory) {
+    mistake = " is given a pointer that is not the start of its allocation";
+  }
+  if (memory) spots.push_back({memory->allocated, "allocated here"});
+  report_error("bad-free", site, actor(site) + mistake,
+               "free each pointer that `aclrtMalloc` returned, once; host memory goes to `aclrtFreeHost`", spots);
   return false;
 }
 

@@ -1,14 +1,15 @@
 // The memory calls of tikicpulib.h.
 #include "host/copies.h"
-#include "machine/host_lock.h"
-#include "machine/sites.h"
+#include "machine/system.h"
+#include "support/call_stacks.h"
+#include "support/host_lock.h"
 
 namespace AscendC {
 
 void* GmAlloc(size_t size) {
   using namespace kernscope;
   const HostLock lock;
-  Memory* memory = allocate_global(size, true, here("GmAlloc"));
+  Memory* memory = the_system.memory.allocate(size, true, here("GmAlloc"));
   if (!memory) return nullptr;
   memory->host_visible = true;
   memory->origins.reset(memory->padded, kDefined);  // tests fill it through `fread`, which no check sees

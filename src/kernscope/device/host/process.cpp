@@ -7,13 +7,11 @@
 #include <cstring>
 #include <vector>
 
-#include "checks/allocations.h"
-#include "checks/trial.h"
-#include "machine/channel.h"
 #include "machine/faults.h"
-#include "machine/findings.h"
-#include "machine/launch.h"
-#include "machine/memory.h"
+#include "machine/observer.h"
+#include "machine/system.h"
+#include "machine/trial.h"
+#include "support/findings.h"
 
 // The interpreter that built this runtime; the toolchain defines it.
 extern "C" const char kernscope_python[];
@@ -44,11 +42,8 @@ __attribute__((constructor)) void start(int count, char** arguments) {
 __attribute__((destructor)) void finish() {
   if (in_trial) end_trial();
   if (getpid() != main_process) return;
-  if (active_launch) report_unfinished_launch();
-  for_each_live_global([](Memory& memory) {
-    report_leak(memory);
-    check_used(memory);
-  });
+  if (the_system.launch) report_unfinished_launch();
+  notify(&Observer::on_exit);
   flush_findings();
   send_record("end", Json());
 }

@@ -7,7 +7,7 @@
 
 namespace {
 
-__attribute__((target("arch=x86-64"))) void require(bool supported, const char* feature) {
+__attribute__((unused, target("arch=x86-64"))) void require(bool supported, const char* feature) {
   if (supported) return;
   const char* parts[] = {
       "error: this program was built on a processor with ", feature, ", which this one lacks\n",

@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include "checks/bounds.h"
-#include "kernscope/core.h"
-#include "kernscope/project.h"
-#include "machine/sites.h"
+#include "abi/project.h"
+#include "machine/accessing.h"
+#include "machine/system.h"
+#include "support/call_stacks.h"
 
 namespace kernscope {
 namespace {
@@ -43,15 +43,19 @@ const KeyUse& key_use() { return use; }
 // Fields that the host left unset may be copied, as spare lanes may, so only the bounds are checked.
 void copy_tiling(const char* api, void* to, const void* from, uint64_t bytes) {
   const auto address = reinterpret_cast<uint64_t>(from);
-  Access access{"tiling", Mode::Read, {.address = address, .space = Space::GM}, span(bytes), 1};
+  Access access{"tiling", Mode::Read, {.address = address, .space = Space::GM}, span(bytes)};
   const bool on_stack = from && !is_device(address);
-  on_stack || check_bounds(here(api), access) ? memcpy(to, from, bytes) : memset(to, 0, bytes);
+  if (on_stack || admit(here(api), access)) {
+    memcpy(to, from, bytes);
+  } else {
+    memset(to, 0, bytes);
+  }
 }
 
 void provide_workspace(uint8_t* user) { workspace = {.provided = true, .user = user}; }
 
 void withdraw_workspace() {
-  if (workspace.owned) free_global(*workspace.owned, workspace.owned->allocated);
+  if (workspace.owned) the_system.memory.release(*workspace.owned, workspace.owned->allocated);
   workspace = {};
 }
 
@@ -61,8 +65,9 @@ void set_system_workspace(uint8_t* given) {
 
 uint8_t* system_workspace() {
   if (workspace.provided && !workspace.owned) {  // few kernels ask, so it is made on demand
-    workspace.owned = allocate_global(kSystemWorkspaceBytes, false, here("GetSysWorkSpacePtr"));
+    workspace.owned = the_system.memory.allocate(kSystemWorkspaceBytes, false, here("GetSysWorkSpacePtr"));
     if (!workspace.owned) unsupported("a host with no room for the system workspace");
+    workspace.owned->used = true;
     workspace.owned->origins.reset(kSystemWorkspaceBytes, kDefined);
     workspace.system = reinterpret_cast<uint8_t*>(workspace.owned->data);
   }

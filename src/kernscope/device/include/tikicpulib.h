@@ -1,8 +1,8 @@
 // The vendor's CPU debugging interface, which operators' unit tests use.
 #pragma once
 
+#include "abi/launch.h"
 #include "kernel_operator.h"
-#include "kernscope/launch.h"
 
 enum class KernelMode { MIX_MODE, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
 

@@ -1,9 +1,6 @@
-#include "kernscope/buffers.h"
-
-#include "checks/bounds.h"
+#include "abi/buffers.h"
 #include "machine/core.h"
-#include "machine/settings.h"
-#include "machine/sites.h"
+#include "support/call_stacks.h"
 
 namespace kernscope {
 namespace {
@@ -21,7 +18,6 @@ struct Bookkeeping {
 Place owned(Site site, Space space, uint64_t offset, uint64_t bytes) {
   const auto clamped = [](uint64_t value) { return static_cast<uint32_t>(std::min<uint64_t>(value, INT32_MAX)); };
   const uint32_t end = clamped(offset + round_up(clamped(bytes), kBlockBytes));
-  if (holds_fractals(space)) this_core().local<FractalBuffers>().emplace(space, clamped(offset), end);
   return {.address = offset, .begin = clamped(offset), .end = end, .owner = site, .space = space, .tensor = true};
 }
 
@@ -29,17 +25,15 @@ Place owned(Site site, Space space, uint64_t offset, uint64_t bytes) {
 
 Place fixed_buffer(const char* api, Space space, uint64_t offset, uint64_t bytes, Where) {
   const Place buffer = owned(here(api), space, offset, bytes);
-  if (settings().timeline) send_buffer(buffer);
-  check_capacity(buffer, 0, capacity_of(space));
+  notify(&Observer::on_buffer, buffer, Range{0, capacity_of(space)});
   return buffer;
 }
 
 Place carve(const char* api, Arena& arena, Space space, uint64_t bytes, Where) {
   const Place buffer = owned(here(api), space, arena.next, bytes);
-  if (settings().timeline) send_buffer(buffer);
   const uint32_t end = arena.end ? arena.end : capacity_of(space);
-  if (arena.next <= end)
-    check_capacity(buffer, arena.begin, end);  // those after the first overflow only follow from it
+  // Those after the first overflow only follow from it.
+  notify(&Observer::on_buffer, buffer, Range{arena.begin, arena.next <= end ? end : UINT64_MAX});
   arena.next = buffer.end;
   return buffer;
 }

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "kernscope/hardware.h"
+#include "arch/hardware.h"
 
 namespace kernscope {
 

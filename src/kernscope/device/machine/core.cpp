@@ -1,19 +1,37 @@
 #include "machine/core.h"
 
-#include "machine/findings.h"
-#include "machine/sites.h"
+#include "machine/launch.h"
+#include "support/call_stacks.h"
+#include "support/findings.h"
 
 namespace kernscope {
 
 constinit thread_local Core* running = nullptr;
 
 void called_on_host() {
-  const Site site = here("");
-  stop_run(report({"bad-argument", Severity::Error, site}, [&](Finding& finding) {
-    finding.message = "a device API is called on the host";
-    finding.spots = {{site, ""}};
-    finding.help = "call it from a `__global__` function, and start that with `<<<blocks, nullptr, stream>>>`";
-  }));
+  stop_run(report_error("bad-argument", here(""), "a device API is called on the host",
+                        "call it from a `__global__` function, and start that with `<<<blocks, nullptr, stream>>>`"));
+}
+
+void Core::begin_block(uint32_t group) {
+  identity.sub_blocks = launch->per_block(identity.kind);
+  identity.sub_block = identity.physical % identity.sub_blocks;
+  identity.group = group;
+  identity.groups = launch->blocks;
+  identity.block = group * identity.sub_blocks + identity.sub_block;
+  borrows_l1 = false;
+  has_its_arguments = false;
+  registers = {};
+  on_chip.reset(launch->histories);
+  pipes.begin_block();
+  slots = {};
+  cache = {};
+  polling = {};
+  ordering = {};
+  std::ranges::fill(references, Reference{});
+  locals.clear();
+  steps = 0;
+  next_checkpoint = 0;
 }
 
 bool on_host() { return !running; }

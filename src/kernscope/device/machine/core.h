@@ -9,32 +9,37 @@
 #include <string>
 #include <utility>
 
-#include "checks/races.h"
-#include "kernscope/core.h"
+#include "abi/core.h"
+#include "arch/chip.h"
 #include "machine/on_chip.h"
+#include "machine/ordering.h"
 #include "machine/pipes.h"
 #include "machine/polling.h"
 #include "machine/queues.h"
-#include "machine/timeline.h"
+#include "machine/scalar_cache.h"
 
 namespace kernscope {
 
-inline constexpr size_t kCoreStackBytes = 16 << 20;
+struct Launch;
 
 struct Core {
   enum class State : uint8_t { Ready, Blocked, Finished };
 
-  Core(uint32_t id, std::string name) : id(id), name(std::move(name)), on_chip(id) {}
+  // A reference that a tensor call has just returned. An access through it gets automatic synchronisation.
+  struct Reference {
+    uint64_t pointer = 0;
+    const char* api = "";
+    DType viewed_as = DType::Opaque;
+  };
 
-  bool has(Space space) const {
-    return space <= Space::GM || (space == Space::UB) == is_vector() || (space == Space::L1 && borrows_l1);
-  }
-  bool has(Pipe pipe) const {
-    return pipe == Pipe::S || pipe == Pipe::MTE2 || pipe == Pipe::MTE3 || (pipe == Pipe::V) == is_vector();
-  }
+  Core(uint32_t id, std::string name, const Architecture::Units& units)
+      : id(id), name(std::move(name)), units(units), on_chip(id), pipes(*this) {}
+
+  bool has(Space space) const { return units.spaces & set_of(space) || (space == Space::L1 && borrows_l1); }
+  bool has(Pipe pipe) const { return units.pipes & set_of(pipe); }
   bool is_vector() const { return identity.kind == CoreKind::Vector; }
 
-  // State that one family of operations keeps for the block, such as its special registers. Made on first use.
+  // State that one family of instructions keeps for the block, such as its special registers. Made on first use.
   template <class T>
   T& local() {
     static const char key = 0;
@@ -43,8 +48,14 @@ struct Core {
     return *static_cast<T*>(held.get());
   }
 
+  void begin_block(uint32_t group);
+
   const uint32_t id;       // vector cores first, then cube cores
   const std::string name;  // "aiv3"
+  const Architecture::Units units;
+  Launch* launch = nullptr;
+
+  // These start afresh with each block.
   Identity identity;
   bool borrows_l1 = false;         // a vector core whose Matmul objects the cube core serves can keep tensors there
   bool has_its_arguments = false;  // from then on it has no business in the host's memory
@@ -52,23 +63,25 @@ struct Core {
   OnChipMemories on_chip;
   Pipes pipes;
   QueueSlots slots;
+  ScalarCache cache;
   Polling polling;
-  Timeline timeline;
-  RaceState races;
+  Ordering ordering;
+  Reference references[4];
+  uint32_t next_reference = 0;
   std::map<const void*, std::shared_ptr<void>> locals;
   uint64_t steps = 0;
   uint64_t next_checkpoint = 0;  // when `steps` gets here, the scheduler looks in
-  Site replaying = 0;            // where the held-back instruction that is now running was issued
+  Site executing = 0;            // where the instruction that is being carried out was issued
+  bool replaying = false;        // that instruction had been held back
 
+  // The scheduler's.
   State state = State::Finished;
   std::function<bool()> released;  // while blocked
-  Site paused_at = 0;              // where it last gave up the baton; 0 if it has not
+  Site paused_at = 0;              // where it last let another core run; 0 if it has not
   Site blocked_at = 0;
   std::string waits_for;
-
   pthread_t thread{};
-  sem_t baton{};
-  uintptr_t stack_top = 0;
+  sem_t turn{};  // posted when it may run
 };
 
 // The core whose thread this is; null on the host.

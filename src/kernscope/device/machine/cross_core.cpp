@@ -1,61 +1,14 @@
 #include "machine/cross_core.h"
 
-#include <deque>
-#include <map>
-#include <tuple>
-
-#include "kernscope/sync.h"
-#include "machine/findings.h"
+#include "abi/sync.h"
+#include "arch/names.h"
 #include "machine/launch.h"
-#include "machine/scheduler.h"
-#include "machine/sites.h"
-#include "machine/text.h"
+#include "support/call_stacks.h"
 
 namespace kernscope {
 namespace {
 
 constexpr int kCrossCoreIds = 16;
-
-struct Token {
-  LaunchTimes times;
-  Site site;
-};
-
-using Tokens = std::deque<Token>;
-
-// Completes a round each time that every member has arrived once more.
-class Meeting {
- public:
-  bool arrive(uint64_t member, const Token& token, size_t members, Token& round) {
-    arrived_[member].push_back(token);
-    if (arrived_.size() < members) return false;
-    round = {nullptr, token.site};
-    for (auto entry = arrived_.begin(); entry != arrived_.end();) {
-      round.times = joined(round.times, entry->second.front().times);
-      entry->second.pop_front();
-      entry = entry->second.empty() ? arrived_.erase(entry) : std::next(entry);
-    }
-    return true;
-  }
-
-  Site unanswered() const { return arrived_.empty() ? 0 : arrived_.begin()->second.front().site; }
-
- private:
-  std::map<uint64_t, Tokens> arrived_;
-};
-
-struct Barrier {
-  Meeting meeting;
-  uint64_t rounds = 0;
-  Token last;
-};
-
-using SignalKey = std::pair<uint64_t, uint64_t>;
-
-std::map<std::tuple<int, CoreKind, int, uint32_t>, Meeting> meetings;  // id, the setters' kind, mode, group
-std::map<std::tuple<int, CoreKind, uint32_t>, Tokens> counters;        // id, the waiter's kind and block
-std::map<SignalKey, Tokens> signals;
-std::map<SignalKey, Barrier> barriers;
 
 // Runs `deliver` when `pipe` has finished its earlier work.
 template <class Deliver>
@@ -64,48 +17,61 @@ void after_pipe(Core& core, Site site, Pipe pipe, Deliver deliver) {
   const auto instruction = [&core, deliver](const Issue& issue) {
     deliver(Token{core.pipes.completion(issue.pipe).published(core.id), issue.site});
   };
-  core.pipes.stalled(pipe) ? core.pipes.hold(pipe, site, instruction) : instruction(core.pipes.start(pipe, site));
+  core.pipes.perform(pipe, site, instruction);
 }
 
 void take_token(Core& core, Site site, Tokens& tokens, std::string what) {
-  block_until(core, site, std::move(what), [&tokens] { return !tokens.empty(); });
+  core.launch->scheduler.block_until(core, site, std::move(what), [&tokens] { return !tokens.empty(); });
   core.pipes.clock(Pipe::S).acquire(core.id, tokens.front().times);
   tokens.pop_front();
 }
 
-void arrive(const Identity& setter, int mode, int id, const Token& token) {
-  const Launch& launch = *active_launch;
+Tokens& tokens_of(Signal signal) { return this_core().launch->cross_core.signals[{signal.workspace, signal.index}]; }
+
+}  // namespace
+
+bool Meeting::arrive(uint64_t member, const Token& token, size_t members) {
+  arrived_[member].push_back(token);
+  if (arrived_.size() < members) return false;
+  last_round = {nullptr, token.site};
+  for (auto& [each, tokens] : arrived_) {
+    last_round.times = joined(last_round.times, tokens.front().times);
+    tokens.pop_front();
+  }
+  std::erase_if(arrived_, [](const auto& entry) { return entry.second.empty(); });
+  ++rounds;
+  return true;
+}
+
+void CrossCore::set(const Identity& setter, int mode, int id, const Token& token) {
   const CoreKind other = setter.kind == CoreKind::Cube ? CoreKind::Vector : CoreKind::Cube;
   const CoreKind waiters = mode == 2 ? other : setter.kind;
-  const uint32_t groups = mode == 0 ? launch.blocks : 1;
+  const uint32_t groups = mode == 0 ? launch_.blocks : 1;
   const uint32_t first_group = mode == 0 ? 0 : setter.group;
-  Token round;
-  Meeting& meeting = meetings[{id, setter.kind, mode, first_group}];
-  if (!meeting.arrive(setter.block, token, groups * setter.sub_blocks, round)) return;
-  const uint32_t each = launch.per_block(waiters);
+  Meeting& meeting = meetings_[{id, setter.kind, mode, first_group}];
+  if (!meeting.arrive(setter.block, token, size_t{groups} * setter.sub_blocks)) return;
+  const uint32_t each = launch_.per_block(waiters);
   for (uint32_t block = first_group * each; block < (first_group + groups) * each; ++block) {
-    counters[{id, waiters, block}].push_back(round);
+    counters_[{id, waiters, block}].push_back(meeting.last_round);
   }
 }
 
-void report_unwaited(Site site, int id) {
-  report({"unpaired-flag", Severity::Warning, site}, [&](Finding& finding) {
-    finding.message = text("cross-core flag %d is still set when the kernel ends", id);
-    finding.spots = {{site, text("`%s` sets it more often than it is waited for", api_at(site))}};
-    finding.facts.number("id", id);
-    finding.help = text("add a `CrossCoreWaitFlag(%d)` for each set, on every core that receives it", id);
-  });
+void CrossCore::end() const {
+  for (const auto& [key, tokens] : counters_) {
+    if (!tokens.empty()) notify(&Observer::on_cross_core_flag_left_set, tokens.back().site, std::get<0>(key));
+  }
+  for (const auto& [key, meeting] : meetings_) {
+    if (meeting.unanswered()) notify(&Observer::on_cross_core_flag_left_set, meeting.unanswered(), std::get<0>(key));
+  }
 }
-
-}  // namespace
 
 void cross_core_set(const char* api, int mode, Pipe pipe, int id) {
   Core& core = this_core();
   if (mode < 0 || mode > 2) return bad_argument(api, "mode %d does not exist on this chip; use 0, 1 or 2", mode);
   if (id < 0 || id >= kCrossCoreIds) bad_argument(api, "flag id %d is outside 0 to %d", id, kCrossCoreIds - 1);
   if (!core.has(pipe)) return bad_argument(api, "%s has no pipe %s", core.name.c_str(), name_of(pipe));
-  after_pipe(core, here(api), pipe, [setter = core.identity, mode, id](const Token& token) {
-    arrive(setter, mode, id & (kCrossCoreIds - 1), token);
+  after_pipe(core, here(api), pipe, [&core, setter = core.identity, mode, id](const Token& token) {
+    core.launch->cross_core.set(setter, mode, id & (kCrossCoreIds - 1), token);
   });
 }
 
@@ -113,13 +79,16 @@ void cross_core_wait(const char* api, int id) {
   Core& core = this_core();
   id &= kCrossCoreIds - 1;
   const bool barrier = std::string_view(api) == "SyncAll";
-  take_token(core, here(api), counters[{id, core.identity.kind, core.identity.block}],
+  take_token(core, here(api), core.launch->cross_core.counter(core.identity, id),
              barrier ? "every core to arrive" : text("cross-core flag %d", id));
 }
 
 // SyncAll is made of cross-core flags, so a kernel that uses the same ids clashes with it here as on a device.
 void sync_all(bool vector_cores_only) {
-  constexpr int kCubes = 11, kVectorsArrived = 12, kCubesReleased = 13, kVectors = 14;
+  constexpr int kCubes = 11;
+  constexpr int kVectorsArrived = 12;
+  constexpr int kCubesReleased = 13;
+  constexpr int kVectors = 14;
   const char* api = "SyncAll";
   const bool vector = this_core().is_vector();
   if (vector_cores_only && !vector) return;
@@ -135,42 +104,30 @@ void sync_all(bool vector_cores_only) {
 }
 
 void post_signal(const char* api, Signal signal, Pipe pipe) {
-  after_pipe(this_core(), here(api), pipe,
-             [signal](const Token& token) { signals[{signal.workspace, signal.index}].push_back(token); });
+  after_pipe(this_core(), here(api), pipe, [signal](const Token& token) { tokens_of(signal).push_back(token); });
 }
 
 void await_signal(const char* api, Signal signal) {
-  take_token(this_core(), here(api), signals[{signal.workspace, signal.index}], "another core's signal");
+  take_token(this_core(), here(api), tokens_of(signal), "another core's signal");
 }
 
 void await_signal_taken(const char* api, Signal signal) {
-  const Tokens& tokens = signals[{signal.workspace, signal.index}];
-  block_until(this_core(), here(api), "another core to take its last signal", [&tokens] { return tokens.empty(); });
+  const Tokens& tokens = tokens_of(signal);
+  Core& core = this_core();
+  core.launch->scheduler.block_until(core, here(api), "another core to take its last signal",
+                                     [&tokens] { return tokens.empty(); });
 }
 
 void meet(const char* api, Signal signal, uint32_t cores) {
   Core& core = this_core();
   const Site site = here(api);
   spend(core, kInstructionSteps);
-  Barrier& barrier = barriers[{signal.workspace, signal.index}];
+  Meeting& barrier = core.launch->cross_core.barriers[{signal.workspace, signal.index}];
   const uint64_t round = barrier.rounds;
-  const Token token{core.pipes.completion(Pipe::S).published(core.id), site};
-  if (barrier.meeting.arrive(core.id, token, cores, barrier.last)) ++barrier.rounds;
-  block_until(core, site, text("%u cores to arrive", cores), [&] { return barrier.rounds != round; });
-  core.pipes.clock(Pipe::S).acquire(core.id, barrier.last.times);
-}
-
-void end_cross_core_sync() {
-  for (const auto& [key, tokens] : counters) {
-    if (!tokens.empty()) report_unwaited(tokens.back().site, std::get<0>(key));
-  }
-  for (const auto& [key, meeting] : meetings) {
-    if (meeting.unanswered()) report_unwaited(meeting.unanswered(), std::get<0>(key));
-  }
-  meetings.clear();
-  counters.clear();
-  signals.clear();
-  barriers.clear();
+  barrier.arrive(core.id, {core.pipes.completion(Pipe::S).published(core.id), site}, cores);
+  core.launch->scheduler.block_until(core, site, text("%u cores to arrive", cores),
+                                     [&] { return barrier.rounds != round; });
+  core.pipes.clock(Pipe::S).acquire(core.id, barrier.last_round.times);
 }
 
 }  // namespace kernscope

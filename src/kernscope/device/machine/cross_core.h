@@ -1,9 +1,56 @@
-// Counters and meetings between cores; kernscope/sync.h has the calls.
+// The counters and meetings between the cores of a launch; abi/sync.h has the calls.
 #pragma once
+
+#include <deque>
+#include <map>
+#include <tuple>
+
+#include "abi/core.h"
+#include "machine/clock.h"
 
 namespace kernscope {
 
-// Reports sets that no wait took, and forgets the launch's counters.
-void end_cross_core_sync();
+struct Launch;
+
+// What a core that sets a flag passes to the one that waits for it.
+struct Token {
+  LaunchTimes times;
+  Site site = 0;
+};
+using Tokens = std::deque<Token>;
+
+// Completes a round each time that every member has arrived once more.
+class Meeting {
+ public:
+  // True if this completes one.
+  bool arrive(uint64_t member, const Token& token, size_t members);
+  Site unanswered() const { return arrived_.empty() ? 0 : arrived_.begin()->second.front().site; }
+
+  uint64_t rounds = 0;
+  Token last_round;
+
+ private:
+  std::map<uint64_t, Tokens> arrived_;
+};
+
+class CrossCore {
+ public:
+  explicit CrossCore(const Launch& launch) : launch_(launch) {}
+
+  void set(const Identity& setter, int mode, int id, const Token& token);
+  Tokens& counter(const Identity& waiter, int id) { return counters_[{id, waiter.kind, waiter.block}]; }
+  // Tells the observers of sets that no wait took.
+  void end() const;
+
+  // By the address of the GM workspace that an API keeps them in, and an index.
+  using InWorkspace = std::pair<uint64_t, uint64_t>;
+  std::map<InWorkspace, Tokens> signals;
+  std::map<InWorkspace, Meeting> barriers;
+
+ private:
+  const Launch& launch_;
+  std::map<std::tuple<int, CoreKind, int, uint32_t>, Meeting> meetings_;  // id, the setters' kind, mode, group
+  std::map<std::tuple<int, CoreKind, uint32_t>, Tokens> counters_;        // id, the waiter's kind and block
+};
 
 }  // namespace kernscope

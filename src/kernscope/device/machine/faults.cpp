@@ -7,12 +7,12 @@
 
 #include <mutex>
 
-#include "machine/findings.h"
-#include "machine/launch.h"
-#include "machine/scheduler.h"
-#include "machine/settings.h"
-#include "machine/sites.h"
-#include "machine/text.h"
+#include "machine/deadlock.h"
+#include "machine/system.h"
+#include "support/call_stacks.h"
+#include "support/findings.h"
+#include "support/settings.h"
+#include "support/text.h"
 
 namespace kernscope {
 namespace {
@@ -24,6 +24,7 @@ constexpr int kCrashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
 constexpr uint64_t kStepsPerSilentSecond = 100'000'000;
 
 struct sigaction host_actions[NSIG];
+thread_local bool entering_kernel;
 thread_local uint64_t steps_at_last_tick;
 thread_local uint64_t silent_seconds;
 
@@ -47,11 +48,7 @@ bool overflowed_stack(const siginfo_t* info, const void* context) {
 }
 
 [[noreturn]] void stop_at(Site site, const char* kind, const std::string& message, const char* help = "") {
-  stop_run(report({kind, Severity::Error, site}, [&](Finding& finding) {
-    finding.message = message;
-    finding.spots = {{site, ""}};
-    finding.help = help;
-  }));
+  stop_run(report_error(kind, site, message, help));
 }
 
 [[noreturn]] void report_stack_overflow(Site site) {
@@ -60,7 +57,7 @@ bool overflowed_stack(const siginfo_t* info, const void* context) {
 }
 
 void on_crash(int signal, siginfo_t* info, void* context) {
-  if (!running && signal == SIGSEGV && is_starting_kernel() && overflowed_stack(info, context)) {
+  if (!running && signal == SIGSEGV && entering_kernel && overflowed_stack(info, context)) {
     report_stack_overflow(site_of(context));  // the host enters a kernel to launch it, and makes room for its locals
   }
   if (!running) {  // the host's own crash takes its usual course
@@ -101,12 +98,14 @@ void report_stray_pointer(Site site, const std::string& target) {
 }
 
 void report_unfinished_launch() {
-  const std::string message = text("the program exits before the launch of `%s` has ended", active_launch->kernel.name);
+  const std::string message =
+      text("the program exits before the launch of `%s` has ended", the_system.launch->kernel.name);
   stop_at(unwound(""), "kernel-assert", message,
           running ? "a kernel cannot call `exit`; leave it with `return`" : "wait for the thread that launched it");
 }
 
-void prepare_for_faults() {
+void set_entering_kernel(bool entering) {
+  entering_kernel = entering;
   static std::once_flag installed;
   std::call_once(installed, install_handlers);
   stack_t stack;

@@ -6,12 +6,12 @@
 #include <memory>
 #include <string>
 
-#include "kernscope/hardware.h"
+#include "support/basics.h"
 
 namespace kernscope {
 
-// Called by a host thread before it enters a kernel.
-void prepare_for_faults();
+// A host thread says so from when it gives a block count until the kernel starts its launch.
+void set_entering_kernel(bool entering);
 [[noreturn]] void report_stray_pointer(Site site, const std::string& target);
 [[noreturn]] void report_unfinished_launch();
 

@@ -1,5 +1,8 @@
 #include "machine/inspection.h"
 
+#include "machine/system.h"
+#include "support/settings.h"
+
 // This file alone is built with debug information, which gives gdb the machine's types and nothing to step into.
 kernscope::Inspection kernscope_inspection;
 
@@ -7,27 +10,14 @@ namespace kernscope {
 
 void expose_to_debugger() {
   Inspection& view = kernscope_inspection;
-  view.launch = &active_launch;
-  view.settings = &settings();
+  view.launch = &the_system.launch;
+  view.chip = &chip();
   view.stacks = &all_stacks();
-  view.histories = &history_nodes;
-  view.allocations = &all_allocations();
-  view.holder = nullptr;
+  view.allocations = &the_system.memory.all();
+  view.races_checked = settings().check_races;
+  view.running = nullptr;
   ++view.launches;
   kernscope_on_launch();
-}
-
-bool check_watches(Site site, const Memory& memory, int64_t begin, int64_t end) {
-  Inspection& view = kernscope_inspection;
-  for (int index = 0; index < view.watch_count; ++index) {
-    const Watch& watch = view.watches[index];
-    if (watch.memory != &memory || watch.end <= begin || end <= watch.begin) continue;
-    view.watch_hit = index;
-    view.watch_site = site;
-    kernscope_on_watch();
-    return true;
-  }
-  return false;
 }
 
 }  // namespace kernscope

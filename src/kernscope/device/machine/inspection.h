@@ -3,10 +3,8 @@
 
 #include <map>
 
-#include "checks/history.h"
 #include "machine/launch.h"
-#include "machine/settings.h"
-#include "machine/sites.h"
+#include "support/call_stacks.h"
 
 namespace kernscope {
 
@@ -20,15 +18,15 @@ struct Inspection {
   static constexpr int kMostWatches = 16;
 
   Launch* const* launch;
-  const Settings* settings;
+  const Chip* chip;
   const std::vector<Stack>* stacks;
-  const std::vector<HistoryNode>* histories;
   const std::map<uint64_t, Memory>* allocations;
+  bool races_checked;
   uint64_t launches;
-  Core* holder;  // of the baton
+  Core* running;
 
   // Set by the debugger.
-  Core* favoured;  // gets the baton whenever it can run
+  Core* favoured;  // runs whenever it can
   int watch_count;
   Watch watches[kMostWatches];
 
@@ -40,8 +38,6 @@ struct Inspection {
 
 // Called before each launch.
 void expose_to_debugger();
-// Stops in the debugger, and is true, if a write of these bytes meets a watchpoint.
-bool check_watches(Site site, const Memory& memory, int64_t begin, int64_t end);
 
 }  // namespace kernscope
 

@@ -1,44 +1,48 @@
-// One kernel launch, from the host's call to the end of its last block.
+// One kernel launch, from the host's call to the end of its last block. It owns all that its cores share.
 #pragma once
 
 #include <vector>
 
-#include "checks/flags.h"
-#include "checks/host_pointers.h"
-#include "kernscope/launch.h"
-#include "machine/core.h"
+#include "abi/launch.h"
+#include "machine/cross_core.h"
+#include "machine/host_pointers.h"
+#include "machine/polled_flags.h"
+#include "machine/scheduler.h"
+#include "machine/streams.h"
 
 namespace kernscope {
 
 struct Launch {
-  Kernel kernel;
-  uint32_t blocks;
-  Site site;
-  KernelBody bodies[2];  // by kind of core
-  void* const* arguments;
-  std::vector<Core*> cores;
-  void (*at_end)() = nullptr;         // set by the first call that prints
-  std::vector<Memory*> touched = {};  // all that has a history
-  HostPointers host_pointers = {};
-  Flags flags = {};
-
   uint32_t per_block(CoreKind kind) const { return kind == CoreKind::Cube ? kernel.cube_cores : kernel.vector_cores; }
   bool mixed() const { return kernel.cube_cores && kernel.vector_cores; }
+  // Blocks past this number wait their turn.
+  uint32_t blocks_at_once() const;
+  void run();
+
+  Kernel kernel;
+  uint32_t blocks;
+  Task task;             // on no stream, if the host waits for the launch to end
+  KernelBody bodies[2];  // by kind of core
+  void* const* arguments;
+
+  std::vector<Core*> cores = {};
+  Scheduler scheduler{*this};
+  CrossCore cross_core{*this};
+  Histories histories = {};
+  PolledFlags polled_flags = {};
+  HostPointers host_pointers = {};
+  std::vector<Memory*> touched = {};  // all that has a history
+  uint64_t global_writes = 0;
+  bool any_cached_store = false;
+  void (*at_end)() = nullptr;  // set by the first call that prints
 };
 
-// Where host pointers that are passed to a kernel are made to point; see as_device_sees.
-inline constexpr uint64_t kHostShadow = kDeviceEnd;
-inline constexpr uint64_t kHostShadowBytes = 1ul << 40;
-// "address 0x0" or "the host's memory", for an address that is not the device's.
-std::string stray_address_text(uint64_t address);
+// A step is roughly the work of one scalar access.
+inline constexpr uint64_t kInstructionSteps = 16;
 
-// Whether this host thread has given a block count, and the kernel has yet to start.
-bool is_starting_kernel();
-
-// Null between launches.
-extern Launch* active_launch;
-
-// "aiv3" for a core's id.
-std::string core_name(uint32_t id);
+inline void spend(Core& core, uint64_t steps) {
+  core.steps += steps;
+  if (core.steps >= core.next_checkpoint) core.launch->scheduler.checkpoint(core);
+}
 
 }  // namespace kernscope

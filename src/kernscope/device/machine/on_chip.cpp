@@ -6,9 +6,9 @@
 #include <cerrno>
 #include <utility>
 
-#include "checks/history.h"
-#include "kernscope/core.h"
-#include "machine/settings.h"
+#include "abi/core.h"
+#include "arch/chip.h"
+#include "support/settings.h"
 
 namespace kernscope {
 namespace {
@@ -44,9 +44,9 @@ void OnChipMemories::prepare(Memory& memory, Space space) {
   if (fresh && settings().fill) memset(memory.data, settings().fill, memory.size);
 }
 
-void OnChipMemories::reset() {
+void OnChipMemories::reset(Histories& histories) {
   for (Memory& memory : memories_) {
-    forget_history(memory);
+    histories.forget(memory);
     memory.origins.reset(0, kUnwritten);
   }
   aliases_.clear();

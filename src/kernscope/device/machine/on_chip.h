@@ -6,7 +6,8 @@
 
 #include <vector>
 
-#include "machine/memory.h"
+#include "isa/place.h"
+#include "machine/history.h"
 
 namespace kernscope {
 
@@ -22,7 +23,7 @@ class OnChipMemories {
   // Whether the block has touched it.
   bool in_use(Space space) const { return !memories_[static_cast<int>(space)].origins.empty(); }
   // A new block finds every byte undefined.
-  void reset();
+  void reset(Histories& histories);
   // For a copy of the process, which would otherwise go on sharing these bytes with the original.
   void unshare();
 

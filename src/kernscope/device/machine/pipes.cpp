@@ -2,13 +2,11 @@
 
 #include <bit>
 
-#include "kernscope/sync.h"
-#include "machine/core.h"
-#include "machine/findings.h"
-#include "machine/scheduler.h"
-#include "machine/settings.h"
-#include "machine/sites.h"
-#include "machine/text.h"
+#include "abi/sync.h"
+#include "arch/names.h"
+#include "machine/launch.h"
+#include "support/call_stacks.h"
+#include "support/findings.h"
 
 namespace kernscope {
 namespace {
@@ -18,27 +16,8 @@ constexpr size_t kMostHeld = 4096;
 
 std::string flag_text(Event event, int id) { return text("`%s` event %d", name_of(event).c_str(), id); }
 
-void report_set_twice(Site site, Site earlier, Event event, int id) {
-  report({"unpaired-flag", Severity::Error, site}, [&](Finding& finding) {
-    finding.message = text("%s is set twice with no wait between", flag_text(event, id).c_str());
-    finding.spots = {{site, text("`%s` sets it again", api_at(site))},
-                     {earlier, text("`%s` sets it", api_at(earlier))}};
-    finding.facts.string("event", name_of(event)).number("id", id);
-    finding.help = "wait for the first set before the second, or take an unused id with `AllocEventID`";
-  });
-}
-
-void report_left_set(Site site, Event event, int id) {
-  report({"unpaired-flag", Severity::Error, site}, [&](Finding& finding) {
-    const bool queued = std::string_view(api_at(site)) == "EnQue";
-    finding.message = text("%s is still set when the kernel ends", flag_text(event, id).c_str());
-    finding.spots = {{site, text("`%s` sets it, and nothing waits for it", api_at(site))}};
-    finding.facts.string("event", name_of(event)).number("id", id);
-    finding.notes = {"on a device the flag outlives the kernel, and lets a wait in the next one pass early"};
-    finding.help = queued
-                       ? "`DeQue` every tensor that is queued"
-                       : text("add `WaitFlag<HardEvent::%s>(%d)` before the kernel ends", name_of(event).c_str(), id);
-  });
+void tell_observers(Core& core, const PipeStep& step) {
+  for (Observer* observer : observers().of_pipe_steps) observer->on_pipe_step(core, step);
 }
 
 bool usable(const char* api, Core& core, Event event, int id) {
@@ -49,7 +28,6 @@ bool usable(const char* api, Core& core, Event event, int id) {
 }  // namespace
 
 void Pipes::begin_block() {
-  recording_ = settings().timeline;
   block_start_ = now_++;
   for (Clock& clock : clocks_) clock = {};
   std::fill(std::begin(latest_), std::end(latest_), 0);
@@ -63,7 +41,7 @@ void Pipes::end_block() {
       for (int id = 0; id < kEventIds; ++id) {
         const Event event{static_cast<Pipe>(source), static_cast<Pipe>(target)};
         Flag& left = flag(event, id);
-        if (left.balance > 0 && !left.misused) report_left_set(left.last_set, event, id);
+        if (left.balance > 0 && !left.misused) notify(&Observer::on_flag_left_set, left.last_set, event, id);
         if (left.last_set) left = {};
       }
     }
@@ -76,12 +54,15 @@ Time Pipes::tick() {
   return now_ - 1;
 }
 
-Issue Pipes::start(Pipe pipe, Site site) {
-  const Time time = tick();
-  if (recording_) running->timeline.add({time, site, pipe});
-  if (pipe != Pipe::S) clock(pipe).join(clock(Pipe::S));
-  return {pipe, site, latest_[lane_of(pipe)] = time};
+Issue Pipes::begin(PipeStep step) {
+  step.time = tick();
+  tell_observers(core_, step);
+  if (step.pipe != Pipe::S) clock(step.pipe).join(clock(Pipe::S));
+  latest_[lane_of(step.pipe)] = step.time;
+  return {step.pipe, step.site, step.time};
 }
+
+Issue Pipes::start(Pipe pipe, Site site) { return begin({0, site, pipe}); }
 
 Clock Pipes::completion(Pipe pipe) {
   Clock token = clock(pipe);
@@ -98,10 +79,24 @@ void Pipes::enqueue(Pipe pipe, Held held) {
   if (++held_count_ > kMostHeld) report_stall(nullptr);
 }
 
+void Pipes::defer(PipeStep step, std::function<void(const Issue&)> instruction) {
+  step.time = tick();
+  tell_observers(core_, step);
+  enqueue(step.pipe, {step.site, step.time, clock(Pipe::S), std::move(instruction)});
+}
+
 void Pipes::hold(Pipe pipe, Site site, std::function<void(const Issue&)> instruction) {
-  const Time time = tick();
-  if (recording_) running->timeline.add({time, site, pipe});
-  enqueue(pipe, {site, time, clock(Pipe::S), std::move(instruction)});
+  defer({0, site, pipe}, std::move(instruction));
+}
+
+void Pipes::perform(Pipe pipe, Site site, const std::function<void(const Issue&)>& instruction) {
+  if (stalled(pipe)) return hold(pipe, site, instruction);
+  instruction(start(pipe, site));
+}
+
+void Pipes::in_turn(Pipe pipe, const std::function<void()>& action) {
+  if (!stalled(pipe)) return action();
+  enqueue(pipe, {0, tick(), {}, [action](const Issue&) { action(); }});
 }
 
 void Pipes::post(Event event, int id) {
@@ -116,28 +111,32 @@ bool Pipes::take(Event event, int id) {
   if (tokens.empty()) return false;
   clock(event.target).join(tokens.front());
   tokens.erase(tokens.begin());
-  this_core().races.synchronised(event);
+  core_.ordering.synchronised(event);
   return true;
 }
 
 void Pipes::resume() {
-  if (resuming_) return;
-  resuming_ = true;
-  for (bool moved = true; moved;) {
-    moved = false;
+  if (std::exchange(core_.replaying, true)) return;
+  for (size_t before = 0; before != held_count_;) {
+    before = held_count_;
     for (int lane = 0; lane < kPipes; ++lane) {
-      for (std::deque<Held>& queue = held_[lane]; !queue.empty(); queue.pop_front(), --held_count_, moved = true) {
-        const Held& next = queue.front();
-        if (!next.instruction && !(next.ready ? next.ready() : take(next.event, next.id))) break;
-        if (!next.instruction) continue;
-        clocks_[lane].join(next.issuer);
-        this_core().replaying = next.site;
-        next.instruction({static_cast<Pipe>(lane), next.site, latest_[lane] = next.time});
-        this_core().replaying = 0;
+      std::deque<Held>& queue = held_[lane];
+      while (!queue.empty() && release(static_cast<Pipe>(lane), queue.front())) {
+        queue.pop_front();
+        --held_count_;
       }
     }
   }
-  resuming_ = false;
+  core_.replaying = false;
+}
+
+bool Pipes::release(Pipe pipe, const Held& held) {
+  if (held.ready) return held.ready();
+  if (!held.instruction) return take(held.event, held.id);
+  clock(pipe).join(held.issuer);
+  latest_[lane_of(pipe)] = held.time;
+  held.instruction({pipe, held.site, held.time});
+  return true;
 }
 
 void Pipes::set(Site site, Event event, int id) {
@@ -145,21 +144,19 @@ void Pipes::set(Site site, Event event, int id) {
   Flag& used = flag(event, id);
   if (++used.balance > 1 && id != kInternalId) {
     used.misused = true;
-    report_set_twice(site, used.last_set, event, id);
+    notify(&Observer::on_flag_set_again, site, used.last_set, event, id);
   }
   used.last_set = site;
-  const bool held = stalled(event.source);
-  held ? hold(event.source, site, [this, event, id](const Issue&) { post(event, id); })
-       : void(start(event.source, site));
-  if (recording_)
-    running->timeline.steps.back() = {now_ - 1, site, event.source, Step::kSet, event.target, uint8_t(id)};
-  if (!held) post(event, id);
+  const PipeStep step{0, site, event.source, PipeStep::kSet, event.target, static_cast<uint8_t>(id)};
+  if (stalled(event.source)) return defer(step, [this, event, id](const Issue&) { post(event, id); });
+  begin(step);
+  post(event, id);
 }
 
 void Pipes::wait(Site site, Event event, int id) {
   if (event.source == event.target) return;
   --flag(event, id).balance;
-  if (recording_) running->timeline.add({now_, site, event.target, Step::kWait, event.source, uint8_t(id)});
+  tell_observers(core_, {now_, site, event.target, PipeStep::kWait, event.source, static_cast<uint8_t>(id)});
   if (!stalled(event.target) && take(event, id)) return;
   Held held{site, tick(), {}, {}, event, id};
   if (event.target == Pipe::S) report_stall(&held);
@@ -178,15 +175,15 @@ void Pipes::order(Site site, Event event) {
 void Pipes::barrier(Site site, Pipe pipe) {
   const auto finish_earlier_work = [this](const Issue& issue) {
     clock(issue.pipe).own[lane_of(issue.pipe)] = issue.time;
-    this_core().races.synchronised({issue.pipe, issue.pipe});
+    core_.ordering.synchronised({issue.pipe, issue.pipe});
   };
-  stalled(pipe) ? hold(pipe, site, finish_earlier_work) : finish_earlier_work(start(pipe, site));
+  perform(pipe, site, finish_earlier_work);
 }
 
 void Pipes::drain() {
   if (any_stalled()) report_stall(nullptr);
   for (int lane = 0; lane < kPipes; ++lane) clock(Pipe::S).join(completion(static_cast<Pipe>(lane)));
-  this_core().races.drained();
+  core_.ordering.drained();
 }
 
 void Pipes::require_flowing(Pipe pipe) {
@@ -204,8 +201,8 @@ void Pipes::report_stall(const Held* scalar_wait) {
   stop_run(report({"deadlock", Severity::Error, first.site}, [&](Finding& finding) {
     for (const Held* wait : waits) {
       const std::string flag = wait->condition ? "" : " for " + flag_text(wait->event, wait->id);
-      finding.spots.push_back({wait->site, text("%s of %s waits here%s", name_of(wait->event.target),
-                                                this_core().name.c_str(), flag.c_str())});
+      finding.spots.push_back(
+          {wait->site, text("%s of %s waits here%s", name_of(wait->event.target), core_.name.c_str(), flag.c_str())});
     }
     if (first.condition) {
       finding.message = text("`%s` waits for %s", api_at(first.site), first.condition->awaited);

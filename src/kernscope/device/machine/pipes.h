@@ -8,8 +8,11 @@
 #include <functional>
 
 #include "machine/clock.h"
+#include "machine/observer.h"
 
 namespace kernscope {
+
+struct Core;
 
 // How an instruction stands in its core's order.
 struct Issue {
@@ -20,9 +23,11 @@ struct Issue {
 
 class Pipes {
  public:
+  explicit Pipes(Core& core) : core_(core) {}
+
   // Instructions are numbered on from the previous block, but nothing is known to have finished.
   void begin_block();
-  // Drains the pipes and reports flags left set.
+  // Drains the pipes, and tells the observers of flags that are left set.
   void end_block();
 
   bool stalled(Pipe pipe) const { return !held_[lane_of(pipe)].empty(); }
@@ -31,6 +36,11 @@ class Pipes {
   Issue start(Pipe pipe, Site site);
   // Queues an instruction behind a stalled pipe's wait.
   void hold(Pipe pipe, Site site, std::function<void(const Issue&)> instruction);
+
+  // One or the other.
+  void perform(Pipe pipe, Site site, const std::function<void(const Issue&)>& instruction);
+  // For bookkeeping that has to keep its place among a pipe's instructions, and is none itself.
+  void in_turn(Pipe pipe, const std::function<void()>& action);
 
   // Scalar accesses share one time until the next instruction is issued.
   Time now() const { return now_; }
@@ -81,11 +91,16 @@ class Pipes {
 
   Flag& flag(Event event, int id) { return flags_[lane_of(event.source)][lane_of(event.target)][id]; }
   Time tick();
+  Issue begin(PipeStep step);
+  void defer(PipeStep step, std::function<void(const Issue&)> instruction);
   void post(Event event, int id);
   bool take(Event event, int id);
+  // False if it is a wait that nothing has released yet.
+  bool release(Pipe pipe, const Held& held);
   void enqueue(Pipe pipe, Held held);
   [[noreturn]] void report_stall(const Held* scalar_wait);
 
+  Core& core_;
   Time now_ = 1;
   Time block_start_ = 0;
   Clock clocks_[kPipes];
@@ -94,8 +109,6 @@ class Pipes {
   uint8_t taken_[kPipes][kPipes] = {};
   std::deque<Held> held_[kPipes];
   size_t held_count_ = 0;
-  bool resuming_ = false;
-  bool recording_ = false;
 };
 
 }  // namespace kernscope

@@ -1,8 +1,8 @@
 #include "machine/polling.h"
 
-#include "machine/core.h"
-#include "machine/scheduler.h"
-#include "machine/text.h"
+#include "machine/launch.h"
+#include "machine/system.h"
+#include "support/text.h"
 
 namespace kernscope {
 namespace {
@@ -10,16 +10,14 @@ namespace {
 constexpr uint32_t kLongestRound = 4096;
 constexpr uint32_t kMostPatience = 4096;
 
-uint64_t all_writes = 0;
-
 }  // namespace
 
-void Polling::after_write() {
-  ++all_writes;
+void Polling::after_write(Core& core) {
+  ++core.launch->global_writes;
   ++own_writes_;
 }
 
-uint64_t Polling::writes_by_others() const { return all_writes - own_writes_; }
+uint64_t Polling::writes_by_others(const Core& core) const { return core.launch->global_writes - own_writes_; }
 
 void Polling::move_anchor(uint64_t read) {
   anchor_ = read;
@@ -33,17 +31,17 @@ void Polling::end_round(Core& core, Site site, uint64_t address) {
   last_round_ = round_;
   round_ = round_length_ = 0;
   equal_rounds_ = same ? equal_rounds_ + 1 : 0;
-  restless_ = same && restless();
+  restless_ = same && restless(core);
   if (equal_rounds_ < patience_ || restless_) return;
 
   // Ordinary loops read one parameter over and over too, and should not pay for a sleep each time.
   patience_ = std::min(2 * patience_, kMostPatience);
   equal_rounds_ = 0;
-  writes_seen_ = writes_by_others();
-  if (Memory* memory = global_near(address)) memory->polled = true;
+  writes_seen_ = writes_by_others(core);
+  if (Memory* memory = the_system.memory.near(address)) memory->polled = true;
   asleep_ = true;
-  block_until(core, site, text("another core to write GM 0x%lx", address),
-              [this] { return restless_ || writes_by_others() != writes_seen_; });
+  core.launch->scheduler.block_until(core, site, text("another core to write GM 0x%lx", address),
+                                     [this, &core] { return restless_ || writes_by_others(core) != writes_seen_; });
   asleep_ = false;
 }
 

@@ -1,9 +1,9 @@
 // Notices that a core keeps making the same reads of GM, and lets the other cores run meanwhile.
 //
-// This only decides who runs. Whether such a loop is a hand-made flag is for checks/flags.h to say.
+// This only decides who runs. Whether such a loop is a hand-made flag is for machine/polled_flags.h to say.
 #pragma once
 
-#include "kernscope/hardware.h"
+#include "support/basics.h"
 
 namespace kernscope {
 
@@ -18,16 +18,16 @@ class Polling {
     if (read == anchor_) return end_round(core, site, address);
     if (++round_length_ > longest_round_) move_anchor(read);
   }
-  void after_write();
+  void after_write(Core& core);
   // The core has seen a flag, so its next wait deserves no more patience than its first.
   void satisfied() { patience_ = kLeastPatience; }
   // Grows whenever another core writes GM.
-  uint64_t writes_by_others() const;
+  uint64_t writes_by_others(const Core& core) const;
 
   bool asleep() const { return asleep_; }
   // When no core can run, a sleeper goes on: its loop may end by itself.
   void make_restless() { restless_ = true; }
-  bool restless() const { return restless_ && writes_by_others() == writes_seen_; }
+  bool restless(const Core& core) const { return restless_ && writes_by_others(core) == writes_seen_; }
 
  private:
   static constexpr uint32_t kLeastPatience = 16;

@@ -1,12 +1,11 @@
 #include "machine/queues.h"
 
-#include "kernscope/buffers.h"
-#include "kernscope/sync.h"
-#include "machine/core.h"
-#include "machine/findings.h"
-#include "machine/scheduler.h"
-#include "machine/sites.h"
-#include "machine/text.h"
+#include "abi/buffers.h"
+#include "abi/sync.h"
+#include "machine/launch.h"
+#include "support/call_stacks.h"
+#include "support/findings.h"
+#include "support/text.h"
 
 namespace kernscope {
 namespace {
@@ -28,13 +27,8 @@ void wait_for(Core& core, Site site, QueueSlot& slot) {
 }
 
 [[noreturn]] void stop_at(const char* kind, Site site, const char* message, const char* help,
-                          std::vector<Spot> more = {}) {
-  stop_run(report({kind, Severity::Error, site}, [&](Finding& finding) {
-    finding.message = text("`%s` %s", api_at(site), message);
-    finding.spots = {{site, ""}};
-    finding.spots.insert(finding.spots.end(), more.begin(), more.end());
-    finding.help = help;
-  }));
+                          const std::vector<Spot>& more = {}) {
+  stop_run(report_error(kind, site, text("`%s` %s", api_at(site), message), help, more));
 }
 
 void require_buffers(Core& core, Site site, const Queue& queue) {

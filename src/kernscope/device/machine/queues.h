@@ -1,9 +1,9 @@
-// The state of every queue buffer of a block; kernscope/buffers.h has the calls.
+// The state of every queue buffer of a block; abi/buffers.h has the calls.
 #pragma once
 
 #include <vector>
 
-#include "kernscope/hardware.h"
+#include "isa/place.h"
 
 namespace kernscope {
 

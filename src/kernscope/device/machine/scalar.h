@@ -1,7 +1,7 @@
 // Loads and stores of the scalar unit, made through tensors or raw pointers.
 #pragma once
 
-#include "machine/access.h"
+#include "isa/access.h"
 #include "machine/core.h"
 
 namespace kernscope {

@@ -1,9 +1,9 @@
 #include "machine/snapshot.h"
 
-#include "checks/definedness.h"
+#include "arch/names.h"
 #include "machine/launch.h"
-#include "machine/sites.h"
-#include "machine/text.h"
+#include "machine/system.h"
+#include "support/call_stacks.h"
 
 namespace kernscope {
 namespace {
@@ -19,26 +19,34 @@ void send_memory(const Memory& memory, const std::string& core) {
                 {reinterpret_cast<const char*>(memory.data + start), std::min(kPieceBytes, memory.size - start)});
   }
   std::vector<uint64_t> edges;
-  for_each_undefined(memory, 0, memory.size, [&](uint64_t begin, uint64_t end, Origin) {
-    !edges.empty() && edges.back() == begin ? void(edges.back() = end) : void(edges.insert(edges.end(), {begin, end}));
+  memory.for_each_undefined(0, memory.size, [&](uint64_t begin, uint64_t end, Origin) {
+    if (edges.empty() || edges.back() != begin) edges.insert(edges.end(), {begin, end});
+    edges.back() = end;
   });
   send_record("snapshot-undefined", Json(),
               {reinterpret_cast<const char*>(edges.data()), edges.size() * sizeof(uint64_t)});
 }
 
+const char* state_of(const Core& core) {
+  if (core.state == Core::State::Finished) return "finished";
+  if (core.state == Core::State::Blocked) return "blocked";
+  if (&core == running) return "running";
+  return core.paused_at ? "ready" : "not started";
+}
+
+Site site_of(const Core& core) {
+  if (core.state == Core::State::Finished) return 0;
+  if (core.state == Core::State::Blocked) return core.blocked_at;
+  return &core == running ? here("") : core.paused_at;
+}
+
 void send_core(Core& core) {
-  const bool finished = core.state == Core::State::Finished, blocked = core.state == Core::State::Blocked;
-  const bool started = &core == running || finished || core.paused_at || blocked;
-  const char* state = finished           ? "finished"
-                      : blocked          ? "blocked"
-                      : &core == running ? "running"
-                      : started          ? "ready"
-                                         : "not started";
-  const Site site = finished ? 0 : blocked ? core.blocked_at : &core == running ? here("") : core.paused_at;
+  const bool started = std::string_view(state_of(core)) != "not started";
   Json record;
-  record.string("name", core.name).string("state", state).string("waits_for", blocked ? core.waits_for : "");
+  record.string("name", core.name).string("state", state_of(core));
+  record.string("waits_for", core.state == Core::State::Blocked ? core.waits_for : "");
   if (started) record.number("block", core.identity.block);
-  send_record("snapshot-core", record.objects("frames", frames_of(site)));
+  send_record("snapshot-core", record.objects("frames", frames_of(site_of(core))));
   for (int space = static_cast<int>(Space::UB); space < kSpaces && started; ++space) {
     if (core.on_chip.in_use(static_cast<Space>(space)))
       send_memory(core.on_chip.memory(static_cast<Space>(space)), core.name);
@@ -50,9 +58,12 @@ void send_core(Core& core) {
 void offer_snapshot(int64_t finding) {
   send_record("snapshot-offer", Json().number("id", finding).number("awaits_reply", true));
   if (receive_line().empty()) return;
-  for (size_t index = 0; active_launch && index < active_launch->cores.size(); ++index)
-    send_core(*active_launch->cores[index]);
-  for_each_live_global([](Memory& memory) { send_memory(memory, ""); });
+  if (the_system.launch) {
+    for (Core* core : the_system.launch->cores) send_core(*core);
+  }
+  for (const auto& [address, memory] : the_system.memory.all()) {
+    if (!memory.freed) send_memory(memory, "");
+  }
   send_record("snapshot-end", Json());
 }
 

@@ -9,8 +9,9 @@ from pathlib import Path
 import jinja2
 from rich.console import RenderableType
 
+from kernscope.report.finding import Finding, Location
 from kernscope.report.html.drawings import draw_buffers, draw_timeline
-from kernscope.report.model import Finding, Location, Report
+from kernscope.report.model import Report
 from kernscope.report.terminal import console_for, plain
 from kernscope.report.text import status_line
 
@@ -30,7 +31,7 @@ def to_html(report: Report, summary: Sequence[RenderableType] = ()) -> str:
         console_for(shown).print(part)
     page = environment.get_template("page.html.jinja").render(
         report=report,
-        status=status_line(report).plain,
+        status=status_line(report.findings, report.command, report.status).plain,
         summary=shown.getvalue().strip("\n"),
         by_file=_by_file,
         ranks=_by_rank(report.findings),

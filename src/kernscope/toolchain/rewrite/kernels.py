@@ -120,7 +120,7 @@ def cores_of(task_type: str) -> tuple[int, int]:
 
 
 def _passed(parameter: Parameter) -> str:
-    return parameter.name + "..." * ("..." in parameter.declaration)
+    return parameter.name + ("..." if "..." in parameter.declaration else "")
 
 
 def _named(source: Source, part: range) -> Parameter:

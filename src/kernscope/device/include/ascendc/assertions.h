@@ -1,7 +1,7 @@
 // Assertions. They are live, as in the vendor's CPU mode.
 #pragma once
 
-#include "kernscope/printing.h"
+#include "abi/printing.h"
 
 namespace kernscope::printing {
 

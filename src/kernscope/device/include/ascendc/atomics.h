@@ -1,8 +1,8 @@
 // Making the core's later copies to GM atomic.
 #pragma once
 
-#include "kernscope/copy.h"
-#include "kernscope/core.h"
+#include "abi/copy.h"
+#include "abi/core.h"
 
 namespace AscendC {
 

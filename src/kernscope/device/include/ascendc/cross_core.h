@@ -1,8 +1,8 @@
 // Flags and barriers between cores.
 #pragma once
 
+#include "abi/workspaces.h"
 #include "ascendc/system.h"
-#include "kernscope/workspaces.h"
 
 namespace kernscope {
 
@@ -13,8 +13,8 @@ inline uint32_t cores_of_this_kind() { return identity().groups * identity().sub
 inline void begin_soft_sync(const char* api, const Place& gm, uint64_t gm_bytes, const Place& ub, uint64_t ub_bytes,
                             bool zeroed) {
   drain_pipes();
-  use_sync_workspace(api, gm, gm_bytes, zeroed);
-  clobber_scratch(api, ub, ub_bytes);
+  workspaces::use_sync_workspace(api, gm, gm_bytes, zeroed);
+  workspaces::clobber_scratch(api, ub, ub_bytes);
   drain_pipes();
 }
 

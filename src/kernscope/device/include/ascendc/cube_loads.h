@@ -1,8 +1,8 @@
 // Cube: loads into L1, L0A and L0B.
 #pragma once
 
+#include "abi/cube.h"
 #include "ascendc/tensors.h"
-#include "kernscope/cube.h"
 
 namespace AscendC {
 

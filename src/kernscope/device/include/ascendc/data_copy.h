@@ -1,8 +1,8 @@
 // Moving data between GM and the on-chip memories.
 #pragma once
 
+#include "abi/copy.h"
 #include "ascendc/tensors.h"
-#include "kernscope/copy.h"
 
 namespace AscendC {
 

@@ -1,9 +1,9 @@
 // Cube: moving results out of L0C.
 #pragma once
 
+#include "abi/cube.h"
+#include "abi/sync.h"
 #include "ascendc/tensors.h"
-#include "kernscope/cube.h"
-#include "kernscope/sync.h"
 
 namespace AscendC {
 

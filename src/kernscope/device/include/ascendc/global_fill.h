@@ -1,8 +1,8 @@
 // Filling GM with one value.
 #pragma once
 
+#include "abi/workspaces.h"
 #include "ascendc/pipe.h"
-#include "kernscope/workspaces.h"
 
 namespace kernscope {
 
@@ -10,7 +10,7 @@ template <class T>
 void fill_from_stack_buffer(const char* api, const AscendC::GlobalTensor<T>& target, uint64_t count, T value) {
   if (identity().kind != CoreKind::Vector) return;
   const uint32_t used = GetTPipePtr() ? GetTPipePtr()->arena(AscendC::TPosition::VECCALC).next : 0;
-  fill_global(api, target.place, rest_of_memory(api, Space::UB, used), count, sizeof(T), Scalar::of(value));
+  workspaces::fill_global(api, target.place, rest_of_memory(api, Space::UB, used), count, sizeof(T), Scalar::of(value));
 }
 
 }  // namespace kernscope

@@ -1,8 +1,8 @@
 // Cube: the matrix product.
 #pragma once
 
+#include "abi/cube.h"
 #include "ascendc/tensors.h"
-#include "kernscope/cube.h"
 
 namespace AscendC {
 

@@ -1,9 +1,9 @@
 // What an operator project's build gives its kernels: tiling data, tiling keys and the workspace.
 #pragma once
 
+#include "abi/project.h"
+#include "abi/serving.h"
 #include "ascendc/types.h"
-#include "kernscope/project.h"
-#include "kernscope/serving.h"
 
 #define REGISTER_TILING_DEFAULT(...)            \
   KERNSCOPE_DECLARE(default_tiling __VA_ARGS__) \

@@ -200,7 +200,10 @@ bool PopStackBuffer(LocalTensor<T>& popLocal) {
  public:                                                                                    \
   static constexpr ::AscendC::TPosition poolPos = position;                                 \
   ~Pool() { Reset(); }                                                                      \
-  void Init() { kernscope_arena = {}, kernscope_count = 0; }                                \
+  void Init() {                                                                             \
+    kernscope_arena = {};                                                                   \
+    kernscope_count = 0;                                                                    \
+  }                                                                                         \
   void Reset() {                                                                            \
     ::kernscope::retire_buffers("Reset", this);                                             \
     kernscope_arena.next = kernscope_arena.begin;                                           \

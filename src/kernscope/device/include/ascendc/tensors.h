@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "abi/buffers.h"
 #include "ascendc/standard.h"
-#include "kernscope/buffers.h"
 
 namespace AscendC {
 

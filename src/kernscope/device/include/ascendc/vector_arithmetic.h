@@ -1,8 +1,8 @@
 // Element-wise arithmetic, logic and shifts.
 #pragma once
 
+#include "abi/elementwise.h"
 #include "ascendc/vector_mask.h"
-#include "kernscope/elementwise.h"
 
 namespace AscendC {
 
@@ -16,7 +16,9 @@ namespace AscendC {
   KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, kernscope::vector::Mask mask, \
                            uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {                        \
     using namespace kernscope::vector;                                                                         \
-    unary(#Name, Op::Name, KERNSCOPE_REPEATED, KERNSCOPE_STRIDED(dst), KERNSCOPE_STRIDED(src));                \
+    unary(#Name, Op::Name, repeated(mask, isSetMask, repeatTime),                                              \
+          strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                                  \
+          strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride));                                 \
   }
 KERNSCOPE_UNARY(Abs)
 KERNSCOPE_UNARY(Exp)
@@ -40,8 +42,10 @@ KERNSCOPE_UNARY(Not)
                            const LocalTensor<Source>& src1, kernscope::vector::Mask mask, uint8_t repeatTime, \
                            const BinaryRepeatParams& repeatParams) {                                          \
     using namespace kernscope::vector;                                                                        \
-    binary(#Name, Op::Rule, KERNSCOPE_REPEATED, KERNSCOPE_STRIDED(dst), KERNSCOPE_STRIDED(src0),              \
-           KERNSCOPE_STRIDED(src1));                                                                          \
+    binary(#Name, Op::Rule, repeated(mask, isSetMask, repeatTime),                                            \
+           strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                                \
+           strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),                             \
+           strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));                            \
   }
 // The second form is there for a function pointer, which needs the documented type of `mask`.
 #define KERNSCOPE_BINARY(Name, Rule)                                                                          \
@@ -89,8 +93,9 @@ void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, 
                            std::type_identity_t<Source> scalarValue, kernscope::vector::Mask mask, uint8_t repeatTime, \
                            const UnaryRepeatParams& repeatParams) {                                                    \
     using namespace kernscope::vector;                                                                                 \
-    unary(#Name, Op::Rule, KERNSCOPE_REPEATED, KERNSCOPE_STRIDED(dst), KERNSCOPE_STRIDED(src),                         \
-          scalar_of(scalarValue));                                                                                     \
+    unary(#Name, Op::Rule, repeated(mask, isSetMask, repeatTime),                                                      \
+          strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                                          \
+          strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), scalar_of(scalarValue));                 \
   }
 // The second pair is for calls that spell out the scalar's type.
 #define KERNSCOPE_WITH_SCALAR(Name, Rule)                 \
@@ -109,8 +114,9 @@ template <class T, bool isSetMask = true>
 void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::type_identity_t<T> scalarValue,
                 kernscope::vector::Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn) {
   using namespace kernscope::vector;
-  unary("ShiftRight", roundEn ? Op::ShiftRightRounded : Op::ShiftRight, KERNSCOPE_REPEATED, KERNSCOPE_STRIDED(dst),
-        KERNSCOPE_STRIDED(src), scalar_of(scalarValue));
+  unary("ShiftRight", roundEn ? Op::ShiftRightRounded : Op::ShiftRight, repeated(mask, isSetMask, repeatTime),
+        strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
+        strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), scalar_of(scalarValue));
 }
 
 template <class T>
@@ -124,7 +130,8 @@ KERNSCOPE_THIN void Duplicate(const LocalTensor<T>& dst, std::type_identity_t<T>
                               kernscope::vector::Mask mask, uint8_t repeatTime, uint16_t dstBlockStride,
                               uint8_t dstRepeatStride) {
   using namespace kernscope::vector;
-  fill("Duplicate", KERNSCOPE_REPEATED, strided(dst, dstBlockStride, dstRepeatStride), scalar_of(scalarValue));
+  fill("Duplicate", repeated(mask, isSetMask, repeatTime), strided(dst, dstBlockStride, dstRepeatStride),
+       scalar_of(scalarValue));
 }
 
 }  // namespace AscendC

@@ -1,8 +1,8 @@
 // Conversions between element types, and quantization.
 #pragma once
 
+#include "abi/elementwise.h"
 #include "ascendc/vector_mask.h"
-#include "kernscope/elementwise.h"
 
 namespace AscendC {
 
@@ -27,7 +27,9 @@ template <class T, class U, bool isSetMask = true>
 KERNSCOPE_THIN void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode,
                          kernscope::vector::Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  cast("Cast", static_cast<Rounding>(roundMode), KERNSCOPE_REPEATED, KERNSCOPE_STRIDED(dst), KERNSCOPE_STRIDED(src));
+  cast("Cast", static_cast<Rounding>(roundMode), repeated(mask, isSetMask, repeatTime),
+       strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
+       strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride));
 }
 
 #define KERNSCOPE_DEQUANTIZE(Name)                                                                                  \
@@ -40,7 +42,9 @@ KERNSCOPE_THIN void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, R
   void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, kernscope::vector::Mask mask, uint8_t repeatTime, \
             const UnaryRepeatParams& repeatParams) {                                                                \
     using namespace kernscope::vector;                                                                              \
-    quantize(#Name, KERNSCOPE_REPEATED, KERNSCOPE_STRIDED(dst), KERNSCOPE_STRIDED(src), isVecDeq, halfBlock);       \
+    quantize(#Name, repeated(mask, isSetMask, repeatTime),                                                          \
+             strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                                    \
+             strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), isVecDeq, halfBlock);              \
   }
 KERNSCOPE_DEQUANTIZE(CastDequant)
 KERNSCOPE_DEQUANTIZE(CastDeq)

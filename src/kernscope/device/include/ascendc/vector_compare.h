@@ -1,8 +1,8 @@
 // Comparing and selecting.
 #pragma once
 
+#include "abi/selection.h"
 #include "ascendc/vector_mask.h"
-#include "kernscope/selection.h"
 
 namespace AscendC {
 
@@ -21,16 +21,18 @@ template <class T, class U, bool isSetMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
              kernscope::vector::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  compare("Compare", Comparison(cmpMode), KERNSCOPE_REPEATED, dst.place, KERNSCOPE_STRIDED(src0),
-          KERNSCOPE_STRIDED(src1));
+  compare("Compare", Comparison(cmpMode), repeated(mask, isSetMask, repeatTime), dst.place,
+          strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
+          strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));
 }
 
 template <class T, bool isSetMask = true>
 void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, kernscope::vector::Mask mask,
              const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  compare_to_register("Compare", Comparison(cmpMode), repeated(mask, isSetMask, 1), KERNSCOPE_STRIDED(src0),
-                      KERNSCOPE_STRIDED(src1));
+  compare_to_register("Compare", Comparison(cmpMode), repeated(mask, isSetMask, 1),
+                      strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
+                      strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));
 }
 
 #define KERNSCOPE_COMPARE_SCALAR(Name)                                                                                \
@@ -45,8 +47,8 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
   void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, std::type_identity_t<T> scalar, CMPMODE cmpMode,    \
             kernscope::vector::Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {                \
     using namespace kernscope::vector;                                                                                \
-    compare(#Name, Comparison(cmpMode), KERNSCOPE_REPEATED, dst.place, KERNSCOPE_STRIDED(src), nullptr,               \
-            scalar_of(scalar));                                                                                       \
+    compare(#Name, Comparison(cmpMode), repeated(mask, isSetMask, repeatTime), dst.place,                             \
+            strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), nullptr, scalar_of(scalar));          \
   }
 KERNSCOPE_COMPARE_SCALAR(Compares)
 KERNSCOPE_COMPARE_SCALAR(CompareScalar)
@@ -73,8 +75,10 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
             const LocalTensor<T>& src1, SELMODE selMode, kernscope::vector::Mask mask, uint8_t repeatTime,
             const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  select("Select", Selection(selMode), KERNSCOPE_REPEATED, KERNSCOPE_STRIDED(dst), selMask.place,
-         KERNSCOPE_STRIDED(src0), KERNSCOPE_STRIDED(src1));
+  select("Select", Selection(selMode), repeated(mask, isSetMask, repeatTime),
+         strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), selMask.place,
+         strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
+         strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));
 }
 
 template <class T, class U>
@@ -90,24 +94,28 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
             std::type_identity_t<T> src1, SELMODE selMode, kernscope::vector::Mask mask, uint8_t repeatTime,
             const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  select_or_scalar("Select", Selection(selMode), KERNSCOPE_REPEATED, KERNSCOPE_STRIDED(dst), selMask.place,
-                   KERNSCOPE_STRIDED(src0), scalar_of(src1));
+  select_or_scalar("Select", Selection(selMode), repeated(mask, isSetMask, repeatTime),
+                   strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), selMask.place,
+                   strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride), scalar_of(src1));
 }
 
 template <class T, SELMODE selMode>
 void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, uint8_t repeatTime,
             const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  select_by_register("Select", Selection(selMode), repeated(repeatTime), KERNSCOPE_STRIDED(dst),
-                     KERNSCOPE_STRIDED(src0), KERNSCOPE_STRIDED(src1));
+  select_by_register("Select", Selection(selMode), repeated(repeatTime),
+                     strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
+                     strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
+                     strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));
 }
 
 template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, uint8_t repeatTime,
             const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  select_by_register("Select", Selection::TensorOrScalar, repeated(repeatTime), KERNSCOPE_STRIDED(dst),
-                     KERNSCOPE_STRIDED(src0), strided(selMask));
+  select_by_register("Select", Selection::TensorOrScalar, repeated(repeatTime),
+                     strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
+                     strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride), strided(selMask));
 }
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };

@@ -1,8 +1,8 @@
 // Masks and repeat strides of the vector unit.
 #pragma once
 
+#include "abi/lanes.h"
 #include "ascendc/tensors.h"
-#include "kernscope/lanes.h"
 
 namespace AscendC {
 
@@ -85,8 +85,3 @@ KERNSCOPE_THIN Scalar scalar_of(T value) {
 KERNSCOPE_THIN inline Lanes first(int64_t count, bool set) { return set ? first(count) : repeated(1); }
 
 }  // namespace kernscope::vector
-
-// The operand `name` of a repeat form, with its strides from `repeatParams`.
-#define KERNSCOPE_STRIDED(name) \
-  kernscope::vector::strided(name, repeatParams.name##BlkStride, repeatParams.name##RepStride)
-#define KERNSCOPE_REPEATED kernscope::vector::repeated(mask, isSetMask, repeatTime)

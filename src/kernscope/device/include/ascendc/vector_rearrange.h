@@ -1,8 +1,8 @@
 // Copying, broadcasting, gathering and transposing within UB.
 #pragma once
 
+#include "abi/rearrange.h"
 #include "ascendc/vector_mask.h"
-#include "kernscope/rearrange.h"
 
 namespace AscendC {
 
@@ -21,7 +21,7 @@ template <class T, bool isSetMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, kernscope::vector::Mask mask, uint8_t repeatTime,
           const CopyRepeatParams& params) {
   using namespace kernscope::vector;
-  copy_lanes("Copy", KERNSCOPE_REPEATED, strided(dst, params.dstStride, params.dstRepeatSize),
+  copy_lanes("Copy", repeated(mask, isSetMask, repeatTime), strided(dst, params.dstStride, params.dstRepeatSize),
              strided(src, params.srcStride, params.srcRepeatSize));
 }
 
@@ -43,7 +43,8 @@ KERNSCOPE_TARGET_STRIDES(GatherRepeatParams, uint8_t);
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime,
           const BrcbRepeatParams& repeatParams) {
-  kernscope::vector::broadcast_to_blocks("Brcb", repeatTime, KERNSCOPE_STRIDED(dst), src.place);
+  kernscope::vector::broadcast_to_blocks("Brcb", repeatTime,
+                                         strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), src.place);
 }
 
 template <class T>
@@ -78,7 +79,9 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 template <class T>
 void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
              uint8_t repeatTime, const GatherRepeatParams& repeatParams) {
-  kernscope::vector::gather_blocks("Gatherb", repeatTime, KERNSCOPE_STRIDED(dst), src.place, offset.place);
+  kernscope::vector::gather_blocks("Gatherb", repeatTime,
+                                   strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), src.place,
+                                   offset.place);
 }
 
 enum class TransposeType : uint8_t {

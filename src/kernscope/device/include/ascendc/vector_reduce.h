@@ -1,17 +1,17 @@
 // Reductions of pairs, blocks, repeats and whole tensors.
 #pragma once
 
+#include "abi/reduction.h"
 #include "ascendc/vector_mask.h"
-#include "kernscope/reduction.h"
 
 namespace AscendC {
 
 enum class ReduceType : uint8_t { SUM, MAX, MIN };
 enum class ReduceOrder : uint8_t { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
 
-#define KERNSCOPE_REDUCE_GROUPS(Name, type, group, order)                                          \
-  using namespace kernscope::vector;                                                               \
-  reduce_groups(#Name, Reduction(type), Group::group, KERNSCOPE_REPEATED, dst.place, dstRepStride, \
+#define KERNSCOPE_REDUCE_GROUPS(Name, type, group, order)                                                             \
+  using namespace kernscope::vector;                                                                                  \
+  reduce_groups(#Name, Reduction(type), Group::group, repeated(mask, isSetMask, repeatTime), dst.place, dstRepStride, \
                 strided(src, srcBlkStride, srcRepStride), Yield(order))
 
 template <ReduceType reduceType, class T, class U = T, bool isSetMask = true>

@@ -1,8 +1,8 @@
 // Sorting groups of 32, and merging sorted lists.
 #pragma once
 
+#include "abi/rearrange.h"
 #include "ascendc/tensors.h"
-#include "kernscope/rearrange.h"
 
 namespace AscendC {
 

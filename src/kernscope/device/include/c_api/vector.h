@@ -114,17 +114,19 @@ KERNSCOPE_C_CAST(asc_uint82half, U8, F16, None)
 KERNSCOPE_C_CAST(asc_float2half_ro, F32, F16, Odd)
 KERNSCOPE_C_CAST(asc_deq_int322half, I32, F16, None)
 
-#define KERNSCOPE_C_QUANTIZE(name, per_lane, upper_half)                                           \
-  template <class T>                                                                               \
-  void name(T* dst, int16_t* src, uint32_t count) {                                                \
-    using namespace kernscope::vector;                                                             \
-    quantize(#name, first(count), at(dst), at(src), per_lane, upper_half);                         \
-  }                                                                                                \
-  template <class T>                                                                               \
-  void name(T* dst, int16_t* src, KERNSCOPE_TWO_STRIDES) {                                         \
-    using namespace kernscope::vector;                                                             \
-    quantize(#name, repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src), per_lane, upper_half); \
-  }                                                                                                \
+#define KERNSCOPE_C_QUANTIZE(name, per_lane, upper_half)                                                    \
+  template <class T>                                                                                        \
+  void name(T* dst, int16_t* src, uint32_t count) {                                                         \
+    using namespace kernscope::vector;                                                                      \
+    quantize(#name, first(count), at(dst), at(src), per_lane, upper_half);                                  \
+  }                                                                                                         \
+  template <class T>                                                                                        \
+  void name(T* dst, int16_t* src, uint8_t repeat, uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat, \
+            uint16_t srcRepeat) {                                                                           \
+    using namespace kernscope::vector;                                                                      \
+    quantize(#name, repeated(repeat), at(dst, dstBlock, dstRepeat), at(src, srcBlock, srcRepeat), per_lane, \
+             upper_half);                                                                                   \
+  }                                                                                                         \
   KERNSCOPE_SYNC_FORM(name)
 KERNSCOPE_C_QUANTIZE(asc_deq_int162b8_l, false, false)
 KERNSCOPE_C_QUANTIZE(asc_deq_int162b8_h, false, true)
@@ -187,10 +189,11 @@ inline void asc_get_cmp_mask(void* dst) { get_cmpmask(dst); }
 inline int64_t asc_get_rsvd_count() { return get_rsvd_cnt(); }
 
 template <class T>
-void asc_select(T* dst, T* src0, T* src1, KERNSCOPE_THREE_STRIDES) {
+void asc_select(T* dst, T* src0, T* src1, uint8_t repeat, uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block,
+                uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat) {
   using namespace kernscope::vector;
-  select_by_register("asc_select", Selection::SameBitsEachRepeat, repeated(repeat), KERNSCOPE_AT(dst),
-                     KERNSCOPE_AT(src0), KERNSCOPE_AT(src1));
+  select_by_register("asc_select", Selection::SameBitsEachRepeat, repeated(repeat), at(dst, dstBlock, dstRepeat),
+                     at(src0, src0Block, src0Repeat), at(src1, src1Block, src1Repeat));
 }
 template <class T>
 void asc_select(T* dst, T* src0, T* src1, uint32_t count) {
@@ -208,7 +211,7 @@ void asc_reduce(T* dst, T* src0, void* src1, uint32_t count) {
 template <class T>
 void asc_duplicate(T* dst, std::type_identity_t<T> src, uint8_t repeat, uint16_t dstBlock, uint16_t dstRepeat) {
   using namespace kernscope::vector;
-  fill("asc_duplicate", repeated(repeat), KERNSCOPE_AT(dst), as_element<T>(src));
+  fill("asc_duplicate", repeated(repeat), at(dst, dstBlock, dstRepeat), as_element<T>(src));
 }
 template <class T>
 void asc_duplicate(T* dst, std::type_identity_t<T> src, uint32_t count) {
@@ -217,9 +220,10 @@ void asc_duplicate(T* dst, std::type_identity_t<T> src, uint32_t count) {
 }
 
 template <class T>
-void asc_copy(T* dst, T* src, KERNSCOPE_TWO_STRIDES) {
+void asc_copy(T* dst, T* src, uint8_t repeat, uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat,
+              uint16_t srcRepeat) {
   using namespace kernscope::vector;
-  copy_lanes("asc_copy", repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src));
+  copy_lanes("asc_copy", repeated(repeat), at(dst, dstBlock, dstRepeat), at(src, srcBlock, srcRepeat));
 }
 template <class T>
 void asc_copy(T* dst, T* src, uint32_t count) {
@@ -241,7 +245,7 @@ void asc_gather(T* dst, T* src, uint32_t* src_offset, uint32_t count) {
 template <class T>
 void asc_gather_datablock(T* dst, T* src, uint32_t* src_offset, uint16_t dstRepeat, uint8_t dstBlock, uint8_t repeat) {
   using namespace kernscope::vector;
-  gather_blocks("asc_gather_datablock", repeat, KERNSCOPE_AT(dst), raw(src), raw(src_offset));
+  gather_blocks("asc_gather_datablock", repeat, at(dst, dstBlock, dstRepeat), raw(src), raw(src_offset));
 }
 
 template <class T>

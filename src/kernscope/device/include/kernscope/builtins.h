@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
-#include "kernscope/core.h"
-#include "kernscope/sync.h"
+#include "abi/core.h"
+#include "abi/sync.h"
 
 // These survive preprocessing, for the rewriter to read and remove. Our own headers must not use them.
 #define __global__ __global__

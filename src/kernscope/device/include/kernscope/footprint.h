@@ -2,12 +2,12 @@
 // those that could hide a value from the optimiser do nothing. With KERNSCOPE_WITNESS the marks are run instead.
 #pragma once
 
-#include "kernscope/buffers.h"
-#include "kernscope/core.h"
-#include "kernscope/launch.h"
-#include "kernscope/project.h"
-#include "kernscope/sync.h"
-#include "kernscope/tiles.h"
+#include "abi/buffers.h"
+#include "abi/core.h"
+#include "abi/launch.h"
+#include "abi/project.h"
+#include "abi/sync.h"
+#include "abi/tiles.h"
 
 namespace kernscope {
 namespace footprint {

@@ -169,15 +169,17 @@ KERNSCOPE_RAW_CAST(vconv_deq, I32, F16, None)
 inline void set_deqscale(half scale) { kernscope::vector::set_deq_scale(scale.bits); }
 
 template <class T>
-void vector_dup(T* dst, std::type_identity_t<T> value, KERNSCOPE_TWO_STRIDES) {
+void vector_dup(T* dst, std::type_identity_t<T> value, uint8_t repeat, uint16_t dstBlock, uint16_t srcBlock,
+                uint16_t dstRepeat, uint16_t srcRepeat) {
   using namespace kernscope::vector;
-  fill("vector_dup", repeated(repeat), KERNSCOPE_AT(dst), as_element<T>(value));
+  fill("vector_dup", repeated(repeat), at(dst, dstBlock, dstRepeat), as_element<T>(value));
 }
 
 template <class T>
-void vcopy(T* dst, T* src, KERNSCOPE_TWO_STRIDES) {
+void vcopy(T* dst, T* src, uint8_t repeat, uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat,
+           uint16_t srcRepeat) {
   using namespace kernscope::vector;
-  copy_lanes("vcopy", repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src));
+  copy_lanes("vcopy", repeated(repeat), at(dst, dstBlock, dstRepeat), at(src, srcBlock, srcRepeat));
 }
 
 template <class T>
@@ -185,18 +187,19 @@ void vcadd(T* dst, T* src, uint8_t repeat, uint16_t dstRepeat, uint16_t srcBlock
            bool toRegister = false) {
   using namespace kernscope::vector;
   if (toRegister) kernscope::unsupported("`vcadd` into the accumulator alone");
-  reduce_groups("vcadd", Reduction::Sum, Group::Repeat, repeated(repeat), raw(dst), dstRepeat, KERNSCOPE_AT(src));
+  reduce_groups("vcadd", Reduction::Sum, Group::Repeat, repeated(repeat), raw(dst), dstRepeat,
+                at(src, srcBlock, srcRepeat));
 }
 
 enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
 
-#define KERNSCOPE_RAW_EXTREME(name, Rule)                                                                          \
-  template <class T>                                                                                               \
-  void name(T* dst, T* src, uint8_t repeat, uint16_t dstRepeat, uint16_t srcBlock, uint16_t srcRepeat,             \
-            Order_t order) {                                                                                       \
-    using namespace kernscope::vector;                                                                             \
-    reduce_groups(#name, Reduction::Rule, Group::Repeat, repeated(repeat), raw(dst), dstRepeat, KERNSCOPE_AT(src), \
-                  Yield(order));                                                                                   \
+#define KERNSCOPE_RAW_EXTREME(name, Rule)                                                              \
+  template <class T>                                                                                   \
+  void name(T* dst, T* src, uint8_t repeat, uint16_t dstRepeat, uint16_t srcBlock, uint16_t srcRepeat, \
+            Order_t order) {                                                                           \
+    using namespace kernscope::vector;                                                                 \
+    reduce_groups(#name, Reduction::Rule, Group::Repeat, repeated(repeat), raw(dst), dstRepeat,        \
+                  at(src, srcBlock, srcRepeat), Yield(order));                                         \
   }
 KERNSCOPE_RAW_EXTREME(vcmax, Max)
 KERNSCOPE_RAW_EXTREME(vcmin, Min)
@@ -210,10 +213,11 @@ inline void get_cmpmask(void* dst) {
 inline int64_t get_rsvd_cnt() { return kernscope::vector::compressed_count("get_rsvd_cnt"); }
 
 template <class T, class U>
-void vsel(T* dst, T* src0, U* src1, KERNSCOPE_THREE_STRIDES, uint8_t mode = 0) {
+void vsel(T* dst, T* src0, U* src1, uint8_t repeat, uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block,
+          uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat, uint8_t mode = 0) {
   using namespace kernscope::vector;
-  select_by_register("vsel", Selection(mode), repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src0),
-                     KERNSCOPE_AT(src1, kernscope::dtype_of<T>));
+  select_by_register("vsel", Selection(mode), repeated(repeat), at(dst, dstBlock, dstRepeat),
+                     at(src0, src0Block, src0Repeat), at(src1, src1Block, src1Repeat, kernscope::dtype_of<T>));
 }
 
 template <class T>

@@ -1,8 +1,8 @@
 // For the `aclrtlaunch_NAME` functions that toolchain/launch_stubs.py adds to the kernels of an `ascendc_library`.
 #pragma once
 
-#include "kernscope/launch.h"
-#include "kernscope/project.h"
+#include "abi/launch.h"
+#include "abi/project.h"
 
 namespace kernscope {
 

@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
-#include "kernscope/buffers.h"
-#include "kernscope/core.h"
+#include "abi/buffers.h"
+#include "abi/core.h"
 
 namespace kernscope {
 

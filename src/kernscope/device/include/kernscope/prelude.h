@@ -18,8 +18,8 @@
 #include <tuple>
 #include <vector>
 
+#include "abi/launch.h"
 #include "kernel_operator.h"
-#include "kernscope/launch.h"
 #include "kernscope/launch_stub.h"
 #include "kernscope/pointers.h"
 

@@ -1,11 +1,11 @@
 // Vector instructions on raw pointers. The compiler's intrinsics and the C API give them different names.
 #pragma once
 
-#include "kernscope/copy.h"
-#include "kernscope/elementwise.h"
-#include "kernscope/rearrange.h"
-#include "kernscope/reduction.h"
-#include "kernscope/selection.h"
+#include "abi/copy.h"
+#include "abi/elementwise.h"
+#include "abi/rearrange.h"
+#include "abi/reduction.h"
+#include "abi/selection.h"
 
 namespace kernscope::vector {
 
@@ -25,73 +25,77 @@ Scalar as_element(std::type_identity_t<T> value) {
 
 }  // namespace kernscope::vector
 
-#define KERNSCOPE_TWO_STRIDES \
-  uint8_t repeat, uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat, uint16_t srcRepeat
-#define KERNSCOPE_THREE_STRIDES                                                                                  \
-  uint8_t repeat, uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block, uint8_t dstRepeat, uint8_t src0Repeat, \
-      uint8_t src1Repeat
-#define KERNSCOPE_AT(name, ...) at(name, name##Block, name##Repeat __VA_OPT__(, ) __VA_ARGS__)
-
-#define KERNSCOPE_RAW_UNARY(name, Rule)                                             \
-  template <class T>                                                                \
-  void name(T* dst, T* src, KERNSCOPE_TWO_STRIDES) {                                \
-    using namespace kernscope::vector;                                              \
-    unary(#name, Op::Rule, repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src)); \
-  }
-
-#define KERNSCOPE_RAW_BINARY(name, Rule)                                                                  \
-  template <class T, class U>                                                                             \
-  void name(T* dst, U* src0, U* src1, KERNSCOPE_THREE_STRIDES) {                                          \
+#define KERNSCOPE_RAW_UNARY(name, Rule)                                                                   \
+  template <class T>                                                                                      \
+  void name(T* dst, T* src, uint8_t repeat, uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat,     \
+            uint16_t srcRepeat) {                                                                         \
     using namespace kernscope::vector;                                                                    \
-    binary(#name, Op::Rule, repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src0), KERNSCOPE_AT(src1)); \
+    unary(#name, Op::Rule, repeated(repeat), at(dst, dstBlock, dstRepeat), at(src, srcBlock, srcRepeat)); \
   }
 
-#define KERNSCOPE_RAW_WITH_SCALAR(name, Rule)                                                             \
-  template <class T, class U>                                                                             \
-  void name(T* dst, U* src, std::type_identity_t<U> value, KERNSCOPE_TWO_STRIDES) {                       \
-    using namespace kernscope::vector;                                                                    \
-    unary(#name, Op::Rule, repeated(repeat), KERNSCOPE_AT(dst), KERNSCOPE_AT(src), as_element<U>(value)); \
+#define KERNSCOPE_RAW_BINARY(name, Rule)                                                                      \
+  template <class T, class U>                                                                                 \
+  void name(T* dst, U* src0, U* src1, uint8_t repeat, uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block, \
+            uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat) {                                      \
+    using namespace kernscope::vector;                                                                        \
+    binary(#name, Op::Rule, repeated(repeat), at(dst, dstBlock, dstRepeat), at(src0, src0Block, src0Repeat),  \
+           at(src1, src1Block, src1Repeat));                                                                  \
   }
 
-#define KERNSCOPE_RAW_CAST(name, From, To, Mode)                                           \
-  inline void name(void* dst, void* src, KERNSCOPE_TWO_STRIDES) {                          \
-    using namespace kernscope::vector;                                                     \
-    cast(#name, Rounding::Mode, repeated(repeat), KERNSCOPE_AT(dst, kernscope::DType::To), \
-         KERNSCOPE_AT(src, kernscope::DType::From));                                       \
-  }
-
-#define KERNSCOPE_RAW_REDUCE(name, Rule, Part, Result)                                                           \
-  template <class T>                                                                                             \
-  void name(T* dst, T* src, uint8_t repeat, uint16_t dstRepeat, uint16_t srcBlock, uint16_t srcRepeat) {         \
+#define KERNSCOPE_RAW_WITH_SCALAR(name, Rule)                                                                    \
+  template <class T, class U>                                                                                    \
+  void name(T* dst, U* src, std::type_identity_t<U> value, uint8_t repeat, uint16_t dstBlock, uint16_t srcBlock, \
+            uint16_t dstRepeat, uint16_t srcRepeat) {                                                            \
     using namespace kernscope::vector;                                                                           \
-    reduce_groups(#name, Reduction::Rule, Group::Part, repeated(repeat), raw(dst), dstRepeat, KERNSCOPE_AT(src), \
-                  Yield::Result);                                                                                \
+    unary(#name, Op::Rule, repeated(repeat), at(dst, dstBlock, dstRepeat), at(src, srcBlock, srcRepeat),         \
+          as_element<U>(value));                                                                                 \
+  }
+
+#define KERNSCOPE_RAW_CAST(name, From, To, Mode)                                                                   \
+  inline void name(void* dst, void* src, uint8_t repeat, uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat, \
+                   uint16_t srcRepeat) {                                                                           \
+    using namespace kernscope::vector;                                                                             \
+    cast(#name, Rounding::Mode, repeated(repeat), at(dst, dstBlock, dstRepeat, kernscope::DType::To),              \
+         at(src, srcBlock, srcRepeat, kernscope::DType::From));                                                    \
+  }
+
+#define KERNSCOPE_RAW_REDUCE(name, Rule, Part, Result)                                                   \
+  template <class T>                                                                                     \
+  void name(T* dst, T* src, uint8_t repeat, uint16_t dstRepeat, uint16_t srcBlock, uint16_t srcRepeat) { \
+    using namespace kernscope::vector;                                                                   \
+    reduce_groups(#name, Reduction::Rule, Group::Part, repeated(repeat), raw(dst), dstRepeat,            \
+                  at(src, srcBlock, srcRepeat), Yield::Result);                                          \
   }
 
 // Into memory, into the compare register, and with a scalar.
-#define KERNSCOPE_RAW_COMPARE(to_memory, to_register, with_scalar, Rule)                                           \
-  template <class T>                                                                                               \
-  void to_memory(void* dst, T* src0, T* src1, KERNSCOPE_THREE_STRIDES) {                                           \
-    using namespace kernscope::vector;                                                                             \
-    compare(#to_memory, Comparison::Rule, repeated(repeat), raw(dst), KERNSCOPE_AT(src0), KERNSCOPE_AT(src1));     \
-  }                                                                                                                \
-  template <class T>                                                                                               \
-  void to_register(T* src0, T* src1, KERNSCOPE_THREE_STRIDES) {                                                    \
-    using namespace kernscope::vector;                                                                             \
-    compare_to_register(#to_register, Comparison::Rule, repeated(repeat), KERNSCOPE_AT(src0), KERNSCOPE_AT(src1)); \
-  }                                                                                                                \
-  template <class T>                                                                                               \
-  void with_scalar(void* dst, T* src, std::type_identity_t<T> value, KERNSCOPE_TWO_STRIDES) {                      \
-    using namespace kernscope::vector;                                                                             \
-    compare(#with_scalar, Comparison::Rule, repeated(repeat), raw(dst), KERNSCOPE_AT(src), nullptr,                \
-            as_element<T>(value));                                                                                 \
+#define KERNSCOPE_RAW_COMPARE(to_memory, to_register, with_scalar, Rule)                                              \
+  template <class T>                                                                                                  \
+  void to_memory(void* dst, T* src0, T* src1, uint8_t repeat, uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block, \
+                 uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat) {                                         \
+    using namespace kernscope::vector;                                                                                \
+    compare(#to_memory, Comparison::Rule, repeated(repeat), raw(dst), at(src0, src0Block, src0Repeat),                \
+            at(src1, src1Block, src1Repeat));                                                                         \
+  }                                                                                                                   \
+  template <class T>                                                                                                  \
+  void to_register(T* src0, T* src1, uint8_t repeat, uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block,          \
+                   uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat) {                                       \
+    using namespace kernscope::vector;                                                                                \
+    compare_to_register(#to_register, Comparison::Rule, repeated(repeat), at(src0, src0Block, src0Repeat),            \
+                        at(src1, src1Block, src1Repeat));                                                             \
+  }                                                                                                                   \
+  template <class T>                                                                                                  \
+  void with_scalar(void* dst, T* src, std::type_identity_t<T> value, uint8_t repeat, uint16_t dstBlock,               \
+                   uint16_t srcBlock, uint16_t dstRepeat, uint16_t srcRepeat) {                                       \
+    using namespace kernscope::vector;                                                                                \
+    compare(#with_scalar, Comparison::Rule, repeated(repeat), raw(dst), at(src, srcBlock, srcRepeat), nullptr,        \
+            as_element<T>(value));                                                                                    \
   }
 
 #define KERNSCOPE_RAW_BROADCAST(name)                                                \
   template <class T>                                                                 \
   void name(T* dst, T* src, uint16_t dstBlock, uint16_t dstRepeat, uint8_t repeat) { \
     using namespace kernscope::vector;                                               \
-    broadcast_to_blocks(#name, repeat, KERNSCOPE_AT(dst), raw(src));                 \
+    broadcast_to_blocks(#name, repeat, at(dst, dstBlock, dstRepeat), raw(src));      \
   }
 
 #define KERNSCOPE_RAW_SORT(name)                                                        \
@@ -106,6 +110,6 @@ Scalar as_element(std::type_identity_t<T> value) {
   void name(T* dst, T* src0, void* src1, uint16_t repeat, uint8_t src0Block, uint8_t pattern, uint16_t src0Repeat, \
             uint8_t src1Repeat) {                                                                                  \
     using namespace kernscope::vector;                                                                             \
-    compress(#name, repeated(repeat), raw(dst), KERNSCOPE_AT(src0),                                                \
+    compress(#name, repeated(repeat), raw(dst), at(src0, src0Block, src0Repeat),                                   \
              {pattern, pattern ? kernscope::Place{} : raw(src1), src1Repeat});                                     \
   }

@@ -1,7 +1,7 @@
 // The Matmul object.
 #pragma once
 
-#include "kernscope/matmul.h"
+#include "abi/matmul.h"
 #include "matmul/config.h"
 
 namespace kernscope::cube {
@@ -72,15 +72,21 @@ class MatmulImpl {
   if (MM_CFG.name != -1) merged.name = MM_CFG.name;
       KERNSCOPE_CUBE_TILING_FIELDS(KERNSCOPE_FIELD)
 #undef KERNSCOPE_FIELD
-      if (!tiling)
-        merged.M = merged.singleCoreM, merged.N = merged.singleCoreN, merged.Ka = merged.Kb = merged.singleCoreK;
+      if (!tiling) {
+        merged.M = merged.singleCoreM;
+        merged.N = merged.singleCoreN;
+        merged.Ka = merged.Kb = merged.singleCoreK;
+      }
     }
     kernscope::cube::start_matmul(state, merged);
   }
 
   void SetOrgShape(int orgM, int orgN, int orgK) { SetOrgShape(orgM, orgN, orgK, orgK); }
   void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0) {
-    state.tiling.M = orgM, state.tiling.N = orgN, state.tiling.Ka = orgKa, state.tiling.Kb = orgKb;
+    state.tiling.M = orgM;
+    state.tiling.N = orgN;
+    state.tiling.Ka = orgKa;
+    state.tiling.Kb = orgKb;
     state.c_columns = orgKc;
   }
   void SetSingleShape(int singleM, int singleN, int singleK) { SetTail(singleM, singleN, singleK); }
@@ -108,10 +114,12 @@ class MatmulImpl {
   void ClearBias() { DisableBias(); }
   void SetSparseIndex(const GlobalTensor<uint8_t>& indexGlobal) { state.indices = indexGlobal.place; }
   void SetQuantScalar(uint64_t quantScalar) {
-    state.scaling = kernscope::cube::Scaling::Scalar, state.scale = quantScalar;
+    state.scaling = kernscope::cube::Scaling::Scalar;
+    state.scale = quantScalar;
   }
   void SetQuantVector(const GlobalTensor<uint64_t>& quantTensor) {
-    state.scaling = kernscope::cube::Scaling::Vector, state.scales = quantTensor.place;
+    state.scaling = kernscope::cube::Scaling::Vector;
+    state.scales = quantTensor.place;
   }
   void SetHF32(bool enableHF32 = false, int32_t transMode = 0) {
     using kernscope::cube::Hf32;
@@ -119,7 +127,10 @@ class MatmulImpl {
   }
   void SetUserDefInfo(uint64_t tilingPtr) { state.user_info = tilingPtr; }
   void SetSelfDefineData(uint64_t dataPtr) { state.user_data = dataPtr; }
-  void SetBatchNum(int32_t batchA, int32_t batchB) { batch_a_ = batchA, batch_b_ = batchB; }
+  void SetBatchNum(int32_t batchA, int32_t batchB) {
+    batch_a_ = batchA;
+    batch_b_ = batchB;
+  }
   void SetSubBlockIdx(uint8_t subBlockIdx) { sub_block_ = subBlockIdx; }
   uint8_t GetSubBlockIdx() const { return sub_block_; }
   template <class T>

@@ -45,8 +45,12 @@ struct MatmulShapeParams {
   uint32_t singleCoreM, singleCoreN, singleCoreK, basicM, basicN, basicK;
 
   constexpr void apply(MatmulConfig& to) const {
-    to.singleCoreM = singleCoreM, to.singleCoreN = singleCoreN, to.singleCoreK = singleCoreK;
-    to.basicM = basicM, to.basicN = basicN, to.basicK = basicK;
+    to.singleCoreM = singleCoreM;
+    to.singleCoreN = singleCoreN;
+    to.singleCoreK = singleCoreK;
+    to.basicM = basicM;
+    to.basicN = basicN;
+    to.basicK = basicK;
   }
 };
 
@@ -54,7 +58,8 @@ struct MatmulQuantParams {
   bool isPerTensor, hasAntiQuantOffset;
 
   constexpr void apply(MatmulConfig& to) const {
-    to.isPerTensor = isPerTensor, to.hasAntiQuantOffset = hasAntiQuantOffset;
+    to.isPerTensor = isPerTensor;
+    to.hasAntiQuantOffset = hasAntiQuantOffset;
   }
 };
 
@@ -65,7 +70,10 @@ struct MatmulBatchParams {
   BatchOutMode bmmOutMode = SINGLE_BATCH;
 
   constexpr void apply(MatmulConfig& to) const {
-    to.isNBatch = isNBatch, to.batchMode = batchMode, to.isBiasBatch = isBiasBatch, to.bmmOutMode = bmmOutMode;
+    to.isNBatch = isNBatch;
+    to.batchMode = batchMode;
+    to.isBiasBatch = isBiasBatch;
+    to.bmmOutMode = bmmOutMode;
   }
 };
 
@@ -78,8 +86,10 @@ struct MatmulFuncParams {
        isEnableChannelSplit = false, enableKdimReorderLoad = false;
 
   constexpr void apply(MatmulConfig& to) const {
-    to.iterateOrder = iterateOrder, to.scheduleType = scheduleType;
-    to.isPartialOutput = isPartialOutput, to.isEnableChannelSplit = isEnableChannelSplit;
+    to.iterateOrder = iterateOrder;
+    to.scheduleType = scheduleType;
+    to.isPartialOutput = isPartialOutput;
+    to.isEnableChannelSplit = isEnableChannelSplit;
   }
 };
 
@@ -212,7 +222,8 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, i
   tiling.isBias = config.enableSetBias;
   tiling.iterateOrder = 0;
   if (config.singleCoreM && config.singleCoreN && config.singleCoreK) {
-    tiling.singleCoreM = config.singleCoreM, tiling.singleCoreN = config.singleCoreN,
+    tiling.singleCoreM = config.singleCoreM;
+    tiling.singleCoreN = config.singleCoreN;
     tiling.singleCoreK = config.singleCoreK;
   }
   return tiling;

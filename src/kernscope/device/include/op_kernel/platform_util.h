@@ -1,7 +1,7 @@
 // Sizes of the core, under the names that the operator libraries use.
 #pragma once
 
-#include "kernscope/hardware.h"
+#include "isa/place.h"
 
 namespace Ops::Base {
 

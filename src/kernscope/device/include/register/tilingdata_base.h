@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "kernscope/core.h"
+#include "abi/core.h"
 
 #define KERNSCOPE_SAVING(name)                                                                                      \
   size_t GetDataSize() const { return sizeof(name); }                                                               \

@@ -30,6 +30,11 @@ inline constexpr uint32_t kLeast = kRepeatBytes;
 
 inline uint32_t most(int64_t elements) { return round_up(std::max<int64_t>(elements, 1) * sizeof(float), kLeast); }
 inline uint32_t most(const ge::Shape& shape) { return most(shape.GetShapeSize()); }
+bool range_for(const auto& elements, uint32_t& greatest, uint32_t& least) {
+  greatest = most(elements);
+  least = kLeast;
+  return true;
+}
 inline uint32_t last_of(const ge::Shape& shape) { return shape.GetDim(shape.GetDimNum() - 1); }
 inline uint32_t rows_of(const ge::Shape& shape) { return shape.GetShapeSize() / std::max(last_of(shape), 1u); }
 
@@ -56,10 +61,10 @@ using TensorShape = ge::Shape;
 using TensorDataType = ge::DataType;
 
 #define KERNSCOPE_PLATFORM const platform_ascendc::PlatformAscendC&
-#define KERNSCOPE_RANGE uint32_t &maxValue, uint32_t &minValue
-#define KERNSCOPE_TMP_RANGE(Name, size, ...)                                                   \
-  inline bool Name(__VA_ARGS__) {                                                              \
-    return maxValue = kernscope::sizes::most(size), minValue = kernscope::sizes::kLeast, true; \
+// The function takes these parameters, and then the two results.
+#define KERNSCOPE_TMP_RANGE(Name, elements, ...)                                        \
+  inline bool Name(__VA_ARGS__ __VA_OPT__(, ) uint32_t& maxValue, uint32_t& minValue) { \
+    return kernscope::sizes::range_for(elements, maxValue, minValue);                   \
   }
 #define KERNSCOPE_TMP_LIMITS(Name, ...)                                          \
   inline uint32_t Get##Name##MaxTmpSize(const TensorShape& shape, __VA_ARGS__) { \
@@ -68,7 +73,7 @@ using TensorDataType = ge::DataType;
   inline uint32_t Get##Name##MinTmpSize(const TensorShape&, __VA_ARGS__) { return kernscope::sizes::kLeast; }
 
 #define KERNSCOPE_USUAL_SIZES(Name)                                                                                  \
-  KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, KERNSCOPE_RANGE)    \
+  KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool)                     \
   inline void Get##Name##TmpBufferFactorSize(uint32_t typeSize, uint32_t& maxLiveNodeCount, uint32_t& extraBuffer) { \
     maxLiveNodeCount = sizeof(float) / std::clamp(typeSize, 1u, 4u);                                                 \
     extraBuffer = 0;                                                                                                 \
@@ -112,9 +117,11 @@ KERNSCOPE_USUAL_SIZES(Trunc)
 KERNSCOPE_USUAL_SIZES(WelfordFinalize)
 KERNSCOPE_USUAL_SIZES(Xor)
 
-#define KERNSCOPE_PLAIN_SIZES(Name)                                                                         \
-  KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, shape, const TensorShape& shape, uint32_t, KERNSCOPE_RANGE, \
-                      bool = false)
+#define KERNSCOPE_PLAIN_SIZES(Name)                                                                                \
+  inline bool Get##Name##MaxMinTmpSize(const TensorShape& shape, uint32_t, uint32_t& maxValue, uint32_t& minValue, \
+                                       bool = false) {                                                             \
+    return kernscope::sizes::range_for(shape, maxValue, minValue);                                                 \
+  }
 KERNSCOPE_PLAIN_SIZES(AscendQuant)
 KERNSCOPE_PLAIN_SIZES(AscendDequant)
 KERNSCOPE_PLAIN_SIZES(Gelu)
@@ -124,7 +131,7 @@ KERNSCOPE_PLAIN_SIZES(SwiGLU)
 
 #define KERNSCOPE_REDUCE_SIZES(Name)                                                                                  \
   KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, shape, const TensorShape& shape, TensorDataType, ReducePattern, bool, \
-                      bool, KERNSCOPE_RANGE)
+                      bool)
 KERNSCOPE_REDUCE_SIZES(ReduceAll)
 KERNSCOPE_REDUCE_SIZES(ReduceAny)
 KERNSCOPE_REDUCE_SIZES(ReduceMax)
@@ -133,40 +140,36 @@ KERNSCOPE_REDUCE_SIZES(ReduceMin)
 KERNSCOPE_REDUCE_SIZES(ReduceProd)
 KERNSCOPE_REDUCE_SIZES(ReduceSum)
 
-KERNSCOPE_TMP_RANGE(GetSiluTmpSize, shape, const TensorShape& shape, uint32_t, bool, KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetSwishTmpSize, shape, const TensorShape& shape, uint32_t, bool, KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetArangeMaxMinTmpSize, 0, KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetArithProgressionMaxMinTmpSize, 0, KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetCumSumMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, bool, KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetDeepNormMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, bool, KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetBatchNormMaxMinTmpSize, shape, const TensorShape& shape, const TensorShape&, uint32_t, bool,
-                    KERNSCOPE_RANGE, bool = false)
-KERNSCOPE_TMP_RANGE(GetGroupNormMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, uint32_t,
-                    KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetLayerNormMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, bool, bool,
-                    KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetNormalizeMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, uint32_t, bool, bool, bool,
-                    KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetWelfordUpdateMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, uint32_t, bool, bool,
-                    KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetRoundMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, uint32_t, bool,
-                    KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetUnPadMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, uint32_t,
-                    KERNSCOPE_RANGE)
+KERNSCOPE_TMP_RANGE(GetSiluTmpSize, shape, const TensorShape& shape, uint32_t, bool)
+KERNSCOPE_TMP_RANGE(GetSwishTmpSize, shape, const TensorShape& shape, uint32_t, bool)
+KERNSCOPE_TMP_RANGE(GetArangeMaxMinTmpSize, 0)
+KERNSCOPE_TMP_RANGE(GetArithProgressionMaxMinTmpSize, 0)
+KERNSCOPE_TMP_RANGE(GetCumSumMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, bool)
+KERNSCOPE_TMP_RANGE(GetDeepNormMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, bool)
+inline bool GetBatchNormMaxMinTmpSize(const TensorShape& shape, const TensorShape&, uint32_t, bool, uint32_t& maxValue,
+                                      uint32_t& minValue, bool = false) {
+  return kernscope::sizes::range_for(shape, maxValue, minValue);
+}
+KERNSCOPE_TMP_RANGE(GetGroupNormMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, uint32_t)
+KERNSCOPE_TMP_RANGE(GetLayerNormMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, bool, bool)
+KERNSCOPE_TMP_RANGE(GetNormalizeMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, uint32_t, bool, bool, bool)
+KERNSCOPE_TMP_RANGE(GetWelfordUpdateMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, uint32_t, bool, bool)
+KERNSCOPE_TMP_RANGE(GetRoundMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, uint32_t, bool)
+KERNSCOPE_TMP_RANGE(GetUnPadMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, uint32_t)
 KERNSCOPE_TMP_RANGE(GetBroadCastMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, const TensorShape&,
-                    uint32_t, bool, KERNSCOPE_RANGE)
+                    uint32_t, bool)
 KERNSCOPE_TMP_RANGE(GetPowerMaxMinTmpSize, std::max(shape.GetShapeSize(), exponent.GetShapeSize()),
-                    const TensorShape& shape, const TensorShape& exponent, bool, uint32_t, bool, KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetSumMaxMinTmpSize, n, uint32_t n, uint32_t, bool, KERNSCOPE_RANGE)
-KERNSCOPE_TMP_RANGE(GetMeanMaxMinTmpSize, n, uint32_t n, uint32_t, uint32_t, bool, KERNSCOPE_RANGE)
+                    const TensorShape& shape, const TensorShape& exponent, bool, uint32_t, bool)
+KERNSCOPE_TMP_RANGE(GetSumMaxMinTmpSize, n, uint32_t n, uint32_t, bool)
+KERNSCOPE_TMP_RANGE(GetMeanMaxMinTmpSize, n, uint32_t n, uint32_t, uint32_t, bool)
 KERNSCOPE_TMP_RANGE(GetAscendAntiQuantMaxMinTmpSize, shape, const TensorShape& shape, const TensorShape&, bool,
-                    TensorDataType, TensorDataType, KERNSCOPE_RANGE)
+                    TensorDataType, TensorDataType)
 KERNSCOPE_TMP_RANGE(GetSelectMaxMinTmpSize, shape, const TensorShape&, const TensorShape&, uint32_t,
-                    const TensorShape& shape, uint32_t, bool, KERNSCOPE_RANGE)
+                    const TensorShape& shape, uint32_t, bool)
 KERNSCOPE_TMP_RANGE(GetSelectWithBytesMaskMaxMinTmpSize, shape, const TensorShape&, const TensorShape&, uint32_t,
-                    const TensorShape& shape, uint32_t, bool, KERNSCOPE_RANGE)
+                    const TensorShape& shape, uint32_t, bool)
 KERNSCOPE_TMP_RANGE(GetTopKMaxMinTmpSize, 2 * inner, KERNSCOPE_PLATFORM, int32_t inner, int32_t, bool, bool, TopKMode,
-                    bool, uint32_t, KERNSCOPE_RANGE)
+                    bool, uint32_t)
 
 KERNSCOPE_TMP_LIMITS(Gelu, uint32_t)
 KERNSCOPE_TMP_LIMITS(DropOut, uint32_t, bool)
@@ -182,7 +185,7 @@ struct SortConfig {
   bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
 };
 KERNSCOPE_TMP_RANGE(GetSortMaxMinTmpSize, 2 * shape.GetShapeSize(), const TensorShape& shape, TensorDataType,
-                    TensorDataType, bool, const SortConfig&, KERNSCOPE_RANGE)
+                    TensorDataType, bool, const SortConfig&)
 
 // Sort merges through a second copy of its 8-byte records.
 inline uint32_t GetSortTmpSize(KERNSCOPE_PLATFORM, uint32_t elemCount, uint32_t) { return 8 * elemCount; }

@@ -1,7 +1,7 @@
 // The host's Matmul tilers.
 #pragma once
 
-#include "kernscope/matmul_tiler.h"
+#include "abi/matmul_tiler.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
 
@@ -81,41 +81,60 @@ class MatmulApiTilingBase {
   virtual ~MatmulApiTilingBase() = default;
 
   int32_t SetAType(TPosition pos, CubeFormat, DataType dataType, bool = false) {
-    if (pos == TPosition::TSCM) wishes_.least_single.m = INT32_MAX;  // a factor in L1 is not split
-    return wishes_.factor_bits = bits_in(dataType), 0;
+    if (pos == TPosition::TSCM) constraints_.least_single.m = INT32_MAX;  // a factor in L1 is not split
+    constraints_.factor_bits = bits_in(dataType);
+    return 0;
   }
   int32_t SetBType(TPosition pos, CubeFormat, DataType, bool = false) {
-    if (pos == TPosition::TSCM) wishes_.least_single.n = INT32_MAX;
+    if (pos == TPosition::TSCM) constraints_.least_single.n = INT32_MAX;
     return 0;
   }
   int32_t SetCType(TPosition pos, CubeFormat, DataType dataType) {
-    return wishes_.result_bytes_in_ub =
-               pos >= TPosition::VECIN && pos <= TPosition::VECCALC ? bits_in(dataType) / 8 : 0,
-           0;
+    constraints_.result_bytes_in_ub = pos >= TPosition::VECIN && pos <= TPosition::VECCALC ? bits_in(dataType) / 8 : 0;
+    return 0;
   }
   int32_t SetBiasType(TPosition, CubeFormat, DataType) { return 0; }
   int32_t SetDequantType(DequantType) { return 0; }
   int32_t SetMadType(MatrixMadType) { return 0; }
   int32_t SetSparse(bool = false) { return 0; }
   int32_t SetDoubleBuffer(bool, bool, bool, bool, bool = true, bool = true) { return 0; }
-  int32_t SetShape(int32_t m, int32_t n, int32_t k) { return wishes_.shape = {m, n, k}, 0; }
+  int32_t SetShape(int32_t m, int32_t n, int32_t k) {
+    constraints_.shape = {m, n, k};
+    return 0;
+  }
   int32_t SetOrgShape(int32_t m, int32_t n, int32_t k) { return SetOrgShape(m, n, k, k); }
   int32_t SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb) {
-    return tiling_.M = m, tiling_.N = n, tiling_.Ka = ka, tiling_.Kb = kb, 0;
+    tiling_.M = m;
+    tiling_.N = n;
+    tiling_.Ka = ka;
+    tiling_.Kb = kb;
+    return 0;
   }
-  int32_t EnableBias(bool isBias = false) { return tiling_.isBias = isBias, 0; }
+  int32_t EnableBias(bool isBias = false) {
+    tiling_.isBias = isBias;
+    return 0;
+  }
   int32_t SetBias(bool isBias = false) { return EnableBias(isBias); }
   int32_t SetFixSplit(int32_t baseM = -1, int32_t baseN = -1, int32_t baseK = -1) {
-    return wishes_.base = {baseM, baseN, baseK}, 0;
+    constraints_.base = {baseM, baseN, baseK};
+    return 0;
   }
   int32_t SetSplitRange(int32_t maxM = -1, int32_t maxN = -1, int32_t maxK = -1, int32_t minM = -1, int32_t minN = -1,
                         int32_t minK = -1) {
-    return wishes_.most_base = {maxM, maxN, maxK}, wishes_.least_base = {minM, minN, minK}, 0;
+    constraints_.most_base = {maxM, maxN, maxK};
+    constraints_.least_base = {minM, minN, minK};
+    return 0;
   }
   int32_t SetBufferSpace(int32_t l1Size = -1, int32_t l0CSize = -1, int32_t ubSize = -1, int32_t /* btSize */ = -1) {
-    return wishes_.l1_bytes = l1Size, wishes_.l0c_bytes = l0CSize, wishes_.ub_bytes = ubSize, 0;
+    constraints_.l1_bytes = l1Size;
+    constraints_.l0c_bytes = l0CSize;
+    constraints_.ub_bytes = ubSize;
+    return 0;
   }
-  int32_t SetTraverse(MatrixTraverse traverse) { return tiling_.iterateOrder = traverse == MatrixTraverse::FIRSTN, 0; }
+  int32_t SetTraverse(MatrixTraverse traverse) {
+    tiling_.iterateOrder = traverse == MatrixTraverse::FIRSTN;
+    return 0;
+  }
   void SetMatmulConfigParams(const MatmulConfigParams& params = {}) {
     if (params.traverse != MatrixTraverse::NOSET) SetTraverse(params.traverse);
   }
@@ -124,14 +143,22 @@ class MatmulApiTilingBase {
     SetMatmulConfigParams({type, cacheUb, schedule, order, byVector});
   }
 
-#define KERNSCOPE_SET_LAYOUT(Name, Info, S, D)                                                                         \
-  int32_t Name(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {                                                \
-    return tiling_.Info##B = b, tiling_.Info##S = s, tiling_.Info##N = n, tiling_.Info##G = g, tiling_.Info##D = d, 0; \
+#define KERNSCOPE_SET_LAYOUT(Name, Info, S, D)                          \
+  int32_t Name(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) { \
+    tiling_.Info##B = b;                                                \
+    tiling_.Info##S = s;                                                \
+    tiling_.Info##N = n;                                                \
+    tiling_.Info##G = g;                                                \
+    tiling_.Info##D = d;                                                \
+    return 0;                                                           \
   }
   KERNSCOPE_SET_LAYOUT(SetALayout, ALayoutInfo, S, D)
   KERNSCOPE_SET_LAYOUT(SetBLayout, BLayoutInfo, S, D)
   KERNSCOPE_SET_LAYOUT(SetCLayout, CLayoutInfo, S1, S2)
-  int32_t SetBatchNum(int32_t batch) { return tiling_.BatchNum = batch, 0; }
+  int32_t SetBatchNum(int32_t batch) {
+    tiling_.BatchNum = batch;
+    return 0;
+  }
   int32_t SetBatchInfoForNormal(int32_t batchA, int32_t batchB, int32_t m, int32_t n, int32_t k) {
     return SetALayout(batchA, m, 1, 1, k) | SetBLayout(batchB, n, 1, 1, k) |
            SetCLayout(batchA > batchB ? batchA : batchB, m, 1, 1, n);
@@ -141,29 +168,33 @@ class MatmulApiTilingBase {
   int32_t GetBaseN() const { return tiling_.baseN; }
   int32_t GetBaseK() const { return tiling_.baseK; }
 
-  // -1 if the wishes cannot be met.
+  // -1 if the constraints cannot be met.
   int64_t GetTiling(AscendC::tiling::TCubeTiling& tiling) {
-    kernscope::cube::Extent& shape = wishes_.shape;
+    kernscope::cube::Extent& shape = constraints_.shape;
+    // Either of a shape and the original shape stands in for the other.
     const auto complete = [](int32_t& part, int32_t& whole) {
-      part > 0 ? whole = whole > 0 ? whole : part : part = whole;
+      if (part <= 0) part = whole;
+      if (whole <= 0) whole = part;
     };
-    complete(shape.m, tiling_.M), complete(shape.n, tiling_.N), complete(shape.k, tiling_.Ka),
-        complete(shape.k, tiling_.Kb);
+    complete(shape.m, tiling_.M);
+    complete(shape.n, tiling_.N);
+    complete(shape.k, tiling_.Ka);
+    complete(shape.k, tiling_.Kb);
     tiling_.batchM = tiling_.batchN = tiling_.singleBatchM = tiling_.singleBatchN = 1;
-    if (!kernscope::cube::choose_tiling(wishes_, tiling_)) return -1;
-    return tiling = tiling_, 0;
+    if (!kernscope::cube::choose_tiling(constraints_, tiling_)) return -1;
+    tiling = tiling_;
+    return 0;
   }
 
  protected:
   static int32_t bits_in(DataType type) {
     using enum DataType;
-    return type == DT_INT4                        ? 4
-           : type == DT_INT8 || type == DT_UINT8  ? 8
-           : type == DT_FLOAT || type == DT_INT32 ? 32
-                                                  : 16;
+    if (type == DT_INT4) return 4;
+    if (type == DT_INT8 || type == DT_UINT8) return 8;
+    return type == DT_FLOAT || type == DT_INT32 ? 32 : 16;
   }
 
-  kernscope::cube::TilingWishes wishes_;
+  kernscope::cube::TilingConstraints constraints_;
   AscendC::tiling::TCubeTiling tiling_;
 };
 
@@ -176,23 +207,37 @@ class MultiCoreMatmulTiling : public MatmulApiTilingBase {
  public:
   using MatmulApiTilingBase::MatmulApiTilingBase;
 
-  int32_t SetDim(int32_t dim) { return wishes_.cores = dim, 0; }
-  int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) { return wishes_.single = {m, n, k}, 0; }
+  int32_t SetDim(int32_t dim) {
+    constraints_.cores = dim;
+    return 0;
+  }
+  int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) {
+    constraints_.single = {m, n, k};
+    return 0;
+  }
   int32_t SetSingleRange(int32_t maxM = -1, int32_t maxN = -1, int32_t maxK = -1, int32_t minM = -1, int32_t minN = -1,
                          int32_t minK = -1) {
-    return wishes_.most_single = {maxM, maxN, maxK}, wishes_.least_single = {minM, minN, minK}, 0;
+    constraints_.most_single = {maxM, maxN, maxK};
+    constraints_.least_single = {minM, minN, minK};
+    return 0;
   }
-  int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) { return wishes_.single_multiple = {m, n, k}, 0; }
-  void EnableMultiCoreSplitK(bool flag) { wishes_.split_k = flag; }
+  int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) {
+    constraints_.single_multiple = {m, n, k};
+    return 0;
+  }
+  void EnableMultiCoreSplitK(bool flag) { constraints_.split_k = flag; }
   void SetSplitK(bool flag) { EnableMultiCoreSplitK(flag); }
   int32_t GetSingleShape(int32_t& m, int32_t& n, int32_t& k) const {
-    return m = tiling_.singleCoreM, n = tiling_.singleCoreN, k = tiling_.singleCoreK, 0;
+    m = tiling_.singleCoreM;
+    n = tiling_.singleCoreN;
+    k = tiling_.singleCoreK;
+    return 0;
   }
   int32_t GetCoreNum(int32_t& dim, int32_t& mDim, int32_t& nDim) const {
     if (!tiling_.usedCoreNum) return -1;
     dim = tiling_.usedCoreNum;
-    mDim = kernscope::divide_up(wishes_.shape.m, tiling_.singleCoreM);
-    nDim = kernscope::divide_up(wishes_.shape.n, tiling_.singleCoreN);
+    mDim = kernscope::divide_up(constraints_.shape.m, tiling_.singleCoreM);
+    nDim = kernscope::divide_up(constraints_.shape.n, tiling_.singleCoreN);
     return 0;
   }
 };

@@ -1,9 +1,9 @@
 // Turns the tensors of a high-level call into plain arguments.
 #pragma once
 
+#include "abi/high_level/composite.h"
 #include "ascendc/pipe.h"
 #include "ascendc/tensors.h"
-#include "kernscope/high_level/composite.h"
 
 namespace kernscope {
 

@@ -1,8 +1,8 @@
 // High-level mathematics.
 #pragma once
 
+#include "abi/high_level/math.h"
 #include "ascendc/high_level/arguments.h"
-#include "kernscope/high_level/math.h"
 
 namespace kernscope {
 

@@ -1,8 +1,8 @@
 // Quantization, and its two reverses.
 #pragma once
 
+#include "abi/high_level/quantization.h"
 #include "ascendc/high_level/arguments.h"
-#include "kernscope/high_level/quantization.h"
 
 namespace AscendC {
 

@@ -1,9 +1,9 @@
 // High-level changes of shape and layout.
 #pragma once
 
+#include "abi/high_level/shaping.h"
 #include "ascendc/high_level/arguments.h"
 #include "kernel_tiling/high_level.h"
-#include "kernscope/high_level/shaping.h"
 
 #define KERNSCOPE_BROADCAST(Name)                                                                        \
   template <class T, int32_t dim, int32_t axis, bool isReuseSource = false>                              \

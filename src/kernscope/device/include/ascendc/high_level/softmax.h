@@ -1,9 +1,9 @@
 // The softmax family.
 #pragma once
 
+#include "abi/high_level/statistics.h"
 #include "ascendc/high_level/arguments.h"
 #include "kernel_tiling/high_level.h"
-#include "kernscope/high_level/statistics.h"
 
 namespace AscendC {
 

@@ -1,9 +1,9 @@
 // High-level sorting.
 #pragma once
 
+#include "abi/high_level/shaping.h"
 #include "ascendc/high_level/arguments.h"
 #include "kernel_tiling/high_level.h"
-#include "kernscope/high_level/shaping.h"
 
 namespace AscendC {
 

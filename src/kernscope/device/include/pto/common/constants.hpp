@@ -1,7 +1,7 @@
 // PTO's named sizes, and pad values of the user's choice.
 #pragma once
 
-#include "kernscope/core.h"
+#include "abi/core.h"
 #include "pto/common/type.hpp"
 
 namespace pto {

@@ -1,8 +1,8 @@
 // PTO's events and barriers.
 #pragma once
 
+#include "abi/tiles.h"
 #include "kernscope/builtins.h"
-#include "kernscope/tiles.h"
 
 namespace pto {
 
@@ -38,6 +38,11 @@ enum class Op : uint16_t {
 struct RecordEvent {};
 struct EventBaseTag {};
 
+namespace detail {
+template <class T>
+concept Awaitable = std::is_base_of_v<EventBaseTag, T>;
+}
+
 }  // namespace pto
 
 namespace kernscope::tile {
@@ -50,17 +55,14 @@ constexpr Pipe pipe_of(pto::Op op) {
   return static_cast<Pipe>(pipe);
 }
 
-template <class T>
-concept Awaitable = std::is_base_of_v<pto::EventBaseTag, T>;
-
 }  // namespace kernscope::tile
 
-// Ends the parameters of an instruction: the events that it waits for first.
-#define KERNSCOPE_AWAITS ::kernscope::tile::Awaitable auto&... events
-// An instruction's body.
-#define KERNSCOPE_AFTER_EVENTS(...)                                                    \
-  {                                                                                    \
-    return (events.Wait(), ...), ::kernscope::tile::__VA_ARGS__, ::pto::RecordEvent{}; \
+// An instruction's body: it waits for the events that it is given, and then makes the call.
+#define KERNSCOPE_AFTER(events, ...) \
+  {                                  \
+    (events.Wait(), ...);            \
+    ::kernscope::tile::__VA_ARGS__;  \
+    return {};                       \
   }
 
 namespace pto {
@@ -111,7 +113,7 @@ struct Event : EventBaseTag {
                                                                  kPipes.target == kernscope::Pipe::MTE1;
 };
 
-void TSYNC(KERNSCOPE_AWAITS) { (events.Wait(), ...); }
+void TSYNC(detail::Awaitable auto&... events) { (events.Wait(), ...); }
 
 template <Op kOp>
 void TSYNC() {

@@ -182,30 +182,33 @@ namespace pto {
 // clang-format off
 #define KERNSCOPE_RING_TRANSFER(NAME, operation)                                    \
   template <class Ring, class T, TileSplitAxis kSplit>                              \
-  RecordEvent NAME(kernscope::tile::RingAt<Ring> ring, T& item, KERNSCOPE_AWAITS)                           \
-  KERNSCOPE_AFTER_EVENTS(operation<kSplit>(ring, item, kernscope::identity().sub_block)) \
+  RecordEvent NAME(kernscope::tile::RingAt<Ring> ring, T& item, detail::Awaitable auto&... events)                           \
+  KERNSCOPE_AFTER(events, operation<kSplit>(ring, item, kernscope::identity().sub_block)) \
   template <class Ring, class T, TileSplitAxis kSplit>                              \
-  RecordEvent NAME(kernscope::tile::RingAt<Ring> ring, T& item, int32_t sub_block, KERNSCOPE_AWAITS)        \
-  KERNSCOPE_AFTER_EVENTS(operation<kSplit>(ring, item, sub_block))
+  RecordEvent NAME(kernscope::tile::RingAt<Ring> ring, T& item, int32_t sub_block, detail::Awaitable auto&... events)        \
+  KERNSCOPE_AFTER(events, operation<kSplit>(ring, item, sub_block))
 
 KERNSCOPE_RING_TRANSFER(TPUSH, push)
 KERNSCOPE_RING_TRANSFER(TPOP, pop)
 #undef KERNSCOPE_RING_TRANSFER
 
 template <class Ring, class Tensor, TileSplitAxis kSplit>
-RecordEvent TALLOC(Ring& ring, Tensor& tensor, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(bind_to_slot<kSplit>(tensor, ring.claim_slot()))
+RecordEvent TALLOC(Ring& ring, Tensor& tensor, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, bind_to_slot<kSplit>(tensor, ring.claim_slot()))
     // clang-format on
 
     // Popping a tile has freed its slot already.
     template <class Ring, TileSplitAxis = TILE_NO_SPLIT>
-    RecordEvent TFREE(Ring&, KERNSCOPE_AWAITS) {
-  return TSYNC(events...), RecordEvent{};
+    RecordEvent TFREE(Ring&, detail::Awaitable auto&... events) {
+  TSYNC(events...);
+  return {};
 }
 
 template <class Ring, kernscope::tile::AnyGlobal Tensor, TileSplitAxis>
-RecordEvent TFREE(Ring& ring, Tensor&, KERNSCOPE_AWAITS) {
-  return TSYNC(events...), ring.release_slot(), RecordEvent{};
+RecordEvent TFREE(Ring& ring, Tensor&, detail::Awaitable auto&... events) {
+  TSYNC(events...);
+  ring.release_slot();
+  return {};
 }
 
 }  // namespace pto

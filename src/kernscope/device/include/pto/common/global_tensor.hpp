@@ -1,7 +1,7 @@
 // PTO's five-dimensional views of GM.
 #pragma once
 
-#include "kernscope/tiles.h"
+#include "abi/tiles.h"
 #include "pto/common/constants.hpp"
 
 namespace kernscope::tile {

@@ -1,7 +1,7 @@
 // PTO's tiles: on-chip matrices of a fixed capacity, of which a top-left part is valid.
 #pragma once
 
-#include "kernscope/tiles.h"
+#include "abi/tiles.h"
 #include "pto/common/global_tensor.hpp"
 
 namespace kernscope::tile {
@@ -92,7 +92,8 @@ struct Tile {
     ColMaskInternal = kernscope::tile::valid_extent(cols, kCols, where);
   }
   void SetValidShape(unsigned rows, unsigned cols, kernscope::Where where = {}) {
-    SetValidRow(rows, where), SetValidCol(cols, where);
+    SetValidRow(rows, where);
+    SetValidCol(cols, where);
   }
 
   bool GetKAligned() const { return k_aligned_; }

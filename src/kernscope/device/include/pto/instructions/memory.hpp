@@ -1,7 +1,7 @@
 // PTO: binding, loading, storing and moving tiles.
 #pragma once
 
-#include "kernscope/cube_tiles.h"
+#include "abi/cube_tiles.h"
 #include "pto/common/event.hpp"
 #include "pto/common/pto_tile.hpp"
 
@@ -41,81 +41,81 @@ void TASSIGN(T& tile, kernscope::Where where = {}) {
 
 // clang-format off
 template <class Dst, class Src>
-RecordEvent TRESHAPE(Dst& dst, Src& src, KERNSCOPE_AWAITS) KERNSCOPE_AFTER_EVENTS(bind_reshaped(dst, src))
+RecordEvent TRESHAPE(Dst& dst, Src& src, detail::Awaitable auto&... events) KERNSCOPE_AFTER(events, bind_reshaped(dst, src))
 
 template <class Dst, class Src>
-RecordEvent TSUBVIEW(Dst& dst, Src& src, uint16_t row, uint16_t col, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(bind_part(dst, src, row, col))
+RecordEvent TSUBVIEW(Dst& dst, Src& src, uint16_t row, uint16_t col, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, bind_part(dst, src, row, col))
 
 template <class Dst, class Src>
-RecordEvent TLOAD(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::load("TLOAD", dst.view(), src.view()))
+RecordEvent TLOAD(Dst& dst, Src& src, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Dst>::load("TLOAD", dst.view(), src.view()))
 
 template <class Src, class Dst, AtomicType kAtomic = AtomicType::AtomicNone, ReluPreMode kRelu = ReluPreMode::NoRelu>
-RecordEvent TSTORE(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {.relu = kRelu}))
+RecordEvent TSTORE(Dst& dst, Src& src, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {.relu = kRelu}))
 
 template <STPhase kPhase, class Src, class Dst, AtomicType kAtomic = AtomicType::AtomicNone,
           ReluPreMode kRelu = ReluPreMode::NoRelu>
-RecordEvent TSTORE(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {kPhase, kRelu}))
+RecordEvent TSTORE(Dst& dst, Src& src, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {kPhase, kRelu}))
 
 template <class Src, class Dst, AtomicType kAtomic = AtomicType::AtomicNone, ReluPreMode kRelu = ReluPreMode::NoRelu>
-RecordEvent TSTORE(Dst& dst, Src& src, uint64_t scale, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {{}, kRelu, true, scale}))
+RecordEvent TSTORE(Dst& dst, Src& src, uint64_t scale, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {{}, kRelu, true, scale}))
 
 template <STPhase kPhase, class Src, class Dst, AtomicType kAtomic = AtomicType::AtomicNone,
           ReluPreMode kRelu = ReluPreMode::NoRelu>
-RecordEvent TSTORE(Dst& dst, Src& src, uint64_t scale, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {kPhase, kRelu, true, scale}))
+RecordEvent TSTORE(Dst& dst, Src& src, uint64_t scale, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Src>::store("TSTORE", dst.view(), src.view(), kAtomic, {kPhase, kRelu, true, scale}))
 
 template <class Src, class Dst, class Scales, AtomicType kAtomic = AtomicType::AtomicNone,
           ReluPreMode kRelu = ReluPreMode::NoRelu>
-RecordEvent TSTORE_FP(Dst& dst, Src& src, Scales& scales, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Src>::store("TSTORE_FP", dst.view(), src.view(), kAtomic, {{}, kRelu, true, 0, scales.view()}))
+RecordEvent TSTORE_FP(Dst& dst, Src& src, Scales& scales, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Src>::store("TSTORE_FP", dst.view(), src.view(), kAtomic, {{}, kRelu, true, 0, scales.view()}))
 
 template <class Dst, class Src, ReluPreMode kRelu = ReluPreMode::NoRelu>
-RecordEvent TMOV(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::move(dst.view(), src.view(), {.relu = kRelu}))
+RecordEvent TMOV(Dst& dst, Src& src, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Dst>::move(dst.view(), src.view(), {.relu = kRelu}))
 
 template <class Dst, class Src, ReluPreMode kRelu = ReluPreMode::NoRelu>
-RecordEvent TMOV(Dst& dst, Src& src, uint64_t scale, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::move(dst.view(), src.view(), {{}, kRelu, true, scale}))
+RecordEvent TMOV(Dst& dst, Src& src, uint64_t scale, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Dst>::move(dst.view(), src.view(), {{}, kRelu, true, scale}))
 
 template <class Dst, class Src, class Scales, ReluPreMode kRelu = ReluPreMode::NoRelu>
-RecordEvent TMOV_FP(Dst& dst, Src& src, Scales& scales, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::move(dst.view(), src.view(), {{}, kRelu, true, 0, scales.view()}))
+RecordEvent TMOV_FP(Dst& dst, Src& src, Scales& scales, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Dst>::move(dst.view(), src.view(), {{}, kRelu, true, 0, scales.view()}))
 
 #define KERNSCOPE_WINDOW(NAME, NAME_FP, operation)                                                       \
   template <class Dst, class Src, ReluPreMode kRelu = ReluPreMode::NoRelu>                               \
-  RecordEvent NAME(Dst& dst, Src& src, uint16_t row = 0, uint16_t col = 0, KERNSCOPE_AWAITS)             \
-  KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::operation(dst.view(), src.view(), row, col, {.relu = kRelu}))                   \
+  RecordEvent NAME(Dst& dst, Src& src, uint16_t row = 0, uint16_t col = 0, detail::Awaitable auto&... events)             \
+  KERNSCOPE_AFTER(events, MovesOf<Dst>::operation(dst.view(), src.view(), row, col, {.relu = kRelu}))                   \
   template <class Dst, class Src, ReluPreMode kRelu = ReluPreMode::NoRelu>                               \
-  RecordEvent NAME(Dst& dst, Src& src, uint64_t scale, uint16_t row, uint16_t col, KERNSCOPE_AWAITS)     \
-  KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::operation(dst.view(), src.view(), row, col, {{}, kRelu, true, scale}))          \
+  RecordEvent NAME(Dst& dst, Src& src, uint64_t scale, uint16_t row, uint16_t col, detail::Awaitable auto&... events)     \
+  KERNSCOPE_AFTER(events, MovesOf<Dst>::operation(dst.view(), src.view(), row, col, {{}, kRelu, true, scale}))          \
   template <class Dst, class Src, class Scales, ReluPreMode kRelu = ReluPreMode::NoRelu>                 \
-  RecordEvent NAME_FP(Dst& dst, Src& src, Scales& scales, uint16_t row, uint16_t col, KERNSCOPE_AWAITS)  \
-  KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::operation(dst.view(), src.view(), row, col, {{}, kRelu, true, 0, scales.view()}))
+  RecordEvent NAME_FP(Dst& dst, Src& src, Scales& scales, uint16_t row, uint16_t col, detail::Awaitable auto&... events)  \
+  KERNSCOPE_AFTER(events, MovesOf<Dst>::operation(dst.view(), src.view(), row, col, {{}, kRelu, true, 0, scales.view()}))
 
 KERNSCOPE_WINDOW(TEXTRACT, TEXTRACT_FP, extract)
 KERNSCOPE_WINDOW(TINSERT, TINSERT_FP, insert)
 #undef KERNSCOPE_WINDOW
 
 template <class Dst>
-RecordEvent TEXPANDS(Dst& dst, typename Dst::DType value, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::fill(dst.view(), kernscope::Scalar::of(value)))
+RecordEvent TEXPANDS(Dst& dst, typename Dst::DType value, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Dst>::fill(dst.view(), kernscope::Scalar::of(value)))
 
 template <TFillPadMode kMode = TFillPadMode::Normal, class Dst, class Src>
-RecordEvent TFILLPAD(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::fill_padding("TFILLPAD", dst.view(), src.view(), kMode))
+RecordEvent TFILLPAD(Dst& dst, Src& src, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Dst>::fill_padding("TFILLPAD", dst.view(), src.view(), kMode))
 
 template <class Dst, class Src>
-RecordEvent TFILLPAD_INPLACE(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::fill_padding("TFILLPAD_INPLACE", dst.view(), src.view(), TFillPadMode::InPlace))
+RecordEvent TFILLPAD_INPLACE(Dst& dst, Src& src, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Dst>::fill_padding("TFILLPAD_INPLACE", dst.view(), src.view(), TFillPadMode::InPlace))
 
 template <class Dst, class Src>
-RecordEvent TFILLPAD_EXPAND(Dst& dst, Src& src, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(MovesOf<Dst>::fill_padding("TFILLPAD_EXPAND", dst.view(), src.view(), TFillPadMode::Expand))
+RecordEvent TFILLPAD_EXPAND(Dst& dst, Src& src, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, MovesOf<Dst>::fill_padding("TFILLPAD_EXPAND", dst.view(), src.view(), TFillPadMode::Expand))
 // clang-format on
 
 }  // namespace pto

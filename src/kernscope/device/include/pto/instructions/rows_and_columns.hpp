@@ -10,21 +10,21 @@
 
 #define KERNSCOPE_ROW_REDUCTION(NAME, math)                         \
   template <class Dst, class Src, class Tmp>                        \
-  RecordEvent NAME(Dst& dst, Src& src, Tmp& tmp, KERNSCOPE_AWAITS)  \
-  KERNSCOPE_AFTER_EVENTS(reduce_rows(#NAME, kernscope::tile::Math::math, dst.view(), {}, src.view(), tmp.view()))
+  RecordEvent NAME(Dst& dst, Src& src, Tmp& tmp, detail::Awaitable auto&... events)  \
+  KERNSCOPE_AFTER(events, reduce_rows(#NAME, kernscope::Op::math, dst.view(), {}, src.view(), tmp.view()))
 
 #define KERNSCOPE_COLUMN_REDUCTION(NAME, math)            \
   template <class Dst, class Src>                         \
-  RecordEvent NAME(Dst& dst, Src& src, KERNSCOPE_AWAITS)  \
-  KERNSCOPE_AFTER_EVENTS(reduce_columns(#NAME, kernscope::tile::Math::math, dst.view(), {}, src.view()))
+  RecordEvent NAME(Dst& dst, Src& src, detail::Awaitable auto&... events)  \
+  KERNSCOPE_AFTER(events, reduce_columns(#NAME, kernscope::Op::math, dst.view(), {}, src.view()))
 
 #define KERNSCOPE_INDEX_REDUCTION(NAME, operation, math)                                                         \
   template <class Indices, class Src, class Tmp>                                                                 \
-  RecordEvent NAME(Indices& indices, Src& src, Tmp& tmp, KERNSCOPE_AWAITS)                                       \
-  KERNSCOPE_AFTER_EVENTS(operation(#NAME, kernscope::tile::Math::math, {}, indices.view(), src.view(), tmp.view())) \
+  RecordEvent NAME(Indices& indices, Src& src, Tmp& tmp, detail::Awaitable auto&... events)                                       \
+  KERNSCOPE_AFTER(events, operation(#NAME, kernscope::Op::math, {}, indices.view(), src.view(), tmp.view())) \
   template <class Dst, class Indices, class Src, kernscope::tile::AnyTile Tmp>                                   \
-  RecordEvent NAME(Dst& dst, Indices& indices, Src& src, Tmp& tmp, KERNSCOPE_AWAITS)                             \
-  KERNSCOPE_AFTER_EVENTS(operation(#NAME, kernscope::tile::Math::math, dst.view(), indices.view(), src.view(), tmp.view()))
+  RecordEvent NAME(Dst& dst, Indices& indices, Src& src, Tmp& tmp, detail::Awaitable auto&... events)                             \
+  KERNSCOPE_AFTER(events, operation(#NAME, kernscope::Op::math, dst.view(), indices.view(), src.view(), tmp.view()))
 
 namespace pto {
 
@@ -58,15 +58,15 @@ KERNSCOPE_INDEX_REDUCTION(TCOLARGMAX, reduce_columns, Max)
 KERNSCOPE_INDEX_REDUCTION(TCOLARGMIN, reduce_columns, Min)
 
 template <class Dst, class Src, kernscope::tile::AnyTile Tmp>
-RecordEvent TCOLSUM(Dst& dst, Src& src, Tmp& tmp, bool pairwise, KERNSCOPE_AWAITS)
-KERNSCOPE_AFTER_EVENTS(reduce_columns("TCOLSUM", kernscope::tile::Math::Add, dst.view(), {}, src.view(),
+RecordEvent TCOLSUM(Dst& dst, Src& src, Tmp& tmp, bool pairwise, detail::Awaitable auto&... events)
+KERNSCOPE_AFTER(events, reduce_columns("TCOLSUM", kernscope::Op::Add, dst.view(), {}, src.view(),
                                       pairwise ? tmp.view() : kernscope::tile::View{}))
 
 template <class Dst, class Src>
-RecordEvent TROWEXPAND(Dst& dst, Src& src, KERNSCOPE_AWAITS) KERNSCOPE_AFTER_EVENTS(expand_rows(dst.view(), src.view()))
+RecordEvent TROWEXPAND(Dst& dst, Src& src, detail::Awaitable auto&... events) KERNSCOPE_AFTER(events, expand_rows(dst.view(), src.view()))
 
 template <class Dst, class Src>
-RecordEvent TCOLEXPAND(Dst& dst, Src& src, KERNSCOPE_AWAITS) KERNSCOPE_AFTER_EVENTS(expand_columns(dst.view(), src.view()))
+RecordEvent TCOLEXPAND(Dst& dst, Src& src, detail::Awaitable auto&... events) KERNSCOPE_AFTER(events, expand_columns(dst.view(), src.view()))
 // clang-format on
 
 }  // namespace pto

@@ -1,8 +1,8 @@
 // Platform queries.
 #pragma once
 
-#include "kernscope/core.h"
-#include "kernscope/platform.h"
+#include "abi/core.h"
+#include "abi/platform.h"
 
 namespace fe {
 class PlatFormInfos;

@@ -1,8 +1,8 @@
 // Tiling keys that choose a kernel's template arguments. The declarations become tuples for launching/templates.py.
 #pragma once
 
+#include "abi/project.h"
 #include "graph/c_types.h"
-#include "kernscope/project.h"
 
 #define ASCENDC_TPL_1_BW 1
 #define ASCENDC_TPL_2_BW 2

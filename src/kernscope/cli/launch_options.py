@@ -1,0 +1,95 @@
+"""The options of every command that can launch one kernel in place of running a program."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from kernscope.errors import UsageError
+from kernscope.report import Report
+from kernscope.simulation import RunOptions
+from kernscope.toolchain import BuildOptions
+
+if TYPE_CHECKING:
+    from kernscope.launching import Kernel, PreparedLaunch
+    from kernscope.launching.command_line import Words
+
+Result = TypeVar("Result")
+
+ARGUMENT_FORMS = """\b
+With --entry, ARGS are the kernel's arguments, one for each parameter:
+  x.npy, x.bin               an input
+  out:z.npy:float16:8x128    an output, saved after the launch
+  partial:z.npy:float16:8    an output that the kernel need not fill
+  inout:a.npy:result.npy     an input that the kernel updates
+  workspace:1024             scratch memory, in bytes
+  tiling:rows=8,limit=6.0    a tiling struct by field name; or tiling:plan.json
+  list:a.npy,b.npy           a dynamic input
+  3, 2.5, null               a scalar, or an absent tensor"""
+
+
+@dataclass(frozen=True)
+class Launch:
+    """A launch as the command line describes it."""
+
+    entry: str | None
+    blocks: int
+    tiling_key: int | None
+    op_host: tuple[Path, ...]
+
+    def run(self, files: Sequence[Path], words: Sequence[str], build: BuildOptions, options: RunOptions) -> Report:
+        with self._loaded(files, words, build, options) as (kernel, given):
+            report = kernel.launch(self.blocks, *given.arguments, tiling_key=self.tiling_key)
+            finished = report.result["exit_code"] == 0
+            report.result["outputs"] = [str(path) for path in given.save_outputs()] if finished else []
+            return report
+
+    @contextmanager
+    def prepared(
+        self, files: Sequence[Path], words: Sequence[str], build: BuildOptions, options: RunOptions
+    ) -> Iterator["PreparedLaunch"]:
+        """The launch as a plain program. If that has run to its end when the block is left, the outputs are saved."""
+        with self._loaded(files, words, build, options) as (kernel, given):
+            with kernel.prepared(self.blocks, *given.arguments, tiling_key=self.tiling_key) as launch:
+                yield launch
+            if launch.finished:
+                given.save_outputs()
+
+    @contextmanager
+    def _loaded(
+        self, files: Sequence[Path], words: Sequence[str], build: BuildOptions, options: RunOptions
+    ) -> Iterator[tuple["Kernel", "Words"]]:
+        from kernscope.launching import Kernel  # NumPy is slow to load
+        from kernscope.launching.command_line import Words
+
+        with Kernel(files, self.entry, build, options, self.op_host) as kernel:
+            yield kernel, Words(kernel, words)
+
+
+def launch_options(job: Callable[..., Result]) -> Callable[..., Result]:
+    """Adds the options, and passes them on as `launch`, which is None if a whole program is meant."""
+
+    @click.option("--entry", metavar="NAME", help="Launch this kernel, as `name` or `name<half>`; no `main` is needed.")
+    @click.option("--blocks", type=int, metavar="N", help="The launch's block count; 1 by default.")
+    @click.option("--tiling-key", metavar="KEY", help="The launch's tiling key.")
+    @click.option("--op-host", multiple=True, type=Path, metavar="PATH", help="Where BEGIN_TILING_DATA_DEF is.")
+    @wraps(job)
+    def body(
+        entry: str | None, blocks: int | None, tiling_key: str | None, op_host: tuple[Path, ...], **rest: Any
+    ) -> Result:
+        if (entry, blocks, tiling_key, op_host) == (None, None, None, ()):
+            return job(launch=None, **rest)
+        return job(launch=Launch(entry, 1 if blocks is None else blocks, _key(tiling_key), op_host), **rest)
+
+    return body
+
+
+def _key(text: str | None) -> int | None:
+    try:
+        return None if text is None else int(text, 0)
+    except ValueError:
+        raise UsageError(f"`{text}` is not a tiling key", help="write a whole number, such as 2 or 0x102") from None

@@ -1,0 +1,62 @@
+// What kernel code can ask of the core that it runs on. `api` is the name that a finding will use for the call.
+#pragma once
+
+#include "arch/operations.h"
+#include "isa/numbers.h"
+#include "isa/place.h"
+
+namespace kernscope {
+
+struct Identity {
+  CoreKind kind = CoreKind::Vector;
+  uint32_t block = 0;       // among the cores of its kind: what GetBlockIdx gives
+  uint32_t group = 0;       // the launch's block that it belongs to
+  uint32_t groups = 0;      // the launch's block count
+  uint32_t sub_block = 0;   // its place among the vector cores of its group
+  uint32_t sub_blocks = 1;  // cores of its kind in a group
+  uint32_t physical = 0;
+};
+
+// Operations copy what they need of these when they are issued.
+struct Registers {
+  uint64_t mask[2] = {UINT64_MAX, UINT64_MAX};
+  bool counter_mask = false;
+  Atomic atomic = Atomic::None;
+  DType atomic_type = DType::F32;
+  Scalar pad_value;
+  bool pad_value_set = false;
+  bool atomic_stores = false;  // `st_atomic` adds
+};
+
+bool on_host();
+const Identity& identity();
+Registers& registers();
+// Rises with the work done; timing is not modelled.
+uint64_t cycle();
+
+// Reports `bad-argument` on the user's line. The caller then skips the call.
+void bad_argument(const char* api, const char* format, ...) __attribute__((format(printf, 2, 3)));
+// The same as a warning, for what the documentation forbids and the vendor's own kernels do. The call goes on.
+void undocumented_use(const char* api, const char* reason);
+// Ends the run as incomplete, naming what is not modelled.
+[[noreturn]] void unsupported(const char* format, ...) __attribute__((format(printf, 1, 2)));
+// Reports `kernel-assert` and ends the run, as a trap ends a task.
+[[noreturn]] void trap(const char* api, const char* message);
+
+// Scalar accesses, on pipe S. A bad load gives 0 and a bad store is dropped.
+enum class Cache : uint8_t { Through, Bypass };
+uint64_t load_scalar(const char* api, const Place& place, int64_t offset, uint32_t bytes, Cache cache);
+void store_scalar(const char* api, const Place& place, int64_t offset, uint32_t bytes, Cache cache, uint64_t bits);
+// The GM bytes for the caller to update in one step, or null.
+void* scalar_for_atomic(const char* api, uint64_t address, uint32_t bytes);
+// For APIs that return a reference: checks the bounds now, and the access when it is made.
+void* scalar_reference(const char* api, const Place& place, int64_t offset, uint32_t bytes);
+// Writes back and drops the scalar cache's line at `address`, or every line if it is null.
+void flush_cache(const void* address);
+
+// An address that can be dereferenced. On chip its low 32 bits are the offset, and the rest remembers the buffer.
+uint64_t pointer_to(const Place& place);
+// The reverse. A bare offset is taken to lie in `space`.
+Place place_of(uint64_t pointer, Space space);
+
+}  // namespace kernscope

@@ -1,0 +1,49 @@
+// High-level functions that move elements without computing on them.
+#pragma once
+
+#include "abi/high_level/composite.h"
+
+namespace kernscope::shaping {
+
+struct Broadcasting {
+  int32_t rank;
+  int32_t axis;
+  const uint32_t* to;
+  const uint32_t* from;
+};
+void broadcast(const char* api, const Tensor& dst, const Tensor& src, const Scratch& scratch, Broadcasting shapes);
+
+// Rows of `columns` that start `pitch` elements apart gain or lose elements at both ends.
+struct Margins {
+  uint32_t rows, columns, pitch, left, right;
+};
+void pad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins margins, float value);
+void unpad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins margins);
+
+// A mask has a row of `mask_pitch` elements for each row of the source, or is one run if that is 0.
+struct Masking {
+  Tensor mask;
+  uint32_t rows, columns, mask_pitch;
+  bool by_bits;
+  bool keeps_where_set;
+  float other;
+  float divisor;
+};
+void mask_elements(const char* api, const Tensor& dst, const Tensor& src, const Scratch& scratch,
+                   const Masking& masking);
+
+struct TopRows {
+  Tensor values, indices, src, given_indices, finished;
+  uint32_t rows, columns, pitch, k;
+  bool largest;
+  bool packed;  // the results' rows are not padded to whole blocks
+};
+void top_k(const TopRows& call, const Scratch& scratch);
+
+// A score and its index, as Sort leaves them.
+inline constexpr uint32_t kSortedPairBytes = 8;
+void sort(const Tensor& dst, const Tensor& scores, const Tensor& indices, const Tensor& tmp, int32_t repeats,
+          bool full);
+void extract(const Tensor& scores, const Tensor& indices, const Tensor& sorted, int32_t repeats);
+
+}  // namespace kernscope::shaping

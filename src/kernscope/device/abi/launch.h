@@ -1,0 +1,87 @@
+// What the rewriter turns `<<<>>>` and `__global__` into. A kernel called on the host launches itself on the cores.
+#pragma once
+
+#include <typeinfo>
+#include <utility>
+
+#include "abi/core.h"
+
+namespace kernscope {
+
+struct Kernel {
+  const char* name;
+  uint8_t cube_cores;  // for each block
+  uint8_t vector_cores;
+  bool auto_sync;
+};
+
+using KernelBody = void (*)(void* const* arguments);
+
+// For the next kernel that this thread calls. Without a stream, the host waits for it to end.
+void configure_blocks(int64_t blocks);
+void configure_on_stream(int64_t blocks, void* stream);
+// A source file with mixed kernels is compiled for each kind of core; `key` pairs the two bodies.
+bool register_body(const char* key, CoreKind kind, KernelBody body);
+void run_kernel(const Kernel& kernel, const char* key, CoreKind kind, KernelBody body, void* const* arguments);
+
+inline void configure_launch(int64_t blocks) { configure_on_stream(blocks, nullptr); }
+
+// The second place is for an L2 descriptor or a size of dynamic UB, neither of which this chip's kernels use.
+template <class Unused>
+void configure_launch(int64_t blocks, Unused&&, void* stream = nullptr) {
+  configure_on_stream(blocks, stream);
+}
+
+// A device cannot reach the host's memory, so a host pointer arrives as an address that nothing is mapped at.
+uint64_t as_device_sees(uint64_t pointer);
+
+// Pointers inside a structure cannot be told from its numbers, so any word that a core then uses as one is reported.
+void note_structure(const void* argument, uint64_t bytes);
+void arguments_received();
+
+template <class T>
+std::remove_cv_t<T> received(void* argument) {
+  if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<T>(as_device_sees(*static_cast<uint64_t*>(argument)));
+  } else {
+    if constexpr (std::is_class_v<T> || sizeof(T) == sizeof(void*)) note_structure(argument, sizeof(T));
+    return *static_cast<T*>(argument);
+  }
+}
+
+template <CoreKind kKind, class Call, class... Arguments>
+struct Entry {
+  static void body(void* const* arguments) {
+    [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+      [](auto... values) {
+        arguments_received();
+        Call{}(values...);
+      }(received<Arguments>(arguments[kIndex])...);
+    }(std::index_sequence_for<Arguments...>{});
+  }
+  static inline const bool registered = register_body(typeid(Call).name(), kKind, body);
+};
+
+// Cube and vector cores for a kernel that states none. toolchain/core_kinds.py writes them into the object file.
+template <class Call>
+inline volatile uint8_t inferred_cores[2] = {0, 1};
+
+template <CoreKind kKind, bool kStated, class Call, class... Arguments>
+void launch(Kernel kernel, Call, Arguments&... arguments) {
+  if constexpr (!kStated) {
+    kernel.cube_cores = inferred_cores<Call>[0];
+    kernel.vector_cores = inferred_cores<Call>[1];
+  }
+  using Self = Entry<kKind, Call, Arguments...>;
+  void* const pointers[] = {const_cast<void*>(static_cast<const volatile void*>(&arguments))..., nullptr};
+  (void)Self::registered;
+  run_kernel(kernel, typeid(Call).name(), kKind, Self::body, pointers);
+}
+
+}  // namespace kernscope
+
+// The compiler's built-in variables. They follow the core that is running.
+extern "C" {
+extern int64_t block_idx;
+extern int64_t block_num;
+}

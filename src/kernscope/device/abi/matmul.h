@@ -1,0 +1,86 @@
+// The Matmul object, by its effect: what it reads and writes, and on which pipes. Its own buffers are not modelled.
+//
+// On a cube core it reads on MTE2 and writes on FIX. On a vector core it asks the cube core, and that core's work is
+// put on the vector core's otherwise absent FIX pipe.
+#pragma once
+
+#include "abi/cube.h"
+#include "abi/vendor/cube_tiling.h"
+
+namespace kernscope::cube {
+
+enum class Format : uint8_t { Rows, AlignedRows, Strips };
+// In the order of Ascend C's LayoutMode.
+enum class Batching : uint8_t { None, BSNGD, SBNGD, BNGS1S2, Normal };
+enum class Triangle : uint8_t { Whole, Upper, Lower };
+
+// A user's function that puts one base block of a factor into L1, as strips.
+using BlockLoader = void (*)(const Place& l1, const void* gm, int row, int column, int height, int width, uint64_t info,
+                             uint64_t data);
+
+struct Matrix {
+  DType type;
+  Format format;
+  Batching batching;
+  Place place = {};
+  bool transposed = false;
+  BlockLoader loader = nullptr;
+};
+
+// What the object's type fixes.
+struct MatmulOptions {
+  Triangle triangle;
+  int order;  // 0 runs down M first and 1 along N; anything else leaves it to the tiling
+  bool partial_output;
+  bool outer_product;
+  bool split_channels;
+  bool bias_for_each_batch;
+  bool shared_by_vector_cores;
+  bool dual_master;  // the cube core runs the user's code too
+  bool result_in_ub;
+};
+
+struct Output {
+  Place place;
+  uint8_t atomic = 0;
+  bool sequential = false;
+  bool wait = true;
+};
+
+struct Batches {
+  uint32_t loops = 1;
+  uint32_t left = 1;
+  uint32_t right = 1;
+  uint32_t strides[3] = {};  // of A, B and C, in elements; 0 follows the layout
+  bool partial_sum = false;
+};
+
+struct MatmulState {
+  Matrix a, b, c, bias;
+  MatmulOptions options;
+  TCubeTiling tiling = {};
+  bool ready = false;
+  int32_t c_columns = 0;  // 0 is those of B
+  Scaling scaling = Scaling::None;
+  uint64_t scale = 0;
+  Place scales = {}, indices = {}, workspace = {};
+  Hf32 hf32 = Hf32::Off;
+  uint64_t user_info = 0, user_data = 0;
+  uint32_t started = 0;  // tiles that Iterate has computed, and that GetTensorC has taken
+  uint32_t taken = 0;
+};
+
+// True if this core only serves the vector cores, and so runs no more of the kernel.
+bool serve_matmuls(bool dual_master);
+void start_matmul(MatmulState& state, const TCubeTiling& tiling);
+// `l0c` is null unless the user keeps the sums.
+bool iterate(MatmulState& state, bool wait, bool partial_sum, const Place* l0c);
+// With no place, the tile stays in the workspace, and that place is returned. `again` repeats the last tile.
+Place take_tile(MatmulState& state, const Output& output, bool again = false);
+void iterate_all(MatmulState& state, const Output& output);
+void iterate_batches(const char* api, MatmulState& state, const Output& output, const Batches& batches);
+// Where the results of one loop of IterateNBatch start.
+Place batch_results(const MatmulState& state, uint32_t first_batch);
+void await_matmul(const char* api);
+
+}  // namespace kernscope::cube

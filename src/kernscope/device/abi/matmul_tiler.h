@@ -1,0 +1,26 @@
+// Our own choice of a Matmul tiling. It is valid and consistent, and may differ from the vendor's.
+#pragma once
+
+#include "abi/vendor/cube_tiling.h"
+
+namespace kernscope::cube {
+
+// -1 leaves a value open.
+struct Extent {
+  int32_t m = -1, n = -1, k = -1;
+};
+
+struct TilingConstraints {
+  Extent shape, single, base;
+  Extent most_single, least_single, most_base, least_base, single_multiple;
+  int32_t cores = 1;
+  bool split_k = false;
+  int32_t factor_bits = 16;
+  int32_t result_bytes_in_ub = 0;  // for each element
+  int64_t l1_bytes = -1, l0c_bytes = -1, ub_bytes = -1;
+};
+
+// Fills in how the work is split; false if the constraints cannot be met.
+bool choose_tiling(const TilingConstraints& constraints, TCubeTiling& tiling);
+
+}  // namespace kernscope::cube

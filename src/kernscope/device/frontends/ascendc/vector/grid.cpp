@@ -1,0 +1,121 @@
+#include "frontends/ascendc/vector/grid.h"
+
+#include "abi/sync.h"
+#include "frontends/ascendc/vector/rules.h"
+#include "machine/core.h"
+
+namespace kernscope::vector {
+namespace {
+
+constexpr uint32_t kMaskLanes = 128;
+// Far more than UB holds: such a count comes from an underflow, or from a counter mask that was never set.
+constexpr int64_t kMostElements = 1 << 24;
+
+uint64_t low_bits(int64_t count) {
+  if (count <= 0) return 0;
+  return count >= 64 ? UINT64_MAX : (uint64_t{1} << count) - 1;
+}
+
+}  // namespace
+
+void set_mask(const Mask& mask) {
+  Registers& held = registers();
+  if (mask.bits) {
+    memcpy(held.mask, mask.bits, sizeof(held.mask));
+  } else if (held.counter_mask) {
+    held.mask[0] = mask.leading;
+    held.mask[1] = 0;
+  } else {
+    const int64_t leading = std::min<uint64_t>(mask.leading, kMaskLanes);
+    held.mask[0] = low_bits(leading);
+    held.mask[1] = low_bits(leading - 64);
+  }
+}
+
+Lanes first(int64_t count) {
+  Registers& held = registers();
+  held.mask[0] = held.mask[1] = UINT64_MAX;
+  held.counter_mask = false;
+  return {{static_cast<uint64_t>(count), 0}, 1, true};
+}
+
+Lanes repeated(int64_t repeats) {
+  const Registers& held = registers();
+  return {{held.mask[0], held.mask[1]}, repeats, held.counter_mask};
+}
+
+Lanes repeated(const Mask& mask, bool set, int64_t repeats) {
+  if (set) set_mask(mask);
+  return repeated(repeats);
+}
+
+Grid::Grid(const char* api, const Lanes& lanes, uint32_t element_bits, int64_t most_repeats)
+    : width(std::min(8 * kRepeatBytes / element_bits, kMaskLanes)),
+      repeats(0),
+      counted(lanes.counted),
+      count(lanes.mask[0]),
+      mask{lanes.mask[0] & low_bits(width), lanes.mask[1] & low_bits(int64_t{width} - 64)} {
+  if (!counted) {
+    if (check_range(api, "repeatTime", lanes.repeats, 0, most_repeats) && (mask[0] | mask[1])) repeats = lanes.repeats;
+  } else if (count <= kMostElements) {
+    repeats = divide_up(count, width);
+  } else {
+    bad_argument(api, "the element count is %ld, which UB cannot hold", static_cast<int64_t>(count));
+  }
+}
+
+uint64_t Grid::reach() const {
+  if (counted) return count;
+  return (repeats - 1) * width + (mask[1] ? 64 + std::bit_width(mask[1]) : std::bit_width(mask[0]));
+}
+
+Region Grid::region(const Strided& operand) const {
+  if (operand.type == DType::I4) return grouped(2).region({operand.place, DType::U8, operand.block, operand.repeat});
+  const uint32_t element = size_of(operand.type);
+  if (counted && operand.block == 1 && operand.repeat == kPacked) return span(count, element);
+  Region lanes = region(element, repeat_stride(operand) * kBlockBytes);
+  lanes.run = std::min(width, kBlockBytes / element);
+  lanes.axes[0] = {blocks(operand.type), operand.block * kBlockBytes};
+  return lanes;
+}
+
+Region Grid::region(uint32_t element, int64_t stride) const {
+  return {.element = element,
+          .run = width,
+          .axes = {{}, {repeats, stride}},
+          .limit = counted ? count : UINT64_MAX,
+          .masked = !counted,
+          .mask = {mask[0], mask[1]}};
+}
+
+Grid Grid::grouped(uint32_t size) const {
+  Grid groups = *this;
+  groups.width = width / size;
+  groups.count = divide_up(count, size);
+  groups.mask[0] = groups.mask[1] = 0;
+  for (uint32_t group = 0; group < groups.width && !counted; ++group) {
+    const uint32_t lane = group * size;
+    const bool any = size > 64 ? mask[0] | mask[1] : mask[lane / 64] >> lane % 64 & low_bits(size);
+    groups.mask[group / 64] |= uint64_t{any} << group % 64;
+  }
+  return groups;
+}
+
+Grid Grid::only(uint64_t repeat) const {
+  Grid one = *this;
+  one.repeats = 1;
+  one.count = std::min<uint64_t>(count - repeat * width, width);
+  return one;
+}
+
+std::vector<uint64_t> Grid::positions() const {
+  std::vector<uint64_t> found;
+  for_each_lane([&](uint64_t position, uint64_t) { found.push_back(position); });
+  return found;
+}
+
+void await_result(const char* api) {
+  if (this_core().pipes.stalled(Pipe::V)) order_pipes(api, {Pipe::V, Pipe::S});
+}
+
+}  // namespace kernscope::vector

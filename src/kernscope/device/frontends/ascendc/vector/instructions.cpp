@@ -1,0 +1,231 @@
+// The element-wise instructions: their rules on types, and on how their repeats may overlap.
+#include <cmath>
+
+#include "abi/elementwise.h"
+#include "arch/names.h"
+#include "compute/elementwise.h"
+#include "compute/undefined.h"
+#include "frontends/ascendc/vector/rules.h"
+#include "machine/issue.h"
+
+namespace kernscope::vector {
+namespace {
+
+using enum DType;
+
+struct ConversionRegisters {
+  bool saturate = false;
+  bool scale_set = false;
+  uint64_t scale = 0;
+  Place table;
+};
+
+ConversionRegisters& conversion_registers() { return this_core().local<ConversionRegisters>(); }
+
+constexpr const char* kModeNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
+                                      "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
+
+// Whether the call can still be carried out as it was meant.
+bool refuse_pair(const char* api, DType source, DType target) {
+  bad_argument(api, "this chip has no form of it from %s to %s", name_of(source), name_of(target));
+  return !(type_set(source, target) & type_set(Opaque, F64, I4));
+}
+
+bool check_types(const char* api, Op op, DType source, DType target) {
+  if (source == target && op != Op::AddDeqRelu) return check_type(api, source, architecture().types_of(op));
+  for (const Architecture::FusedCast& row : architecture().fused_casts) {
+    if (row.op == op && row.source == source && row.target == target) return true;
+  }
+  return refuse_pair(api, source, target) && op != Op::AddDeqRelu;
+}
+
+bool check_conversion(const char* api, Rounding rounding, DType source, DType target) {
+  for (const Architecture::Conversion& row : architecture().conversions) {
+    if (row.source != source || !contains(row.targets, target)) continue;
+    if (!check_range(api, "roundMode", static_cast<int>(rounding), 0, std::size(kModeNames) - 1)) return false;
+    if (row.roundings & set_of(rounding)) return true;
+    bad_argument(api, "this chip does not convert %s to %s with `%s`; it takes `%s`%s", name_of(source),
+                 name_of(target), kModeNames[static_cast<int>(rounding)], kModeNames[std::countr_zero(row.roundings)],
+                 std::has_single_bit(row.roundings) ? "" : ", among others");
+    return true;
+  }
+  return refuse_pair(api, source, target);
+}
+
+float deq_scale(const char* api) {
+  const ConversionRegisters& held = conversion_registers();
+  if (held.scale_set) return half::from_bits(held.scale);
+  bad_argument(api, "it scales int32_t to half by the value of `SetDeqScale`, which this kernel has not called");
+  return 1;
+}
+
+// The one documented way for a repeat to read an earlier one's result.
+bool accumulates(Op op, const Grid& grid, const Strided& dst, const Strided& src1) {
+  constexpr Op kListed[] = {Op::Add, Op::Sub, Op::Mul, Op::Max, Op::Min, Op::AddRelu, Op::SubRelu};
+  const bool stays_in_place = grid.repeat_stride(dst) == 0 || grid.repeat_stride(src1) == 0;
+  return std::ranges::count(kListed, op) && contains(type_set(F16, I32, F32), src1.type) && stays_in_place;
+}
+
+// For an instruction whose repeats see one another's results. Its operands are `a`, `b` if there is one, and `dst`.
+Instruction::Routine repeat_by_repeat(const Formula& formula, const Grid& grid, std::vector<Strided> operands) {
+  return [=](Execution& run) {
+    for (uint64_t repeat = 0; repeat < grid.repeats; ++repeat) {
+      std::vector<Access> parts;
+      for (const Strided& operand : operands) {
+        const Access& whole = run[static_cast<Operand>(parts.size())];
+        const int64_t offset = repeat * grid.repeat_stride(operand) * kBlockBytes;
+        parts.push_back(part_of(whole, offset, grid.only(repeat).region(operand)));
+      }
+      run.calculate(formula, parts.back(), &parts[0], parts.size() > 2 ? &parts[1] : nullptr);
+    }
+  };
+}
+
+void issue_formula(const char* api, Formula formula, const Lanes& lanes, const Strided& dst, const Strided& a,
+                   const Strided* b) {
+  const Grid grid(api, lanes, std::max(bits_in(dst.type), bits_in(a.type)));
+  if (!check_target(api, grid, dst)) return;
+  formula.saturate = size_of(dst.type) == 2 && saturation();
+  const Overlap with_a = overlap_of(grid, dst, a);
+  const Overlap with_b = b ? overlap_of(grid, dst, *b) : Overlap::None;
+  report_overlap(api, with_a, b ? "src0" : "src");
+  if (with_b == Overlap::Partial || (with_b == Overlap::Chained && !accumulates(formula.op, grid, dst, *b))) {
+    report_overlap(api, with_b, "src1");
+  }
+  Instruction instruction(Opcode::Elementwise, Pipe::V);
+  instruction.read(b ? "src0" : "src", a.place, grid.region(a), a.type);
+  if (b) instruction.read("src1", b->place, grid.region(*b), b->type);
+  instruction.write("dst", dst.place, grid.region(dst), dst.type);
+  instruction.formula = formula;
+  const bool revisits = reads_target(formula.op) && grid.repeat_stride(dst) < grid.blocks(dst.type) * dst.block;
+  if (with_a == Overlap::Chained || with_b == Overlap::Chained || revisits) {
+    instruction.routine = repeat_by_repeat(formula, grid, b ? std::vector{a, *b, dst} : std::vector{a, dst});
+  }
+  issue(api, std::move(instruction));
+}
+
+bool in_whole_bytes(const Lanes& lanes) {
+  constexpr uint64_t kEvenLanes = 0x5555'5555'5555'5555;
+  if (lanes.counted) return lanes.mask[0] % 2 == 0;
+  return (((lanes.mask[0] ^ lanes.mask[0] >> 1) | (lanes.mask[1] ^ lanes.mask[1] >> 1)) & kEvenLanes) == 0;
+}
+
+// The fields of a quantization word. The hardware keeps ten bits of the scale's fraction.
+constexpr uint32_t kScaleBits = 0xffff'e000;
+constexpr int kOffsetShift = 37;
+constexpr int kOffsetBits = 9;
+constexpr int kSignedShift = 46;
+
+uint8_t quantized(int16_t value, uint64_t word) {
+  constexpr float kOffsetRange = 1 << (kOffsetBits - 1);
+  const float scaled = std::nearbyint(value * std::bit_cast<float>(static_cast<uint32_t>(word) & kScaleBits));
+  const int64_t offset = static_cast<int64_t>(word << (64 - kOffsetShift - kOffsetBits)) >> (64 - kOffsetBits);
+  const float sum = std::clamp(scaled, -kOffsetRange, kOffsetRange - 1) + offset;
+  uint8_t result;
+  narrow(word >> kSignedShift & 1 ? I8 : U8, &sum, &result, 1);
+  return result;
+}
+
+}  // namespace
+
+void fill(const char* api, const Lanes& lanes, const Strided& dst, Scalar value) {
+  if (!check_type(api, dst.type, architecture().types_of(Op::Fill))) return;
+  const Grid grid(api, lanes, bits_in(dst.type));
+  if (grid.empty()) return;
+  Instruction instruction(Opcode::Elementwise, Pipe::V);
+  instruction.write("dst", dst.place, grid.region(dst), dst.type);
+  instruction.formula = {Op::Fill, value};
+  issue(api, std::move(instruction));
+}
+
+void unary(const char* api, Op op, const Lanes& lanes, const Strided& dst, const Strided& src, Scalar scalar) {
+  if (!check_types(api, op, src.type, dst.type)) return;
+  if (op == Op::ShiftLeft || op == Op::ShiftRight || op == Op::ShiftRightRounded) {
+    int64_t distance = 0;
+    widen_integers(src.type, &scalar.bits, &distance, 1);
+    check_range(api, "scalarValue", distance, 0, bits_in(src.type));
+    if (op == Op::ShiftRightRounded && contains(type_set(U16, U32), src.type)) op = Op::ShiftRight;
+  }
+  issue_formula(api, {op, scalar}, lanes, dst, src, nullptr);
+}
+
+void binary(const char* api, Op op, const Lanes& lanes, const Strided& dst, const Strided& src0, const Strided& src1) {
+  if ((op == Op::And || op == Op::Or) && lanes.counted && contains(type_set(I32, U32), dst.type)) {
+    // As documented, the count is then one of 16-bit elements.
+    const auto halved = [](const Strided& given) { return Strided{given.place, U16, given.block, given.repeat}; };
+    return binary(api, op, lanes, halved(dst), halved(src0), halved(src1));
+  }
+  if (!check_types(api, op, src0.type, dst.type)) return;
+  issue_formula(api, {.op = op, .scale = op == Op::AddDeqRelu ? deq_scale(api) : 1}, lanes, dst, src0, &src1);
+}
+
+void cast(const char* api, Rounding rounding, const Lanes& lanes, const Strided& dst, const Strided& src) {
+  if (!check_conversion(api, rounding, src.type, dst.type)) return;
+  if ((src.type == I4 || dst.type == I4) && !in_whole_bytes(lanes)) {
+    return bad_argument(api, "int4b_t is packed in pairs, so the count or mask must cover both lanes of each pair");
+  }
+  const bool scaled = src.type == I32 && dst.type == F16;
+  issue_formula(api, {scaled ? Op::Dequantize : Op::Convert, {}, rounding, scaled ? deq_scale(api) : 1}, lanes, dst,
+                src, nullptr);
+}
+
+Scalar cast_scalar(const char* api, Rounding rounding, DType target, float value) {
+  const bool listed = target == F16 ? rounding == Rounding::Odd
+                                    : target == I32 && rounding >= Rounding::Even && rounding <= Rounding::Away;
+  if (!listed)
+    bad_argument(api,
+                 "a scalar goes to half with `CAST_ODD`, or to int32_t with `CAST_RINT`, `CAST_FLOOR`, `CAST_CEIL` or "
+                 "`CAST_ROUND`");
+  Scalar result;
+  convert(rounding, target, &result.bits, F32, &value, 1);
+  return result;
+}
+
+void quantize(const char* api, const Lanes& lanes, const Strided& dst, const Strided& src, bool per_lane,
+              bool upper_half) {
+  if (src.type == I32 && dst.type == F16) return cast(api, Rounding::None, lanes, dst, src);
+  if (src.type != I16 || !contains(k8Bit, dst.type)) return void(refuse_pair(api, src.type, dst.type));
+  const ConversionRegisters held = conversion_registers();
+  if (per_lane ? held.table.space == Space::None : !held.scale_set) {
+    return bad_argument(api, "`isVecDeq` is %s, so it needs `SetDeqScale` with %s first", per_lane ? "true" : "false",
+                        per_lane ? "a tensor" : "a scale, an offset and a sign mode");
+  }
+  const Grid grid(api, lanes, bits_in(I16));
+  if (grid.empty()) return;
+  constexpr uint32_t kLanesPerBlock = kBlockBytes / sizeof(int16_t);
+  Region halves = grid.region({dst.place, I16, dst.block, grid.repeat_stride({dst.place, I16, 1, dst.repeat})});
+  halves.element = 1;
+  Instruction instruction(Opcode::Elementwise, Pipe::V);
+  const Operand source = instruction.read("src", src.place, grid.region(src), src.type);
+  const Operand table = instruction.read("vdeq", held.table, span(per_lane ? kLanesPerBlock : 0, sizeof(uint64_t)));
+  const Operand target = instruction.write("dst", dst.place, halves, dst.type);
+  instruction[target].starts = {upper_half ? kLanesPerBlock : 0};
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const Values in = run.load(source);
+    const Values words = run.load(table);
+    run.require_defined(words, "as quantization parameters");
+    Values out = run.output(target);
+    grid.for_each_lane([&](uint64_t position, uint64_t index) {
+      const uint64_t word = per_lane ? words.data<uint64_t>()[position % kLanesPerBlock] : held.scale;
+      out.data<uint8_t>()[index] = quantized(in.data<int16_t>()[index], word);
+    });
+    inherit(run.site(), out, {&in});
+    run.store(target, out);
+  });
+}
+
+uint64_t quantization_word(float scale, int16_t offset, bool is_signed) {
+  const uint64_t field = offset & ((1 << kOffsetBits) - 1);
+  return std::bit_cast<uint32_t>(scale) | field << kOffsetShift | uint64_t{is_signed} << kSignedShift;
+}
+
+void set_deq_scale(uint64_t word) {
+  conversion_registers().scale = word;
+  conversion_registers().scale_set = true;
+}
+
+void set_deq_table(const Place& table) { conversion_registers().table = table; }
+
+bool& saturation() { return conversion_registers().saturate; }
+
+}  // namespace kernscope::vector

@@ -1,0 +1,200 @@
+#include "abi/reduction.h"
+
+#include <cmath>
+
+#include "abi/elementwise.h"
+#include "abi/sync.h"
+#include "compute/elementwise.h"
+#include "compute/reduce.h"
+#include "compute/undefined.h"
+#include "frontends/ascendc/vector/rules.h"
+#include "machine/issue.h"
+
+namespace kernscope::vector {
+namespace {
+
+constexpr int64_t kMostStride = UINT16_MAX;
+
+struct ReductionRegisters {
+  Scalar sum;
+  Scalar extreme;
+  Scalar index;
+};
+
+ReductionRegisters& reduction_registers() { return this_core().local<ReductionRegisters>(); }
+
+Scalar element_of(const Values& values, uint64_t index) {
+  Scalar scalar;
+  memcpy(&scalar.bits, values.data() + index * values.element(), values.element());
+  return scalar;
+}
+
+// All the lanes of a grid, with the inactive ones set so that they change nothing.
+class Tree {
+ public:
+  Tree(Site site, Reduction reduction, DType type, const Grid& grid, const Values& active)
+      : site_(site), type_(type), grid_(grid), lanes_(grid.repeats * grid.width, active.element()) {
+    float neutral = -0.f;
+    if (reduction == Reduction::Sum) {
+      formula_ = {.op = Op::Add, .saturate = size_of(type) == 2 && saturation()};
+    } else {
+      formula_ = {reduction == Reduction::Max ? Op::Max : Op::Min};
+      neutral = reduction == Reduction::Max ? -INFINITY : INFINITY;
+    }
+    Scalar filler;
+    narrow(type, &neutral, &filler.bits, 1);
+    if (active.count() < lanes_.count()) fill(lanes_, filler);
+    if (grid.gapless()) {
+      memcpy(lanes_.data(), active.data(), active.bytes());
+      return;
+    }
+    grid.for_each_lane([&](uint64_t position, uint64_t index) {
+      memcpy(lanes_.data() + position * active.element(), active.data() + index * active.element(), active.element());
+    });
+  }
+
+  // One result for every `size` lanes. It says nothing of what is undefined, to which inactive lanes must not add.
+  Values fold(uint64_t size) const { return reduce(site_, formula_, type_, lanes_, size); }
+
+  // Leaves the result of all repeats in the special registers.
+  void record(const Values& by_repeat, bool in_order) const {
+    ReductionRegisters& held = reduction_registers();
+    const bool sums = formula_.op == Op::Add;
+    const Values all = sums && in_order ? reduce_in_order(site_, formula_, type_, by_repeat)
+                                        : reduce(site_, formula_, type_, by_repeat, by_repeat.count());
+    (sums ? held.sum : held.extreme) = element_of(all, 0);
+    if (!sums) held.index = {find(held.extreme, 0)};
+  }
+
+  // The first active lane from `start` on that holds `wanted`, counted from there.
+  uint32_t find(Scalar wanted, uint64_t start) const {
+    float value = 0;
+    widen(type_, &wanted.bits, &value, 1);
+    if (floats_.empty()) floats_ = floats_of(lanes_, type_);
+    for (uint64_t at = start; at < floats_.size(); ++at) {
+      const bool same = floats_[at] == value || (std::isnan(value) && std::isnan(floats_[at]));
+      if (same && grid_.active(at / grid_.width, at % grid_.width)) return at - start;
+    }
+    return 0;
+  }
+
+ private:
+  Site site_;
+  DType type_;
+  const Grid& grid_;
+  Formula formula_ = {Op::Add};
+  Values lanes_;
+  mutable std::vector<float> floats_;
+};
+
+// The origin of each group of `size` lanes, or nothing if all are defined.
+std::vector<Origin> group_origins(Site site, const Grid& grid, const Values& active, uint32_t size) {
+  if (active.all_defined()) return {};
+  const std::vector<uint64_t> positions = grid.positions();
+  std::vector<Origin> origins(grid.repeats * grid.width / size);
+  for (uint64_t first = 0, end = 0; first < positions.size(); first = end) {
+    const uint64_t group = positions[first] / size;
+    while (end < positions.size() && positions[end] / size == group) ++end;
+    origins[group] = combine_all(site, active, first, end - first);
+  }
+  return origins;
+}
+
+uint32_t bytes_yielded(Yield yield, uint32_t element) {
+  if (yield == Yield::Value) return element;
+  return yield == Yield::Index ? sizeof(uint32_t) : 2 * element;
+}
+
+uint32_t lanes_in(Group group, const Grid& grid, uint32_t element) {
+  if (group == Group::Pair) return 2;
+  return group == Group::Block ? kBlockBytes / element : grid.width;
+}
+
+void put(std::byte* to, Yield yield, uint32_t element, Scalar value, uint64_t index) {
+  if (yield == Yield::Index) return void(memcpy(to, &index, sizeof(uint32_t)));
+  memcpy(to + (yield == Yield::IndexValue ? element : 0), &value.bits, element);
+  if (yield != Yield::Value) memcpy(to + (yield == Yield::ValueIndex ? element : 0), &index, element);
+}
+
+bool check_source(const char* api, const Strided& src) {
+  return check_type(api, src.type, kHalfOrFloat) && check_range(api, "srcBlkStride", src.block, 0, kMostStride) &&
+         (src.repeat == kPacked || check_range(api, "srcRepStride", src.repeat, 0, kMostStride));
+}
+
+const ReductionRegisters& settled(const char* api) {
+  order_pipes(api, {Pipe::V, Pipe::S});
+  return reduction_registers();
+}
+
+}  // namespace
+
+void reduce_groups(const char* api, Reduction reduction, Group group, const Lanes& lanes, const Place& dst,
+                   int64_t dst_stride, const Strided& src, Yield yield) {
+  if (!check_source(api, src) || !check_range(api, "dstRepStride", dst_stride, 0, kMostStride)) return;
+  if (group == Group::Pair && reduction != Reduction::Sum) bad_argument(api, "pairs can only be summed");
+  if (reduction == Reduction::Sum) yield = Yield::Value;
+  const Grid grid(api, lanes, bits_in(src.type));
+  if (grid.empty()) return;
+  const uint32_t element = size_of(src.type);
+  const uint32_t yielded = bytes_yielded(yield, element);
+  const uint32_t size = lanes_in(group, grid, element);
+  const Grid groups = grid.grouped(size);
+  const uint32_t per_repeat = groups.width * yielded;
+  Instruction instruction(Opcode::Reduce, Pipe::V);
+  const Operand source = instruction.read("src", src.place, grid.region(src), src.type);
+  const Operand target = instruction.add(writing("dst", dst, groups.region(yielded, dst_stride * per_repeat))
+                                             .aligned_to(std::min(per_repeat, kBlockBytes)));
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const Values in = run.load(source);
+    const Tree tree(run.site(), reduction, src.type, grid, in);
+    const Values results = tree.fold(size);
+    const std::vector<Origin> origins = group_origins(run.site(), grid, in, size);
+    Values out = run.output(target);
+    groups.for_each_lane([&](uint64_t position, uint64_t index) {
+      const Scalar result = element_of(results, position);
+      const uint32_t lane = yield == Yield::Value ? 0 : tree.find(result, position * size);
+      put(out.data() + index * yielded, yield, element, result, lane);
+      if (!origins.empty()) out.set_origin(index, origins[position]);
+    });
+    run.store(target, out);
+    if (group == Group::Repeat) tree.record(results, true);
+  });
+}
+
+void reduce_all(const char* api, Reduction reduction, const Lanes& lanes, const Place& dst, const Strided& src,
+                const Place* scratch, bool with_index) {
+  if (!check_source(api, src)) return;
+  const Grid grid(api, lanes, bits_in(src.type), capacity_of(Space::UB));
+  if (grid.empty()) return;
+  const Yield yield = with_index ? Yield::ValueIndex : Yield::Value;
+  const uint32_t element = size_of(src.type);
+  const uint32_t yielded = bytes_yielded(yield, element);
+  Instruction instruction(Opcode::Reduce, Pipe::V);
+  const Operand source = instruction.read("src", src.place, grid.region(src), src.type);
+  // The first round leaves a value for each repeat there, and for an extreme its index too.
+  const uint64_t partial = grid.repeats * (reduction == Reduction::Sum ? 1 : 2);
+  const Operand rounds = scratch && grid.repeats > 1
+                             ? instruction.write("sharedTmpBuffer", *scratch, span(partial, element))
+                             : Operand::None;
+  const Operand target = instruction.add(writing("dst", dst, span(1, yielded)).aligned_to(yielded));
+  const bool in_order = !scratch;
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const Values in = run.load(source);
+    const Tree tree(run.site(), reduction, src.type, grid, in);
+    tree.record(tree.fold(grid.width), in_order);
+    const ReductionRegisters& held = reduction_registers();
+    Values out(1, yielded);
+    put(out.data(), yield, element, reduction == Reduction::Sum ? held.sum : held.extreme, held.index.bits);
+    out.set_origin(0, combine_all(run.site(), in, 0, in.count()));
+    if (rounds != Operand::None) run.clobber(run[rounds]);
+    run.store(target, out);
+  });
+  // The toolkit finishes these on the scalar unit, and kernels rely on the wait that this takes.
+  order_pipes(api, {Pipe::V, Pipe::S});
+}
+
+Scalar reduced_sum(const char* api) { return settled(api).sum; }
+Scalar reduced_extreme(const char* api) { return settled(api).extreme; }
+Scalar reduced_index(const char* api) { return settled(api).index; }
+
+}  // namespace kernscope::vector

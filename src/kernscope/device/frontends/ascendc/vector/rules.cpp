@@ -1,0 +1,95 @@
+#include "frontends/ascendc/vector/rules.h"
+
+#include "arch/names.h"
+
+namespace kernscope::vector {
+namespace {
+
+// The blocks that an operand touches, as offsets in UB.
+struct Blocks {
+  Blocks(const Grid& grid, const Strided& operand)
+      : active(grid.grouped(std::min(grid.width, 8 * kBlockBytes / bits_in(operand.type)))),
+        start(static_cast<int64_t>(operand.place.address) / kBlockBytes),
+        block(operand.block),
+        repeat(grid.repeat_stride(operand)),
+        end(start + (grid.repeats - 1) * repeat + (active.width - 1) * block + 1) {}
+
+  template <class Visit>
+  void for_each(uint64_t pass, Visit visit) const {
+    for (uint32_t index = 0; index < active.width; ++index) {
+      if (active.active(pass, index)) visit(start + pass * repeat + index * block, index);
+    }
+  }
+
+  Grid active;
+  int64_t start;
+  int64_t block;
+  int64_t repeat;
+  int64_t end;
+};
+
+}  // namespace
+
+bool check_type(const char* api, DType type, TypeSet allowed) {
+  if (contains(allowed, type)) return true;
+  bad_argument(api, "on this chip it takes %s, not %s", names_of(allowed).c_str(), name_of(type));
+  return !contains(type_set(DType::Opaque, DType::I4, DType::F64), type);
+}
+
+bool check_range(const char* api, const char* name, int64_t value, int64_t least, int64_t most) {
+  if (value >= least && value <= most) return true;
+  bad_argument(api, "`%s` is %ld, and must be from %ld to %ld", name, value, least, most);
+  return false;
+}
+
+bool check_target(const char* api, const Grid& grid, const Strided& dst) {
+  if (dst.block == 0 && !grid.empty() && grid.only(0).reach() * bits_in(dst.type) > 8 * kBlockBytes) {
+    bad_argument(api, "the block stride of `dst` is 0, so the blocks of a repeat overwrite one another");
+  }
+  return !grid.empty();
+}
+
+Overlap overlap_of(const Grid& grid, const Strided& dst, const Strided& src) {
+  if (dst.place.space != Space::UB || src.place.space != Space::UB) return Overlap::None;
+  const Blocks to(grid, dst);
+  const Blocks from(grid, src);
+  const int64_t low = std::max({to.start, from.start, int64_t{0}});
+  const int64_t high = std::min({to.end, from.end, int64_t{capacity_of(Space::UB) / kBlockBytes}});
+  if (low >= high) return Overlap::None;
+  // Where the widths differ, no repeat can coincide with its source, and narrowing in place is common practice.
+  const bool same_width = bits_in(dst.type) == bits_in(src.type);
+  const bool coincide = same_width && to.start == from.start && to.block == from.block && to.repeat == from.repeat;
+  if (coincide && to.block && to.repeat >= to.block * to.active.width) return Overlap::Safe;
+
+  struct Writer {
+    uint32_t repeat = UINT32_MAX;
+    uint32_t index = 0;
+  };
+  std::vector<Writer> writers(high - low);
+  Overlap found = Overlap::Safe;
+  for (uint32_t repeat = 0; repeat < grid.repeats; ++repeat) {
+    from.for_each(repeat, [&](int64_t block, uint32_t) {
+      if (block >= low && block < high && writers[block - low].repeat < repeat) found = Overlap::Chained;
+    });
+    to.for_each(repeat, [&](int64_t block, uint32_t index) {
+      if (block >= low && block < high) writers[block - low] = {repeat, index};
+    });
+    bool partial = false;
+    from.for_each(repeat, [&](int64_t block, uint32_t index) {
+      if (block < low || block >= high) return;
+      partial |= writers[block - low].repeat == repeat && writers[block - low].index != index;
+    });
+    if (partial && same_width) return Overlap::Partial;
+  }
+  return found;
+}
+
+void report_overlap(const char* api, Overlap overlap, const char* role) {
+  if (overlap == Overlap::Partial) {
+    bad_argument(api, "`dst` and `%s` overlap in part; within a repeat they must coincide or be apart", role);
+  } else if (overlap == Overlap::Chained) {
+    bad_argument(api, "a later repeat reads `%s` where an earlier one has already written `dst`", role);
+  }
+}
+
+}  // namespace kernscope::vector

@@ -1,0 +1,235 @@
+#include "abi/selection.h"
+
+#include <optional>
+
+#include "compute/compare.h"
+#include "compute/undefined.h"
+#include "frontends/ascendc/vector/rules.h"
+#include "machine/issue.h"
+
+namespace kernscope::vector {
+namespace {
+
+constexpr uint32_t kRegisterBytes = 16;
+
+struct SelectionRegisters {
+  Values compared{kRegisterBytes, 1};
+  bool compared_set = false;
+  uint64_t kept = 0;
+};
+
+SelectionRegisters& selection_registers() { return this_core().local<SelectionRegisters>(); }
+
+// Even if the instruction that sets it is refused, so that nothing follows from the one mistake.
+void count_register_as_set() {
+  this_core().pipes.in_turn(Pipe::V, [] { selection_registers().compared_set = true; });
+}
+
+bool check_comparison(const char* api, Comparison comparison, DType type) {
+  if (type == DType::I32 && comparison != Comparison::Equal) {
+    bad_argument(api, "on this chip int32_t can only be compared with `CMPMODE::EQ`");
+  }
+  return check_type(api, type, kHalfOrFloat | type_set(DType::I32));
+}
+
+struct Choice {
+  Selection mode;
+  Strided dst;
+  Strided src0;
+  std::optional<Strided> src1 = {};
+  std::optional<Place> bits = {};     // else they come from the register, or from the address in it
+  std::optional<Scalar> scalar = {};  // else from the register, in the scalar mode
+};
+
+// Select passes its scalar, or the address of its bits, through the toolkit's part of UB. That is not an operand: the
+// toolkit orders its own uses of the area, and only data that the user keeps there is at stake.
+void spoil_reserved_area(Execution& run) {
+  const Place reserved{.address = capacity_of(Space::UB) - architecture().reserved_ub_bytes, .space = Space::UB};
+  Access area = writing("", reserved, span(kBlockBytes));
+  locate(area);
+  run.clobber(area);
+}
+
+// A truth for each active lane. Nothing, after a finding, if its bits cannot be read.
+std::optional<Values> truth_for(Execution& run, const Grid& grid, const Choice& choice, uint64_t lanes) {
+  const SelectionRegisters& held = selection_registers();
+  const bool same_bits = choice.mode == Selection::SameBitsEachRepeat;
+  std::vector<uint64_t> positions;
+  if (same_bits || !grid.gapless()) positions = grid.positions();
+  if (same_bits) {
+    for (uint64_t& position : positions) position %= grid.width;
+    if (!choice.bits) return unpacked_truth(held.compared, lanes, positions);
+  }
+  const Place place = choice.bits ? *choice.bits : place_of(*held.compared.data<uint32_t>(), Space::UB);
+  const Region region = span(divide_up((same_bits ? grid.only(0) : grid).reach(), 8));
+  const Operand bits = run.add(reading("selMask", place, region).aligned_to(same_bits ? kRegisterBytes : 0));
+  if (bits == Operand::None) return {};
+  return unpacked_truth(run.load(bits), lanes, positions);
+}
+
+void issue_choice(const char* api, const Lanes& lanes, const Choice& choice, bool uses_reserved_area) {
+  if (!check_type(api, choice.dst.type, kHalfOrFloat)) return;
+  const Grid grid(api, lanes, bits_in(choice.dst.type));
+  if (!check_target(api, grid, choice.dst)) return;
+  report_overlap(api, overlap_of(grid, choice.dst, choice.src0), "src0");
+  if (choice.src1) report_overlap(api, overlap_of(grid, choice.dst, *choice.src1), "src1");
+
+  Instruction instruction(Opcode::Select, Pipe::V);
+  const Operand first = instruction.read("src0", choice.src0.place, grid.region(choice.src0));
+  const Operand second =
+      choice.src1 ? instruction.read("src1", choice.src1->place, grid.region(*choice.src1)) : Operand::None;
+  const Operand target = instruction.write("dst", choice.dst.place, grid.region(choice.dst));
+  issue(api, std::move(instruction), [=](Execution& run) {
+    if (uses_reserved_area) spoil_reserved_area(run);
+    const SelectionRegisters& held = selection_registers();
+    const bool needs_register = !choice.bits || (!choice.src1 && !choice.scalar);
+    if (needs_register && !held.compared_set) return run.reject("it reads the compare register, which nothing has set");
+    const std::optional<Values> truth = truth_for(run, grid, choice, run[target].elements());
+    if (!truth) return;
+    const Values a = run.load_beside(run[first], run[target]);
+    std::optional<Values> b;
+    if (choice.src1) b = run.load_beside(run[second], run[target]);
+    const Scalar scalar = choice.scalar.value_or(Scalar{*held.compared.data<uint64_t>()});
+    Values out = run.output(target);
+    kernscope::select(run.site(), out, *truth, a, {b ? &*b : nullptr, scalar});
+    run.store(target, out);
+  });
+}
+
+// Patterns 1 and 2 take one lane of every two, 3 to 6 one of every four, and 7 takes all.
+Values fixed_truth(uint32_t pattern, uint64_t repeats, uint64_t lanes) {
+  Values truth(repeats * lanes, 1);
+  for (uint64_t index = 0; index < truth.count(); ++index) {
+    const uint64_t lane = index % lanes;
+    truth.data<bool>()[index] = pattern <= 2 ? lane % 2 == pattern - 1 : pattern == 7 || lane % 4 == pattern - 3;
+  }
+  return truth;
+}
+
+}  // namespace
+
+Lanes whole_repeats(const char* api, uint32_t count, DType type) {
+  const uint32_t width = kRepeatBytes / size_of(type);
+  if (count % width) {
+    bad_argument(api,
+                 "`count` is %u, and a device skips the %u elements after the last whole 256 bytes; round it up to a "
+                 "multiple of %u",
+                 count, count % width, width);
+  }
+  return {{count, 0}, 1, true};
+}
+
+void compare(const char* api, Comparison comparison, const Lanes& lanes, const Place& dst, const Strided& src0,
+             const Strided* src1, Scalar scalar) {
+  if (!check_comparison(api, comparison, src0.type)) return;
+  Grid grid(api, lanes.counted ? lanes : Lanes{{UINT64_MAX, UINT64_MAX}, lanes.repeats, false}, bits_in(src0.type));
+  if (grid.empty()) return;
+  grid.count = grid.reach();
+  grid.counted = true;
+  Instruction instruction(Opcode::Compare, Pipe::V);
+  const Operand left = instruction.read("src0", src0.place, grid.region(src0), src0.type);
+  const Operand right = src1 ? instruction.read("src1", src1->place, grid.region(*src1), src1->type) : Operand::None;
+  const Operand target = instruction.write("dst", dst, span(divide_up(grid.count, 8)));
+  issue(api, std::move(instruction), [=](Execution& run) {
+    std::optional<Values> b;
+    if (right != Operand::None) b = run.load(right);
+    Values bits(run[target].elements(), 1);
+    pack_truth(bits,
+               kernscope::compare(run.site(), comparison, src0.type, run.load(left), {b ? &*b : nullptr, scalar}));
+    run.store(target, bits);
+  });
+}
+
+void compare(const char* api, Comparison comparison, const Lanes& lanes, const Place& dst, const Strided& src0,
+             const Strided& src1) {
+  compare(api, comparison, lanes, dst, src0, &src1, {});
+}
+
+void compare_to_register(const char* api, Comparison comparison, const Lanes& lanes, const Strided& src0,
+                         const Strided& src1) {
+  if (!check_type(api, src0.type, kHalfOrFloat)) return;
+  const Grid all(api, lanes, bits_in(src0.type));
+  if (all.empty()) return;
+  const Grid grid = all.only(0);
+  Instruction instruction(Opcode::Compare, Pipe::V);
+  const Operand left = instruction.read("src0", src0.place, grid.region(src0), src0.type);
+  const Operand right = instruction.read("src1", src1.place, grid.region(src1), src1.type);
+  count_register_as_set();
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const Values b = run.load(right);
+    const Values truth = kernscope::compare(run.site(), comparison, src0.type, run.load(left), {&b});
+    Values bits(kRegisterBytes, 1);
+    pack_truth(bits, truth, grid.positions());
+    selection_registers().compared = std::move(bits);
+  });
+}
+
+void load_compare_register(const char* api, const Place& src) {
+  Instruction instruction(Opcode::Copy, Pipe::V);
+  const Operand source = instruction.add(reading("src", src, span(kRegisterBytes)).aligned_to(kRegisterBytes));
+  count_register_as_set();
+  issue(api, std::move(instruction), [=](Execution& run) { selection_registers().compared = run.snapshot(source); });
+}
+
+void store_compare_register(const char* api, const Place& dst) {
+  Instruction instruction(Opcode::Copy, Pipe::V);
+  const Operand target = instruction.add(writing("dst", dst, span(kRegisterBytes)).aligned_to(kRegisterBytes));
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const SelectionRegisters& held = selection_registers();
+    held.compared_set ? run.store(target, held.compared) : run.clobber(run[target]);
+  });
+}
+
+void select(const char* api, Selection mode, const Lanes& lanes, const Strided& dst, const Place& bits,
+            const Strided& src0, const Strided& src1) {
+  if (mode == Selection::TensorOrScalar) bad_argument(api, "`VSEL_TENSOR_SCALAR_MODE` takes a scalar as `src1`");
+  issue_choice(api, lanes, {mode, dst, src0, src1, bits}, mode != Selection::SameBitsEachRepeat);
+}
+
+void select_or_scalar(const char* api, Selection mode, const Lanes& lanes, const Strided& dst, const Place& bits,
+                      const Strided& src0, Scalar src1) {
+  if (mode != Selection::TensorOrScalar) bad_argument(api, "a scalar `src1` needs `VSEL_TENSOR_SCALAR_MODE`");
+  issue_choice(api, lanes, {Selection::TensorOrScalar, dst, src0, {}, bits, src1}, true);
+}
+
+void select_by_register(const char* api, Selection mode, const Lanes& lanes, const Strided& dst, const Strided& src0,
+                        const Strided& src1) {
+  const bool scalar = mode == Selection::TensorOrScalar;
+  issue_choice(api, lanes, scalar ? Choice{mode, dst, src0, {}, src1.place} : Choice{mode, dst, src0, src1}, false);
+}
+
+void compress(const char* api, const Lanes& lanes, const Place& dst, const Strided& src, const Pattern& pattern) {
+  if (!check_type(api, src.type, k16Bit | k32Bit)) return;
+  if (pattern.bits.space == Space::None && !check_range(api, "src1Pattern", pattern.fixed, 1, 7)) return;
+  const uint32_t element = size_of(src.type);
+  const uint64_t each = lanes.counted ? lanes.mask[0] : kRepeatBytes / element;
+  const uint64_t repeats = lanes.repeats;
+  if (!check_range(api, "mask", each, 0, capacity_of(Space::UB))) return;
+  this_core().pipes.in_turn(Pipe::V, [] { selection_registers().kept = 0; });
+  if (each == 0 || repeats == 0) return;
+
+  Instruction instruction(Opcode::Select, Pipe::V);
+  Region row = rows(divide_up(each * element, kBlockBytes), kBlockBytes / element, src.block * kBlockBytes, element);
+  row.limit = each;
+  const Operand source = instruction.read("src0", src.place, row);
+  for (uint64_t repeat = 0; repeat < repeats; ++repeat) {
+    instruction[source].starts.push_back(repeat * src.repeat * kBlockBytes);
+  }
+  const Region rows_of_bits = rows(repeats, divide_up(each, 8), pattern.repeat * kBlockBytes);
+  const Operand bits = pattern.fixed ? Operand::None : instruction.read("src1Pattern", pattern.bits, rows_of_bits);
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const Values truth = pattern.fixed ? fixed_truth(pattern.fixed, repeats, each)
+                                       : unpacked_truth(run.load(bits), repeats * each, row_positions(repeats, each));
+    const Values kept = compressed(run.site(), truth, run.load(source));
+    selection_registers().kept = kept.count();
+    const Operand target = run.add(writing("dst", dst, span(kept.count(), element)));
+    if (target != Operand::None) run.store(target, kept);
+  });
+}
+
+uint64_t compressed_count(const char* api) {
+  await_result(api);
+  return selection_registers().kept;
+}
+
+}  // namespace kernscope::vector

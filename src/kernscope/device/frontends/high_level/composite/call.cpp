@@ -1,0 +1,243 @@
+#include "frontends/high_level/composite/call.h"
+
+#include <optional>
+
+#include "abi/sync.h"
+#include "compute/copy.h"
+#include "machine/issue.h"
+
+namespace kernscope::composite {
+
+struct Part {
+  enum class Use : uint8_t { Read, Write, Spoil };
+
+  const char* role;
+  Use use;
+  Tensor tensor;
+  Grid grid;
+  uint32_t alignment;
+  Operand operand = Operand::None;  // in its instruction; None if it is empty
+  std::optional<Values> values = {};
+
+  uint64_t count() const { return grid.planes * grid.rows * grid.columns; }
+  uint64_t begin() const { return tensor.place.address; }
+  uint64_t end() const {
+    const uint64_t last_row = (grid.planes - 1) * grid.plane_pitch + (grid.rows - 1) * grid.pitch;
+    return begin() + (count() ? last_row + grid.columns : 0) * bytes_each(tensor);
+  }
+  bool inside_buffer() const { return !tensor.place.owner || end() <= tensor.place.end; }
+  // An operand that runs past its buffer is reported as that, not for what it then meets.
+  bool overlaps(const Part& other) const {
+    return tensor.given() && inside_buffer() && other.inside_buffer() &&
+           tensor.place.space == other.tensor.place.space &&
+           std::max(begin(), other.begin()) < std::min(end(), other.end());
+  }
+  Region region() const {
+    const uint32_t element = bytes_each(tensor);
+    Region region = rows(grid.rows, grid.columns, grid.pitch * element, element);
+    region.axes[1] = {grid.planes, static_cast<int64_t>(grid.plane_pitch * element)};
+    return region;
+  }
+};
+
+struct Plan {
+  const char* api;
+  std::vector<Part> parts;
+  std::string rejection;
+  bool sources_read = false;
+  Call::Body body;
+
+  Part& operator[](Operand operand) { return parts[static_cast<int>(operand)]; }
+  Operand add(Part part) {
+    parts.push_back(std::move(part));
+    return static_cast<Operand>(parts.size() - 1);
+  }
+};
+
+namespace {
+
+void add_parts(Instruction& instruction, Plan& plan, Mode mode) {
+  for (Part& part : plan.parts) {
+    if ((part.use == Part::Use::Read) != (mode == Mode::Read) || !part.count()) continue;
+    part.operand =
+        instruction.add({part.role, mode, part.tensor.place, part.region(), part.tensor.type, part.alignment});
+  }
+  if (mode == Mode::Write) instruction.rejection = plan.rejection;
+}
+
+void read_sources(Execution& run, Plan& plan) {
+  plan.sources_read = true;
+  for (Part& part : plan.parts) {
+    if (part.use != Part::Use::Read) continue;
+    part.values.emplace(part.count() ? run.snapshot(part.operand) : Values(0, bytes_each(part.tensor)));
+  }
+}
+
+void write_results(Execution& run, Plan& plan) {
+  bool any_result = false;
+  for (const Part& part : plan.parts) {
+    if (part.use == Part::Use::Read || !part.count()) continue;
+    any_result |= part.use == Part::Use::Write;
+    // After a bad source the results count as written, so that nothing follows from the one mistake.
+    if (!plan.sources_read) {
+      run.store(part.operand, run.output(part.operand));
+    } else if (part.use == Part::Use::Spoil) {
+      run.clobber(run[part.operand]);
+    }
+  }
+  if (!plan.sources_read || !any_result) return;
+  Work work(run, plan);
+  plan.body(work);
+}
+
+void report_overlap(const char* api, const Part& a, const Part& b, const char* rule) {
+  if (!this_core().has(Pipe::V)) return;
+  const Space space = a.tensor.place.space;
+  bad_argument(api, "`%s` (%s) overlaps `%s` (%s), %s", a.role, range_text(space, a.begin(), a.end()).c_str(), b.role,
+               range_text(space, b.begin(), b.end()).c_str(), rule);
+}
+
+}  // namespace
+
+uint32_t bytes_each(const Tensor& tensor) { return size_of(tensor.type); }
+
+const Values& Work::values(Operand source) const { return *plan_[source].values; }
+
+Reals Work::reals(Operand source) const {
+  if (source == Operand::None) return {};
+  return reals_of(values(source), plan_[source].tensor.type);
+}
+
+Values Work::room(Operand result) const { return {plan_[result].count(), bytes_each(plan_[result].tensor)}; }
+
+void Work::put(Operand result, const Values& values) {
+  if (result != Operand::None && plan_[result].count()) run_.store(plan_[result].operand, values);
+}
+
+void Work::put(Operand result, const Reals& reals) {
+  if (result != Operand::None) put(result, values_of(reals, plan_[result].tensor.type));
+}
+
+void Work::gather(Operand result, Operand source, const std::function<uint64_t(uint64_t)>& from) {
+  Values moved = room(result);
+  kernscope::gather(moved, values(source), from);
+  put(result, moved);
+}
+
+void Work::require_defined(Operand source, const char* use) { run_.require_defined(values(source), use); }
+
+Call::Call(const char* api) : plan_(new Plan{api}) { plan_->parts.reserve(8); }
+
+Operand Call::read(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment) {
+  return plan_->add({role, Part::Use::Read, tensor, grid, alignment});
+}
+
+Operand Call::write(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment) {
+  return plan_->add({role, Part::Use::Write, tensor, grid, alignment});
+}
+
+void Call::spoil(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment) {
+  plan_->add({role, Part::Use::Spoil, tensor, grid, alignment});
+}
+
+void Call::use(const Scratch& scratch, uint64_t bytes, Need need) {
+  if (need == Need::None || bytes == 0) return;
+  const bool passed = scratch.source == Scratch::Source::Argument;
+  const char* lack = passed                                     ? "`sharedTmpBuffer` is empty"
+                     : scratch.source == Scratch::Source::Stack ? "the `TPipe` has handed out all of UB"
+                                                                : "there is no `TPipe` to take it from";
+  require(need != Need::Sure || scratch.bytes, "it needs temporary space, and %s", lack);
+  const uint64_t least = need == Need::Sure && passed ? std::min<uint64_t>(bytes, kRepeatBytes) : 0;
+  require(scratch.bytes >= least, "its temporary buffer has %lu bytes, and it needs at least %lu",
+          uint64_t{scratch.bytes}, least);
+  Part part = {passed ? "sharedTmpBuffer" : "stack buffer",
+               Part::Use::Spoil,
+               {scratch.place, DType::U8},
+               std::min<uint64_t>(bytes, scratch.bytes),
+               0};
+  for (const Part& other : plan_->parts) {
+    if (!plan_->rejection.empty() || !part.overlaps(other)) continue;
+    return report_overlap(plan_->api, part, other, "and temporary space must lie clear of every operand");
+  }
+  plan_->add(std::move(part));
+}
+
+bool Call::require(bool holds, const char* format, ...) {
+  if (holds || !plan_->rejection.empty()) return holds;
+  va_list arguments;
+  va_start(arguments, format);
+  plan_->rejection = vtext(format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+bool Call::require_type(const Tensor& tensor, TypeSet allowed) {
+  if (contains(allowed, tensor.type)) return true;
+  return require(false, "on this chip it takes %s, not %s", names_of(allowed).c_str(), name_of(tensor.type));
+}
+
+bool Call::require_whole_blocks(const char* name, const Tensor& tensor, uint64_t count) {
+  return require(whole_blocks(tensor, count), "`%s` is %lu, which is %lu bytes; it must fill whole 32-byte blocks",
+                 name, count, count * bytes_each(tensor));
+}
+
+void Call::discourage(const char* format, ...) {
+  if (!this_core().has(Pipe::V)) return;
+  va_list arguments;
+  va_start(arguments, format);
+  undocumented_use(plan_->api, vtext(format, arguments).c_str());
+  va_end(arguments);
+}
+
+bool Call::same(Operand a, Operand b) const {
+  if (a == Operand::None || b == Operand::None) return false;
+  const Part& first = (*plan_)[a];
+  const Part& second = (*plan_)[b];
+  return first.overlaps(second) && first.begin() == second.begin() &&
+         bytes_each(first.tensor) == bytes_each(second.tensor);
+}
+
+void Call::apart(Operand result, std::initializer_list<Operand> sources) {
+  for (const Operand source : sources) {
+    if (result == Operand::None || source == Operand::None || !plan_->rejection.empty()) continue;
+    const Part& to = (*plan_)[result];
+    const Part& from = (*plan_)[source];
+    if (to.overlaps(from)) return report_overlap(plan_->api, to, from, "which this function does not support");
+  }
+}
+
+void Call::apart_or_same(Operand result, std::initializer_list<Operand> sources) {
+  for (const Operand source : sources) {
+    if (!same(result, source)) apart(result, {source});
+  }
+}
+
+void Call::run(Body body) {
+  plan_->body = std::move(body);
+  if (plan_->rejection.empty()) {
+    Instruction first(Opcode::Library, Pipe::V);
+    add_parts(first, *plan_, Mode::Read);
+    issue(plan_->api, std::move(first), [plan = plan_](Execution& run) { read_sources(run, *plan); });
+  }
+  pipe_barrier(plan_->api, Pipe::V);
+  Instruction last(Opcode::Library, Pipe::V);
+  add_parts(last, *plan_, Mode::Write);
+  issue(plan_->api, std::move(last), [plan = plan_](Execution& run) { write_results(run, *plan); });
+  pipe_barrier(plan_->api, Pipe::V);
+  // The functions set masks of their own, and leave the default one.
+  registers().counter_mask = false;
+  registers().mask[0] = registers().mask[1] = UINT64_MAX;
+}
+
+void Call::run_as_one(Pipe pipe, Body body) {
+  plan_->body = std::move(body);
+  Instruction instruction(Opcode::Library, pipe);
+  add_parts(instruction, *plan_, Mode::Read);
+  add_parts(instruction, *plan_, Mode::Write);
+  issue(plan_->api, std::move(instruction), [plan = plan_](Execution& run) {
+    read_sources(run, *plan);
+    write_results(run, *plan);
+  });
+}
+
+}  // namespace kernscope::composite

@@ -1,0 +1,104 @@
+// A high-level function is many instructions on a device. Here it is two instructions on pipe V, each followed by a
+// barrier: one reads every source, and one writes every result and spoils the temporary space.
+//
+//   Call call("Sin");
+//   const Operand x = call.read("src", src, count), y = call.write("dst", dst, count);
+//   call.use(scratch, bytes, Need::Sure);
+//   call.run([=](Work& work) { work.put(y, f(work.reals(x))); });
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <memory>
+
+#include "abi/core.h"
+#include "abi/high_level/composite.h"
+#include "arch/names.h"
+#include "frontends/high_level/composite/real.h"
+#include "machine/execution.h"
+
+namespace kernscope::composite {
+
+struct Plan;
+
+// The elements of an operand: `columns` adjacent ones, in rows that start `pitch` elements apart, in planes.
+struct Grid {
+  Grid(uint64_t count) : Grid(1, count, count) {}
+  Grid(uint64_t rows, uint64_t columns, uint64_t pitch, uint64_t planes = 1, uint64_t plane_pitch = 0)
+      : rows(rows), columns(columns), pitch(pitch), planes(planes), plane_pitch(plane_pitch) {}
+
+  uint64_t rows;
+  uint64_t columns;
+  uint64_t pitch;
+  uint64_t planes;
+  uint64_t plane_pitch;
+};
+
+uint32_t bytes_each(const Tensor& tensor);
+inline uint32_t per_block(const Tensor& tensor) { return kBlockBytes / bytes_each(tensor); }
+inline bool whole_blocks(const Tensor& tensor, uint64_t count) { return count % per_block(tensor) == 0; }
+inline uint64_t padded(const Tensor& tensor, uint64_t count) { return round_up(count, per_block(tensor)); }
+inline Tensor operator+(Tensor tensor, uint64_t elements) {
+  tensor.place = tensor.place + elements * bytes_each(tensor);
+  return tensor;
+}
+
+// Whether the function can do without temporary space in some cases.
+enum class Need : uint8_t { None, Maybe, Sure };
+
+// What a function's body sees: the sources as they were read, and the way to store results.
+class Work {
+ public:
+  Work(Execution& run, Plan& plan) : run_(run), plan_(plan) {}
+
+  Site site() const { return run_.site(); }
+  const Values& values(Operand source) const;
+  Reals reals(Operand source) const;
+  // Zeroed room for a result.
+  Values room(Operand result) const;
+  // A result that was left out is dropped.
+  void put(Operand result, const Values& values);
+  void put(Operand result, const Reals& reals);
+  // Element `index` of the result is element `from(index)` of the source.
+  void gather(Operand result, Operand source, const std::function<uint64_t(uint64_t)>& from);
+  // Reports undefined elements now, because they steer the kernel. `use` reads "as an index".
+  void require_defined(Operand source, const char* use);
+
+ private:
+  Execution& run_;
+  Plan& plan_;
+};
+
+class Call {
+ public:
+  explicit Call(const char* api);
+
+  Operand read(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment = 0);
+  Operand write(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment = 0);
+  // Overwritten with nothing in particular, before the results are stored.
+  void spoil(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment = 0);
+  // Spoils up to `bytes` of the temporary space, which must lie clear of the operands named so far.
+  void use(const Scratch& scratch, uint64_t bytes, Need need);
+
+  // Unless it holds, the call is a `bad-argument` and is not carried out. Only the first failure is reported.
+  bool require(bool holds, const char* format, ...) __attribute__((format(printf, 3, 4)));
+  bool require_type(const Tensor& tensor, TypeSet allowed);
+  bool require_whole_blocks(const char* name, const Tensor& tensor, uint64_t count);
+  // A warning, for what the documentation forbids although it can do no harm that we know of.
+  void discourage(const char* format, ...) __attribute__((format(printf, 2, 3)));
+  // Reports an overlap; the call is still carried out as the user meant it.
+  void apart(Operand result, std::initializer_list<Operand> sources);
+  void apart_or_same(Operand result, std::initializer_list<Operand> sources);
+  bool same(Operand a, Operand b) const;
+
+  using Body = std::function<void(Work&)>;
+  // Capture by value: behind a wait that is not yet released, the body runs later.
+  void run(Body body);
+  // For a function that is one instruction, and so holds no barrier.
+  void run_as_one(Pipe pipe, Body body);
+
+ private:
+  std::shared_ptr<Plan> plan_;
+};
+
+}  // namespace kernscope::composite

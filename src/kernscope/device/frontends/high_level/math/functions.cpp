@@ -1,0 +1,229 @@
+// Functions of single elements. Each is computed in double and rounded to the result's type.
+#include <algorithm>
+#include <numbers>
+#include <string_view>
+
+#include "abi/high_level/math.h"
+#include "abi/sync.h"
+#include "frontends/high_level/composite/call.h"
+#include "support/text.h"
+
+namespace kernscope::math {
+namespace {
+
+using namespace composite;
+
+struct Lane {
+  double x;
+  double y;
+  double parameter;
+};
+
+double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
+double gelu(double x) { return x * sigmoid(1.5957691216057308 * (x + 0.044715 * x * x * x)); }
+
+double faster_gelu_v2(double x) {
+  const double clipped = std::min(std::abs(0.7071 * x), 1.769) - 1.769;
+  return x * (std::copysign(0.5 - 0.1444 * clipped * clipped, x) + 0.5);
+}
+
+double log_gamma(double x) {
+  int sign;
+  return lgamma_r(x, &sign);
+}
+
+double digamma(double x) {
+  if (x == 0) return -1 / x;
+  if (x < 0) return x == std::floor(x) ? NAN : digamma(1 - x) - std::numbers::pi / std::tan(std::numbers::pi * x);
+  double shift = 0;
+  for (; x < 10; ++x) shift += 1 / x;
+  const double r = 1 / (x * x);
+  return std::log(x) - 0.5 / x - r * (1. / 12 - r * (1. / 120 - r * (1. / 252 - r / 240))) - shift;
+}
+
+// The fraction goes through a Taylor series of that degree; degree 0 means no series.
+double exponential(double x, int degree) {
+  if (degree == 0 || !std::isfinite(x)) return std::exp(x);
+  const double whole = std::floor(x);
+  double series = 1;
+  for (; degree > 0; --degree) series = 1 + series * (x - whole) / degree;
+  return std::exp(whole) * series;
+}
+
+int32_t integer_power(int32_t base, int32_t exponent) {
+  if (exponent < 0 && base != 1 && base != -1) return 0;
+  int32_t power = 1;
+  for (uint32_t bits = exponent; bits; bits /= 2, base *= base) power *= bits % 2 ? base : 1;
+  return power;
+}
+
+enum Trait : uint8_t {
+  kInPlace = 1,       // the result may take the place of a source
+  kLaneByLane = 2,    // not promised to work in place, but nothing in it reads a source twice
+  kOneInFloat = 4,    // for float it is one instruction, with no temporary space
+  kReusesFloat = 8,   // isReuseSource spoils a float source
+  kAccumulates = 16,  // the second source is the result itself
+};
+
+struct Function {
+  std::string_view name;
+  double (*formula)(Lane);
+  Need need = Need::Sure;
+  int traits = 0;
+  TypeSet types = kHalfOrFloat;
+};
+
+constexpr int kRounding = kLaneByLane | kOneInFloat;
+
+constexpr Function kFunctions[] = {
+    {"Acos", [](Lane in) { return std::acos(in.x); }},
+    {"Acosh", [](Lane in) { return std::acosh(in.x); }},
+    {"Asin", [](Lane in) { return std::asin(in.x); }},
+    {"Asinh", [](Lane in) { return std::asinh(in.x); }},
+    {"Atan", [](Lane in) { return std::atan(in.x); }},
+    {"Atanh", [](Lane in) { return std::atanh(in.x); }},
+    {"Axpy", [](Lane in) { return in.x * in.parameter + in.y; }, Need::Maybe, kAccumulates},
+    {"Ceil", [](Lane in) { return std::ceil(in.x); }, Need::Maybe, kRounding},
+    {"ClampMax", [](Lane in) { return in.x > in.y ? in.y : in.x; }, Need::Maybe, kLaneByLane},
+    {"ClampMin", [](Lane in) { return in.x < in.y ? in.y : in.x; }, Need::Maybe, kLaneByLane},
+    {"Cos", [](Lane in) { return std::cos(in.x); }, Need::Sure, kReusesFloat},
+    {"Cosh", [](Lane in) { return std::cosh(in.x); }},
+    {"Digamma", [](Lane in) { return digamma(in.x); }, Need::Sure, kReusesFloat},
+    {"Erf", [](Lane in) { return std::erf(in.x); }},
+    {"Erfc", [](Lane in) { return std::erfc(in.x); }},
+    {"Exp", [](Lane in) { return exponential(in.x, in.parameter); }, Need::Maybe, kReusesFloat},
+    {"FasterGelu", [](Lane in) { return in.x * sigmoid(1.702 * in.x); }, Need::Sure, kInPlace},
+    {"FasterGeluV2", [](Lane in) { return faster_gelu_v2(in.x); }, Need::Sure, kInPlace},
+    {"Floor", [](Lane in) { return std::floor(in.x); }, Need::Maybe, kRounding},
+    {"Fmod", [](Lane in) { return std::fmod(in.x, in.y); }, Need::Maybe},
+    {"Frac", [](Lane in) { return in.x - std::trunc(in.x); }, Need::Maybe},
+    {"GeGLU", [](Lane in) { return in.x * gelu(in.y); }, Need::Maybe},
+    {"Gelu", [](Lane in) { return gelu(in.x); }, Need::Sure, kInPlace},
+    {"Lgamma", [](Lane in) { return log_gamma(in.x); }, Need::Sure, kReusesFloat},
+    {"Log", [](Lane in) { return std::log(in.x); }, Need::None, kLaneByLane | kOneInFloat},
+    {"Log10", [](Lane in) { return std::log10(in.x); }, Need::None, kLaneByLane},
+    {"Log2", [](Lane in) { return std::log2(in.x); }, Need::Maybe, kLaneByLane},
+    {"Power", [](Lane in) { return std::pow(in.x, in.y); }, Need::Sure, 0,
+     type_set(DType::F16, DType::F32, DType::I32)},
+    {"ReGlu", [](Lane in) { return in.x * std::max(in.y, 0.); }, Need::Maybe, 0,
+     type_set(DType::F16, DType::BF16, DType::F32)},
+    {"Round", [](Lane in) { return std::nearbyint(in.x); }, Need::Maybe, kInPlace | kOneInFloat},
+    {"Sigmoid", [](Lane in) { return sigmoid(in.x); }},
+    {"Sign", [](Lane in) -> double { return (in.x > 0) - (in.x < 0); }},
+    {"Silu", [](Lane in) { return in.x * sigmoid(in.x); }, Need::None},
+    {"Sin", [](Lane in) { return std::sin(in.x); }, Need::Sure, kReusesFloat},
+    {"Sinh", [](Lane in) { return std::sinh(in.x); }},
+    {"SwiGLU", [](Lane in) { return in.x * in.y * sigmoid(in.parameter * in.y); }, Need::Maybe},
+    {"Swish", [](Lane in) { return in.x * sigmoid(in.parameter * in.x); }, Need::None},
+    {"Tan", [](Lane in) { return std::tan(in.x); }},
+    {"Tanh", [](Lane in) { return std::tanh(in.x); }},
+    {"Trunc", [](Lane in) { return std::trunc(in.x); }, Need::Maybe, kInPlace | kOneInFloat},
+    {"Xor", [](Lane in) -> double { return int(in.x) ^ int(in.y); }, Need::Sure, 0, type_set(DType::I16, DType::U16)},
+};
+static_assert(std::ranges::is_sorted(kFunctions, {}, &Function::name));
+
+struct Sources {
+  Operand first;
+  Operand second;
+};
+
+Reals compute(const Work& work, const Function& function, const Mapping& mapping, Sources sources) {
+  const Reals first = work.reals(sources.first);
+  const Reals second = work.reals(sources.second);
+  Reals results(mapping.count);
+  for (size_t lane = 0; lane < results.size(); ++lane) {
+    const Real x = first.empty() ? Real{float(mapping.first.number), second[lane].origin} : first[lane];
+    const Real y = second.empty() ? Real{float(mapping.second.number), x.origin} : second[lane];
+    results[lane] = {float(function.formula({x.value, y.value, mapping.parameter})), merge(x.origin, y.origin)};
+  }
+  return results;
+}
+
+// Apart from the rest because a float cannot hold every int32_t.
+Values integer_powers(const Work& work, const Mapping& mapping, Sources sources, Values results) {
+  const auto element = [&](Operand operand, const Source& source, size_t lane) -> int32_t {
+    return source.uniform ? source.number : work.values(operand).data<int32_t>()[lane];
+  };
+  const Values& first = work.values(mapping.first.uniform ? sources.second : sources.first);
+  const Values& second = work.values(mapping.second.uniform ? sources.first : sources.second);
+  for (size_t lane = 0; lane < results.count(); ++lane) {
+    results.data<int32_t>()[lane] =
+        integer_power(element(sources.first, mapping.first, lane), element(sources.second, mapping.second, lane));
+    results.set_origin(lane, merge(first.origin(lane), second.origin(lane)));
+  }
+  return results;
+}
+
+void check_overlap(Call& call, int traits, Operand result, Sources sources) {
+  if (traits & kAccumulates) return call.apart(result, {sources.first});
+  if (!(traits & (kInPlace | kLaneByLane))) return call.apart(result, {sources.first, sources.second});
+  call.apart_or_same(result, {sources.first});
+  if (traits & kLaneByLane && call.same(result, sources.first)) call.discourage("`dst` and `src` are the same memory");
+}
+
+void store_progression(Call& call, const Tensor& dst, Pipe pipe, int64_t begin, int64_t end, double first,
+                       double step) {
+  const Operand result = call.write("dst", dst + begin, end - begin, pipe == Pipe::S ? bytes_each(dst) : 0);
+  call.run_as_one(pipe, [=](Work& work) {
+    Values values = work.room(result);
+    for (uint64_t index = 0; index < values.count(); ++index) {
+      const double term = first + step * (begin + index);
+      switch (dst.type) {
+        case DType::F16: values.data<half>()[index] = term; break;
+        case DType::F32: values.data<float>()[index] = term; break;
+        case DType::I16: values.data<int16_t>()[index] = static_cast<int64_t>(term); break;
+        default: values.data<int32_t>()[index] = static_cast<int64_t>(term);
+      }
+    }
+    work.put(result, values);
+  });
+}
+
+}  // namespace
+
+void map(const char* api, const Mapping& mapping) {
+  const Function& function = *std::ranges::lower_bound(kFunctions, std::string_view(api), {}, &Function::name);
+  const Tensor& dst = mapping.dst;
+  const Tensor& first = mapping.first.tensor;
+  const Tensor& second = mapping.second.tensor;
+  const bool binary = second.type != DType::Opaque;
+  Call call(api);
+  call.require_type(dst, function.types);
+  call.require_type(first, function.types);
+  call.require(bytes_each(first) <= bytes_each(dst), "a %s source cannot be added to %s", name_of(first.type),
+               name_of(dst.type));
+  const bool accumulates = function.traits & kAccumulates;
+  const Sources sources = {
+      mapping.first.uniform ? Operand::None : call.read(binary && !accumulates ? "src0" : "src", first, mapping.count),
+      !binary || mapping.second.uniform ? Operand::None
+                                        : call.read(accumulates ? "dst" : "src1", second, mapping.count)};
+  const Operand result = call.write("dst", dst, mapping.count);
+  check_overlap(call, function.traits, result, sources);
+  const Call::Body body = [=, &function](Work& work) {
+    if (mapping.dst.type == DType::I32)
+      return work.put(result, integer_powers(work, mapping, sources, work.room(result)));
+    work.put(result, compute(work, function, mapping, sources));
+  };
+  if (dst.type == DType::F32 && function.traits & kOneInFloat) return call.run_as_one(Pipe::V, body);
+  call.use(mapping.scratch, uint64_t{mapping.count} * bytes_each(first), function.need);
+  if (mapping.reuse_source && dst.type == DType::F32 && function.traits & kReusesFloat)
+    call.spoil("src", first, mapping.count);
+  call.run(body);
+}
+
+// The scalar unit stores the first block, and the vector unit derives the rest from it.
+void arange(const char* api, const Tensor& dst, double first, double step, int32_t count) {
+  Call head(api);
+  const bool valid =
+      head.require_type(dst, kSignedNumbers) && head.require(count > 0, "`count` is %d, and must be positive", count);
+  if (valid && step < 0) head.discourage("`diffValue` is negative");
+  const int64_t stored = valid ? std::min<int64_t>(count, per_block(dst)) : std::max(count, 0);
+  store_progression(head, dst, Pipe::S, 0, stored, first, step);
+  order_pipes(api, {Pipe::S, Pipe::V});
+  if (stored >= count) return;
+  Call rest(api);
+  store_progression(rest, dst, Pipe::V, stored, count, first, step);
+  order_pipes(api, {Pipe::V, Pipe::S});
+}
+
+}  // namespace kernscope::math

@@ -1,0 +1,186 @@
+#include "abi/high_level/statistics.h"
+#include "frontends/high_level/composite/call.h"
+
+namespace kernscope::statistics {
+namespace {
+
+using namespace composite;
+
+Operand read_if_given(Call& call, const char* role, const Tensor& tensor, Grid grid) {
+  return tensor.given() ? call.read(role, tensor, grid) : Operand::None;
+}
+
+Operand write_if_given(Call& call, const char* role, const Tensor& tensor, Grid grid) {
+  return tensor.given() ? call.write(role, tensor, grid) : Operand::None;
+}
+
+Grid checked_grid(Call& call, const Tensor& src, Rows rows) {
+  call.require_type(src, kHalfOrFloat);
+  call.require(rows.count && rows.columns && rows.columns <= rows.pitch,
+               "the tiling or shape is empty or inconsistent");
+  call.require_whole_blocks("the length of a row", src, rows.pitch);
+  return {rows.count, rows.columns, rows.pitch};
+}
+
+template <class Term>
+Real total(uint64_t count, Term term) {
+  Reals terms(count);
+  for (uint64_t index = 0; index < count; ++index) terms[index] = term(index);
+  return sum_of(terms);
+}
+
+}  // namespace
+
+void normalize(const char* api, const Normalization& given, const Scratch& scratch, Rows rows) {
+  Call call(api);
+  const Grid grid = checked_grid(call, given.src, rows);
+  const uint64_t size = given.by_columns ? rows.count : uint64_t{given.rows_in_group} * rows.columns;
+  const uint64_t groups = size ? uint64_t{rows.count} * rows.columns / size : 0;
+  const uint64_t weights = given.by_columns ? rows.count : given.channels ? given.channels : rows.columns;
+  const Operand src = call.read("inputX", given.src, grid);
+  const Operand residual = read_if_given(call, "gx", given.residual, grid);
+  const Operand gamma = read_if_given(call, "gamma", given.gamma, weights);
+  const Operand beta = read_if_given(call, "beta", given.beta, weights);
+  const Operand in_mean = read_if_given(call, "inputMean", given.in_mean, groups);
+  const Operand in_variance = read_if_given(call, "inputVariance", given.in_variance, groups);
+  const Operand dst = call.write("output", given.dst, grid);
+  const Operand mean = write_if_given(call, "outputMean", given.mean, groups);
+  const Operand variance = write_if_given(call, "outputVariance", given.variance, groups);
+  const Operand rstd = write_if_given(call, "outputRstd", given.rstd, groups);
+  call.apart_or_same(dst, {src});
+  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  call.run([=](Work& work) {
+    Reals x = work.reals(src);
+    Reals means = work.reals(in_mean);
+    Reals variances = work.reals(in_variance);
+    Reals scales;
+    const Reals added = work.reals(residual);
+    const Reals scale = work.reals(gamma);
+    const Reals shift = work.reals(beta);
+    for (size_t at = 0; at < added.size(); ++at) x[at] = x[at] * given.alpha + added[at];
+    for (uint64_t group = 0; group < groups; ++group) {
+      const auto at = [&](uint64_t member) {
+        return given.by_columns ? member * groups + group : group * size + member;
+      };
+      if (given.centred && in_mean == Operand::None)
+        means.push_back(total(size, [&](uint64_t i) { return x[at(i)]; }) / size);
+      for (uint64_t i = 0; i < size && given.centred; ++i) x[at(i)] = x[at(i)] - means[group];
+      if (in_variance == Operand::None)
+        variances.push_back(total(size, [&](uint64_t i) { return x[at(i)] * x[at(i)]; }) / size);
+      scales.push_back(rsqrt(variances[group] + given.epsilon));
+      for (uint64_t i = 0; i < size; ++i) {
+        const uint64_t weight = given.by_columns || given.channels ? at(i) / rows.columns % weights : i;
+        Real& value = x[at(i)] = x[at(i)] * scales[group];
+        if (!scale.empty()) value = value * scale[weight];
+        if (!shift.empty()) value = value + shift[weight];
+      }
+    }
+    work.put(dst, x), work.put(mean, means), work.put(variance, variances), work.put(rstd, scales);
+  });
+}
+
+void normalization_gradient(const NormGradient& given, const Scratch& scratch, Rows rows) {
+  Call call("LayerNormGrad");
+  const Grid grid = checked_grid(call, given.x, rows);
+  const Operand dy = call.read("inputDy", given.dy, grid);
+  const Operand input = call.read("inputX", given.x, grid);
+  const Operand variance = call.read("inputVariance", given.variance, rows.count);
+  const Operand mean = call.read("inputMean", given.mean, rows.count);
+  const Operand gamma = call.read("inputGamma", given.gamma, rows.columns);
+  const Operand dx = call.write("outputPdX", given.dx, grid);
+  const Operand scaled = call.write("resForGamma", given.scaled, grid);
+  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  call.run([=, epsilon = given.epsilon](Work& work) {
+    Reals gradients = work.reals(dy);
+    Reals xs = work.reals(input);
+    const Reals variances = work.reals(variance);
+    const Reals means = work.reals(mean);
+    const Reals scale = work.reals(gamma);
+    const uint32_t n = rows.columns;
+    for (uint32_t row = 0; row < rows.count; ++row) {
+      Real* g = &gradients[row * n];
+      Real* x = &xs[row * n];
+      const Real rstd = rsqrt(variances[row] + epsilon);
+      for (uint32_t i = 0; i < n; ++i) g[i] = g[i] * scale[i], x[i] = x[i] - means[row];
+      const Real by_variance = total(n, [&](uint64_t i) { return g[i] * x[i]; }) * (-0.5f * rstd * rstd * rstd);
+      const Real by_mean = total(n, [&](uint64_t i) { return g[i]; }) * (-1.f * rstd) +
+                           by_variance * total(n, [&](uint64_t i) { return x[i]; }) * (-2.f / n);
+      for (uint32_t i = 0; i < n; ++i) {
+        g[i] = g[i] * rstd + by_variance * x[i] * (2.f / n) + by_mean / n;
+        x[i] = x[i] * rstd;
+      }
+    }
+    work.put(dx, gradients), work.put(scaled, xs);
+  });
+}
+
+void scale_gradients(const Tensor& dgamma, const Tensor& dbeta, const Tensor& scaled, const Tensor& dy,
+                     const Scratch& scratch, Rows rows) {
+  Call call("LayerNormGradBeta");
+  const Grid grid = checked_grid(call, dy, rows);
+  const Operand normal = call.read("resForGamma", scaled, grid);
+  const Operand gradient = call.read("inputDy", dy, grid);
+  const Operand gamma = call.write("outputPdGamma", dgamma, rows.columns);
+  const Operand beta = call.write("outputPdBeta", dbeta, rows.columns);
+  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  call.run([=](Work& work) {
+    const Reals x = work.reals(normal);
+    const Reals g = work.reals(gradient);
+    Reals by_gamma;
+    Reals by_beta;
+    for (uint32_t column = 0; column < rows.columns; ++column) {
+      by_gamma.push_back(total(
+          rows.count, [&](uint64_t row) { return g[row * rows.columns + column] * x[row * rows.columns + column]; }));
+      by_beta.push_back(sum_of(column_of(g, column, rows.columns)));
+    }
+    work.put(gamma, by_gamma), work.put(beta, by_beta);
+  });
+}
+
+void welford_update(const Moments& out, const Moments& in, const Tensor& x, const Scratch& scratch, uint32_t length,
+                    uint32_t computed, float weight) {
+  Call call("WelfordUpdate");
+  call.require_type(x, kHalfOrFloat);
+  call.require(computed <= length, "`abComputeLength` is %u, which is more than `abLength`, %u", computed, length);
+  const Operand input = call.read("inputX", x, computed);
+  const Operand old_mean = call.read("inputMean", in.mean, length);
+  const Operand old_variance = call.read("inputVariance", in.variance, length);
+  const Operand mean = call.write("outputMean", out.mean, length);
+  const Operand variance = call.write("outputVariance", out.variance, length);
+  call.use(scratch, computed * sizeof(float), Need::Maybe);
+  call.run([=](Work& work) {
+    const Reals values = work.reals(input);
+    Reals means = work.reals(old_mean);
+    Reals squares = work.reals(old_variance);
+    for (uint32_t lane = 0; lane < computed; ++lane) {
+      const Real step = values[lane] - means[lane];
+      means[lane] = means[lane] + step * weight;
+      squares[lane] = squares[lane] + step * (values[lane] - means[lane]);
+    }
+    work.put(mean, means), work.put(variance, squares);
+  });
+}
+
+void welford_finalize(const Moments& out, const Moments& in, const Scratch& scratch, const WelfordLanes& lanes) {
+  Call call("WelfordFinalize");
+  call.require(lanes.length != 0, "`abLength` is 0");
+  const Operand lane_means = call.read("inputMean", in.mean, lanes.length);
+  const Operand lane_squares = call.read("inputVariance", in.variance, lanes.length);
+  const Operand counts = read_if_given(call, "counts", lanes.counts, lanes.length);
+  const Operand mean = call.write("outputMean", out.mean, 1);
+  const Operand variance = call.write("outputVariance", out.variance, 1);
+  call.use(scratch, lanes.length * sizeof(float), Need::Sure);
+  call.run([=](Work& work) {
+    const Reals means = work.reals(lane_means);
+    const Reals squares = work.reals(lane_squares);
+    Reals seen = work.reals(counts);
+    for (uint32_t lane = seen.size(); lane < lanes.length; ++lane)
+      seen.push_back({static_cast<float>(lane < lanes.head ? lanes.head_count : lanes.tail_count)});
+    const Real overall = total(lanes.length, [&](uint64_t i) { return means[i] * seen[i]; }) * lanes.weight;
+    const Real spread = total(
+        lanes.length, [&](uint64_t i) { return squares[i] + seen[i] * (means[i] - overall) * (means[i] - overall); });
+    work.put(mean, Reals{overall}), work.put(variance, Reals{spread * lanes.weight});
+  });
+}
+
+}  // namespace kernscope::statistics

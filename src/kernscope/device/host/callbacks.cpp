@@ -1,0 +1,97 @@
+// User code is built with -fsanitize=thread and linked with --wrap for mem*, and these take ThreadSanitizer's place.
+#include <cstring>
+
+#include "host/copies.h"
+#include "host/page_locked.h"
+#include "machine/launch.h"
+#include "machine/scalar.h"
+#include "support/call_stacks.h"
+
+namespace kernscope {
+namespace {
+
+inline void touch(const volatile void* address, uint64_t bytes, Mode mode, uint32_t alignment) {
+  const auto pointer = reinterpret_cast<uint64_t>(address);
+  if (__builtin_expect(is_device(pointer), false)) {
+    if (bytes == 0) return;
+    if (running) return raw_access(*running, pointer, bytes, mode, alignment);
+    host_access(pointer, bytes, mode);
+  } else if (running) {
+    if (stack_top - pointer > kCoreStackBytes) running->launch->host_pointers.check(*running, pointer);
+  } else if (page_locked.may_be_in_use() && bytes != 0) {
+    page_locked.check_host_access(const_cast<const void*>(address), bytes, mode != Mode::Read);
+  }
+}
+
+}  // namespace
+}  // namespace kernscope
+
+using kernscope::Mode;
+using kernscope::touch;
+
+#define KERNSCOPE_ACCESSES(bytes, alignment)                                               \
+  void __tsan_read##bytes(void* address) { touch(address, bytes, Mode::Read, alignment); } \
+  void __tsan_write##bytes(void* address) { touch(address, bytes, Mode::Write, alignment); }
+
+#define KERNSCOPE_UPDATE(bits, name, builtin)                                                           \
+  uint##bits##_t __tsan_atomic##bits##_##name(volatile uint##bits##_t* at, uint##bits##_t value, int) { \
+    return builtin(at, value, __ATOMIC_SEQ_CST);                                                        \
+  }
+
+#define KERNSCOPE_EXCHANGE(bits, name)                                                                                \
+  bool __tsan_atomic##bits##_##name(volatile uint##bits##_t* at, uint##bits##_t* expected, uint##bits##_t value, int, \
+                                    int) {                                                                            \
+    return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);               \
+  }
+
+// Host code uses these, through shared_ptr and static locals.
+#define KERNSCOPE_ATOMICS(bits)                                                              \
+  uint##bits##_t __tsan_atomic##bits##_load(const volatile uint##bits##_t* at, int) {        \
+    return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                            \
+  }                                                                                          \
+  void __tsan_atomic##bits##_store(volatile uint##bits##_t* at, uint##bits##_t value, int) { \
+    __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                           \
+  }                                                                                          \
+  KERNSCOPE_UPDATE(bits, exchange, __atomic_exchange_n)                                      \
+  KERNSCOPE_UPDATE(bits, fetch_add, __atomic_fetch_add)                                      \
+  KERNSCOPE_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                      \
+  KERNSCOPE_UPDATE(bits, fetch_and, __atomic_fetch_and)                                      \
+  KERNSCOPE_UPDATE(bits, fetch_or, __atomic_fetch_or)                                        \
+  KERNSCOPE_UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                      \
+  KERNSCOPE_UPDATE(bits, fetch_nand, __atomic_fetch_nand)                                    \
+  KERNSCOPE_EXCHANGE(bits, compare_exchange_strong)                                          \
+  KERNSCOPE_EXCHANGE(bits, compare_exchange_weak)
+
+extern "C" {
+
+KERNSCOPE_ACCESSES(1, 1)
+KERNSCOPE_ACCESSES(2, 2)
+KERNSCOPE_ACCESSES(4, 4)
+KERNSCOPE_ACCESSES(8, 8)
+KERNSCOPE_ACCESSES(16, 8)
+KERNSCOPE_ATOMICS(8)
+KERNSCOPE_ATOMICS(16)
+KERNSCOPE_ATOMICS(32)
+KERNSCOPE_ATOMICS(64)
+
+void __tsan_read_range(void* address, size_t bytes) { touch(address, bytes, Mode::Read, 1); }
+void __tsan_write_range(void* address, size_t bytes) { touch(address, bytes, Mode::Write, 1); }
+void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+void __tsan_atomic_signal_fence(int) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+void __tsan_init() {}
+void __tsan_vptr_update(void*, void*) {}
+
+void* __wrap_memmove(void* to, const void* from, size_t bytes) {
+  touch(from, bytes, Mode::Read, 1);
+  touch(to, bytes, Mode::Write, 1);
+  return memmove(to, from, bytes);
+}
+
+void* __wrap_memcpy(void* to, const void* from, size_t bytes) { return __wrap_memmove(to, from, bytes); }
+
+void* __wrap_memset(void* to, int value, size_t bytes) {
+  touch(to, bytes, Mode::Write, 1);
+  return memset(to, value, bytes);
+}
+
+}  // extern "C"

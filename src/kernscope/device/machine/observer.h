@@ -1,0 +1,118 @@
+// What the machine tells its observers. They only listen: none of them changes a clock, a cache or a byte.
+//
+// An observer overrides the events that it needs, and registers itself with one line:
+//
+//   const bool registered = observe_with<MyCheck>();
+#pragma once
+
+#include <vector>
+
+#include "isa/instruction.h"
+#include "machine/conflict.h"
+#include "machine/streams.h"
+
+namespace kernscope {
+
+struct Core;
+struct Launch;
+
+// One access as it is about to be made, whether by an instruction, the scalar unit, a raw pointer or the host.
+struct Touch {
+  Site site;  // 0 for plain host code, whose stack is dear to find
+  Mode mode;
+  Memory& memory;
+  uint64_t begin;  // the extent, as offsets
+  uint64_t end;
+  const Place& place;
+  Core* core = nullptr;            // null for the host and its copies
+  const Task* task = nullptr;      // for those
+  const Access* access = nullptr;  // if it may have gaps
+
+  // Calls `visit(offset, bytes)`.
+  template <class Visit>
+  void for_each_run(Visit visit) const {
+    if (access) return kernscope::for_each_run(*access, visit);
+    visit(begin, end - begin);
+  }
+};
+
+// Something that a pipe is given.
+struct PipeStep {
+  enum Kind : uint8_t { kWork, kSet, kWait };
+
+  Time time;
+  Site site;
+  Pipe pipe;
+  Kind kind = kWork;
+  Pipe peer = Pipe::S;  // the flag's other end
+  uint8_t id = 0;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // The gate. False, after a finding, for a located access that must not be made. Scalar accesses that plainly lie
+  // inside their buffer are not asked about.
+  virtual bool admits(Site, Access&) { return true; }
+
+  virtual void on_instruction(Core&, const Instruction&) {}
+  virtual void on_pipe_step(Core&, const PipeStep&) {}
+  virtual void on_access(const Touch&) {}
+  // Bytes that count as written although no access wrote them: after a refusal, or as an API's own flags.
+  virtual void on_excused_write(const Touch&) {}
+
+  virtual void on_conflict(const Conflict&) {}
+  // An API keeps its flags in these bytes of GM, which several cores may zero at once.
+  virtual void on_sync_workspace(Range) {}
+  virtual void on_flag_set_again(Site, Site /* earlier */, Event, int /* id */) {}
+  virtual void on_flag_left_set(Site, Event, int /* id */) {}
+  virtual void on_cross_core_flag_left_set(Site, int /* id */) {}
+
+  // `use` reads "as a scalar".
+  virtual void on_undefined_use(Site, Origin, const char* /* use */) {}
+  // The host takes these bytes.
+  virtual void on_read_back(Site, const Memory&, Range /* offsets */) {}
+
+  // `room` is the part of its memory that it has to fit in.
+  virtual void on_buffer(const Place&, Range /* room */) {}
+  // Of GM or of a page-locked buffer.
+  virtual void on_free(Site, Memory&) {}
+
+  virtual void on_launch_begin(Launch&) {}
+  // The histories of its memories are still there.
+  virtual void on_launch_end(Launch&) {}
+  // The run is cut short, perhaps in the middle of a launch.
+  virtual void on_stop() {}
+  virtual void on_exit() {}
+};
+
+// The three events that come with every instruction go only to those who have overridden them.
+struct Observers {
+  std::vector<Observer*> all;
+  std::vector<Observer*> of_instructions;
+  std::vector<Observer*> of_pipe_steps;
+  std::vector<Observer*> of_accesses;
+};
+
+inline Observers& observers() {
+  static Observers& registered = *new Observers;
+  return registered;
+}
+
+template <class Check>
+bool observe_with(Check* check = new Check) {
+  const auto overrides = []<class Owner, class Method>(Method Owner::*) { return !std::is_same_v<Owner, Observer>; };
+  observers().all.push_back(check);
+  if (overrides(&Check::on_instruction)) observers().of_instructions.push_back(check);
+  if (overrides(&Check::on_pipe_step)) observers().of_pipe_steps.push_back(check);
+  if (overrides(&Check::on_access)) observers().of_accesses.push_back(check);
+  return true;
+}
+
+template <class Event, class... Arguments>
+void notify(Event event, Arguments&&... arguments) {
+  for (Observer* observer : observers().all) (observer->*event)(arguments...);
+}
+
+}  // namespace kernscope

@@ -1,0 +1,56 @@
+#include "machine/scalar_cache.h"
+
+#include "machine/launch.h"
+#include "machine/system.h"
+#include "machine/trial.h"
+
+namespace kernscope {
+namespace {
+
+uint64_t line_of(uint64_t address) { return address / kCacheLineBytes * kCacheLineBytes; }
+
+// The stores in a line count as made now, when other cores can first see them.
+void write_back(Core& core, uint64_t line) {
+  Memory* memory = the_system.memory.near(line);
+  if (!memory || memory->histories.empty()) return;
+  Histories& histories = core.launch->histories;
+  const uint64_t offset = line - memory->address_of(0);
+  for (uint64_t start = offset; start < std::min(offset + kCacheLineBytes, memory->padded); start += kBlockBytes) {
+    const uint64_t cell = start / kBlockBytes;
+    const HistoryId from = memory->histories.at(cell);
+    History list = histories[from];
+    for (PastAccess& past : list) {
+      if (past.stamp.core != core.id || !past.stamp.is(Stamp::kDirty)) continue;
+      past.stamp.traits &= ~Stamp::kDirty;
+      past.stamp.time = core.pipes.now();
+    }
+    histories.replace(*memory, cell, cell + 1, from, histories.add(list));
+  }
+  core.launch->polled_flags.writes.written_back(core, {line, line + kCacheLineBytes});
+}
+
+}  // namespace
+
+bool ScalarCache::store(uint64_t address) {
+  if (line_of(address) == last_line_) return false;
+  last_line_ = line_of(address);
+  dirty_lines_.insert(last_line_);
+  return true;
+}
+
+void ScalarCache::flush(Core& core, uint64_t address) {
+  last_line_ = 0;
+  if (address == 0) {
+    for (const uint64_t line : std::exchange(dirty_lines_, {})) write_back(core, line);
+  } else if (dirty_lines_.erase(line_of(address))) {
+    write_back(core, line_of(address));
+  }
+}
+
+void flush_cache(const void* address) {
+  if (in_trial) return trial_cache_flush(reinterpret_cast<uint64_t>(address));
+  Core& core = this_core();
+  core.cache.flush(core, reinterpret_cast<uint64_t>(address));
+}
+
+}  // namespace kernscope

@@ -1,0 +1,42 @@
+// Flags that are set more often than they are waited for.
+#include "observers/wording.h"
+
+namespace kernscope {
+namespace {
+
+struct Flags : Observer {
+  void on_flag_set_again(Site site, Site earlier, Event event, int id) override {
+    report({"unpaired-flag", Severity::Error, site}, [&](Finding& finding) {
+      finding.message = text("`%s` event %d is set twice with no wait between", name_of(event).c_str(), id);
+      finding.spots = {{site, actor(site) + " sets it again"}, {earlier, actor(earlier) + " sets it"}};
+      finding.facts.string("event", name_of(event)).number("id", id);
+      finding.help = "wait for the first set before the second, or take an unused id with `AllocEventID`";
+    });
+  }
+
+  void on_flag_left_set(Site site, Event event, int id) override {
+    report({"unpaired-flag", Severity::Error, site}, [&](Finding& finding) {
+      const std::string name = name_of(event);
+      finding.message = text("`%s` event %d is still set when the kernel ends", name.c_str(), id);
+      finding.spots = {{site, actor(site) + " sets it, and nothing waits for it"}};
+      finding.facts.string("event", name).number("id", id);
+      finding.notes = {"on a device the flag outlives the kernel, and lets a wait in the next one pass early"};
+      finding.help = text("add `WaitFlag<HardEvent::%s>(%d)` before the kernel ends", name.c_str(), id);
+      if (std::string_view(api_at(site)) == "EnQue") finding.help = "`DeQue` every tensor that is queued";
+    });
+  }
+
+  void on_cross_core_flag_left_set(Site site, int id) override {
+    report({"unpaired-flag", Severity::Warning, site}, [&](Finding& finding) {
+      finding.message = text("cross-core flag %d is still set when the kernel ends", id);
+      finding.spots = {{site, actor(site) + " sets it more often than it is waited for"}};
+      finding.facts.number("id", id);
+      finding.help = text("add a `CrossCoreWaitFlag(%d)` for each set, on every core that receives it", id);
+    });
+  }
+};
+
+const bool registered = observe_with<Flags>();
+
+}  // namespace
+}  // namespace kernscope

@@ -1,0 +1,211 @@
+// Races within a pipe, between pipes and between cores: the machine's conflicts, as findings.
+#include <map>
+#include <set>
+
+#include "machine/launch.h"
+#include "machine/system.h"
+#include "observers/wording.h"
+
+namespace kernscope {
+namespace {
+
+constexpr size_t kMostSpots = 8;
+
+const char* hazard_name(const Conflict& conflict) {
+  if (conflict.later.mode == Mode::Read) return "RAW";
+  return conflict.earlier.mode == Mode::Read ? "WAR" : "WAW";
+}
+
+Event missing_event(const Conflict& conflict) { return {conflict.earlier.pipe, conflict.later.pipe}; }
+
+Spot spot(const Conflict& conflict, const Stamp& side) {
+  const Range addresses = conflict.addresses();
+  const std::string range = range_text(conflict.memory->space, addresses.begin, addresses.end);
+  const std::string who =
+      conflict.within_one_block() ? "" : text(" of block %u (%s)", side.block, core_name(side.core).c_str());
+  return {side.site, text("%s%s %s %s", name_of(side.pipe), who.c_str(), verb(side.mode), range.c_str())};
+}
+
+void describe(Finding& finding, const Conflict& conflict) {
+  const Memory& memory = *conflict.memory;
+  finding.spots = {spot(conflict, conflict.later), spot(conflict, conflict.earlier)};
+  finding.identifying_spots = 2;
+  const Site owner = memory.space == Space::GM ? memory.allocated : conflict.owner;
+  if (owner) finding.spots.push_back({owner, "the buffer is allocated here"});
+  finding.facts.string("hazard", hazard_name(conflict)).string("space", name_of(memory.space));
+  finding.facts.number("address", conflict.addresses().begin).number("bytes", conflict.offsets.bytes());
+  finding.facts.strings("pipes", {name_of(conflict.earlier.pipe), name_of(conflict.later.pipe)});
+}
+
+void advise_event(Finding& finding, Event event) {
+  if (event.source == event.target) {
+    finding.help = text("put `PipeBarrier<PIPE_%s>()` between the two", name_of(event.source));
+    return;
+  }
+  finding.facts.string("event", name_of(event));
+  finding.help = text("put `SetFlag<HardEvent::%s>` and its `WaitFlag` between the two", name_of(event).c_str());
+}
+
+// Adds another pair of lines that the same missing event would order.
+void extend(Finding& finding, const Conflict& conflict) {
+  for (const Stamp& side : {conflict.later, conflict.earlier}) {
+    const bool named = std::ranges::count(finding.spots, side.site, &Spot::site);
+    if (named || finding.spots.size() == kMostSpots) continue;
+    finding.spots.push_back(spot(conflict, side));
+    finding.count_sent = 0;
+  }
+}
+
+// Which side runs first depends on the schedule, so both orders are one finding.
+Conflict::Sites in_either_order(const Conflict& conflict) {
+  return std::minmax(conflict.earlier.site, conflict.later.site);
+}
+
+FindingKey between_cores(const Conflict& conflict) {
+  const auto [low, high] = in_either_order(conflict);
+  return {"core-race", Severity::Error, low, high};
+}
+
+Finding& report_pipe_race(const Conflict& conflict) {
+  const Stamp& earlier = conflict.earlier;
+  const Stamp& later = conflict.later;
+  const Space space = conflict.memory->space;
+  // The documents ask for a flag after a scalar store, though it is issued first and nearly always finishes first.
+  const bool after_store = earlier.pipe == Pipe::S && space != Space::GM;
+  // Likewise for a barrier between loading the Fixpipe buffer and using it, which the vendor's own kernels leave out.
+  const bool after_table = earlier.pipe == later.pipe && space == Space::FB;
+  const Severity severity = after_store || after_table ? Severity::Warning : Severity::Error;
+  return report({"pipe-race", severity, later.site, earlier.site}, [&](Finding& finding) {
+    describe(finding, conflict);
+    const std::string other = earlier.site == later.site ? "its earlier call" : actor(earlier.site);
+    finding.message =
+        text("%s %s %s before %s is known to have finished %s it", actor(later.site).c_str(), verb(later.mode),
+             name_of(space), other.c_str(), earlier.mode == Mode::Read ? "reading" : "writing");
+    advise_event(finding, missing_event(conflict));
+    if (earlier.pipe == later.pipe) finding.notes = {"instructions on one pipe start in order, but can overlap"};
+    if (the_system.launch->kernel.auto_sync && !(earlier.traits & later.traits & Stamp::kTensor)) {
+      finding.notes.emplace_back("automatic synchronisation does not cover raw pointers or `GlobalTensor::SetValue`");
+    }
+  });
+}
+
+void report_hidden_race(const Conflict& conflict) {
+  const Event event = missing_event(conflict);
+  const uint64_t pipes = lane_of(event.source) * kPipes + lane_of(event.target);
+  Finding& known = report({"pipe-race", Severity::Warning, conflict.dump, pipes}, [&](Finding& finding) {
+    describe(finding, conflict);
+    finding.message = text("only the barriers of a dump keep %s after %s", actor(conflict.later.site).c_str(),
+                           actor(conflict.earlier.site).c_str());
+    finding.spots.insert(finding.spots.begin() + 2, {conflict.dump, "this waits for all pipes"});
+    finding.facts.string("hidden_by", api_at(conflict.dump));
+    finding.notes = {"the two race as soon as the dump is removed or `ASCENDC_DUMP` is 0"};
+    advise_event(finding, event);
+  });
+  extend(known, conflict);
+}
+
+Finding& report_core_race(const Conflict& conflict) {
+  const Stamp& earlier = conflict.earlier;
+  const Stamp& later = conflict.later;
+  return report(between_cores(conflict), [&](Finding& finding) {
+    describe(finding, conflict);
+    finding.message = text("%s %s GM that %s %s on another core, and nothing orders the two", actor(later.site).c_str(),
+                           verb(later.mode), actor(earlier.site).c_str(), verb(earlier.mode));
+    finding.help = earlier.mode == later.mode
+                       ? "give each block its own range, use an atomic copy, or order the writes with `SyncAll`"
+                       : "order the two with `SyncAll`, or with a cross-core flag set on the pipe that goes first";
+  });
+}
+
+void report_cached_poll(Site site) {
+  report({"core-race", Severity::Error, site}, [&](Finding& finding) {
+    finding.message = "this loop polls GM through the scalar cache, so it may never see another core's write";
+    finding.spots = {{site, "reads the same cached line again and again"}};
+    finding.help = "call `DataCacheCleanAndInvalid` on the flag inside the loop, or use `ReadGmByPassDCache`";
+  });
+}
+
+void report_shared_line(const Conflict& conflict) {
+  report(between_cores(conflict), [&](Finding& finding) {
+    describe(finding, conflict);
+    finding.message = text("two cores write into one %u-byte line of GM, and a scalar store writes back the whole line",
+                           kCacheLineBytes);
+    finding.notes = {"each core has its own write-back cache, so one of the writes can be lost"};
+    finding.help = text("keep each core's scalar stores %u bytes apart, or write with `DataCopyPad`", kCacheLineBytes);
+  });
+}
+
+void report_unflushed(const Conflict& conflict) {
+  const FindingKey own{"pipe-race", Severity::Warning, conflict.later.site, conflict.earlier.site};
+  report(conflict.within_one_block() ? own : between_cores(conflict), [&](Finding& finding) {
+    describe(finding, conflict);
+    finding.message = text("%s %s GM while a scalar store to it may still be in the writer's cache",
+                           actor(conflict.later.site).c_str(), verb(conflict.later.mode));
+    finding.notes = {"flags and `SyncAll` do not write the scalar cache back"};
+    finding.help = "call `DataCacheCleanAndInvalid` after the store";
+  });
+}
+
+class Races : public Observer {
+ public:
+  void on_launch_begin(Launch&) override { *this = {}; }
+
+  void on_conflict(const Conflict& conflict) override {
+    switch (conflict.hazard) {
+      case Hazard::Unordered: return unordered(conflict);
+      case Hazard::SameGap: return extend(*pipe_races_.at(conflict.first_pair), conflict);
+      case Hazard::OnlyByDump: return report_hidden_race(conflict);
+      case Hazard::Unflushed: return report_unflushed(conflict);
+      case Hazard::SharedLine: return report_shared_line(conflict);
+      case Hazard::CachedPoll: return report_cached_poll(conflict.later.site);
+      case Hazard::Withdrawn: return withdraw(conflict);
+    }
+  }
+
+  // It holds back to the start of the launch.
+  void on_sync_workspace(Range addresses) override {
+    if (!sync_workspaces_.insert(addresses).second) return;
+    for (const auto& [finding, range] : written_twice_) {
+      if (in_sync_workspace(range)) finding->count = 0;  // which withdraws it
+    }
+  }
+
+ private:
+  void unordered(const Conflict& conflict) {
+    if (conflict.within_one_block()) {
+      pipe_races_[conflict.sites()] = &report_pipe_race(conflict);
+      return;
+    }
+    const bool both_write = conflict.earlier.mode != Mode::Read && conflict.later.mode != Mode::Read;
+    const Range range = conflict.addresses();
+    if (both_write && in_sync_workspace(range)) return;
+    Finding& race = report_core_race(conflict);
+    core_races_[in_either_order(conflict)] = &race;
+    if (!both_write) return;
+    Range& all = written_twice_.try_emplace(&race, range).first->second;
+    all = {std::min(all.begin, range.begin), std::max(all.end, range.end)};
+  }
+
+  void withdraw(const Conflict& conflict) {
+    Finding* race =
+        conflict.within_one_block() ? pipe_races_[conflict.sites()] : core_races_[in_either_order(conflict)];
+    if (race && race->count) --race->count;
+  }
+
+  bool in_sync_workspace(Range range) const {
+    const auto holds = [&](uint64_t address) {
+      return std::ranges::any_of(sync_workspaces_, [&](Range each) { return each.overlaps({address, address + 1}); });
+    };
+    return holds(range.begin) && holds(range.end - 1);
+  }
+
+  std::map<Conflict::Sites, Finding*> pipe_races_;
+  std::map<Conflict::Sites, Finding*> core_races_;
+  std::map<Finding*, Range> written_twice_;  // all the bytes of each such race
+  std::set<Range> sync_workspaces_;
+};
+
+const bool registered = observe_with<Races>();
+
+}  // namespace
+}  // namespace kernscope

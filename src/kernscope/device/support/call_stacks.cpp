@@ -1,0 +1,110 @@
+#include "support/call_stacks.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <bit>
+#include <climits>
+#include <cstring>
+#include <unordered_map>
+
+#include "support/text.h"
+
+namespace kernscope {
+
+constinit thread_local uintptr_t stack_top = 0;
+
+namespace {
+
+constexpr int kDeepest = 48;
+
+struct Recent {
+  uint64_t hash;
+  Site site;
+};
+
+// Never destroyed: findings are still made while the program exits.
+std::vector<Stack>& stacks = *new std::vector<Stack>{{"", {}}};
+std::unordered_map<uint64_t, Site>& known = *new std::unordered_map<uint64_t, Site>;
+Recent recent[1024];
+
+// Kernel code is built at -O0 and the runtime keeps its frame pointers, so the chain is whole up to the core's entry.
+template <class Visit>
+void walk(uintptr_t frame, uintptr_t top, Visit visit) {
+  for (int depth = 0; depth < kDeepest && frame < top; ++depth) {
+    const uintptr_t* saved = reinterpret_cast<const uintptr_t*>(frame);
+    visit(saved[1]);
+    if (saved[0] <= frame) break;
+    frame = saved[0];
+  }
+}
+
+uint64_t hashed(uint64_t hash, uintptr_t address) { return std::rotl(hash, 19) + address * 0x9e3779b97f4a7c15; }
+
+Site intern(Stack stack) {
+  uint64_t hash = reinterpret_cast<uintptr_t>(stack.api);
+  for (const uintptr_t address : stack.returns) hash = hashed(hash, address);
+  const auto [entry, added] = known.try_emplace(hash, stacks.size());
+  if (added) stacks.push_back(std::move(stack));
+  return entry->second;
+}
+
+__attribute__((noinline)) Site intern_from(Stack stack, uintptr_t frame) {
+  walk(frame, stack_top, [&](uintptr_t address) { stack.returns.push_back(address); });
+  return intern(std::move(stack));
+}
+
+std::string program_path() {
+  char path[PATH_MAX];
+  const ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+  return {path, static_cast<size_t>(std::max<ssize_t>(length, 0))};
+}
+
+}  // namespace
+
+const std::vector<Stack>& all_stacks() { return stacks; }
+
+__attribute__((noinline)) Site unwound(const char* api) {
+  uintptr_t returns[kDeepest];
+  const int depth = backtrace(reinterpret_cast<void**>(returns), kDeepest);
+  return intern({api, {returns, returns + depth}});
+}
+
+Site here(const char* api) {
+  if (!stack_top) return unwound(api);
+  const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  uint64_t hash = reinterpret_cast<uintptr_t>(api);
+  walk(frame, stack_top, [&](uintptr_t address) { hash = hashed(hash, address); });
+  Recent& cached = recent[hash * 0x9e3779b97f4a7c15 >> 54];
+  if (cached.hash != hash) cached = {hash, intern_from({api, {}}, frame)};
+  return cached.site;
+}
+
+Site interrupted_at(const char* api, uintptr_t pc, uintptr_t frame) {
+  const bool on_stack = stack_top && stack_top - frame < kCoreStackBytes;
+  // The pc is not a return address, and the reader steps back from each.
+  return on_stack ? intern_from({api, {pc + 1}}, frame) : unwound(api);
+}
+
+const char* api_at(Site site) { return stacks[site].api; }
+
+std::string actor(Site site) {
+  const char* api = api_at(site);
+  return strchr(api, ' ') ? api : text("`%s`", api);
+}
+
+std::vector<Json> frames_of(Site site) {
+  std::vector<Json> frames;
+  for (const uintptr_t address : stacks[site].returns) {
+    Dl_info info;
+    link_map* module;
+    if (!dladdr1(reinterpret_cast<void*>(address), &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP)) continue;
+    const std::string path = *module->l_name ? module->l_name : program_path();
+    frames.push_back(Json().string("module", path).number("offset", address - module->l_addr));
+  }
+  return frames;
+}
+
+}  // namespace kernscope

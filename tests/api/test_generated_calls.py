@@ -1,0 +1,111 @@
+"""Families of calls that differ only in their name."""
+
+import pytest
+from support import ROOT, message_of, report_of, written
+
+from kernscope.toolchain import BuildOptions, build_program
+
+UNARY = (
+    "Acos Acosh Asin Asinh Atan Atanh Axpy Ceil Clamp Cos Cosh Digamma DropOut Erf Erfc Exp Floor Fmod Frac GeGLU "
+    "LayerNorm LayerNormGrad LayerNormGradBeta Lgamma Log Log10 Log2 ReGlu ReduceXorSum Sigmoid Sign Sin Sinh Tan Tanh "
+    "Trunc WelfordFinalize Xor"
+)
+# What comes before the two results. `shape` has 1,024 elements.
+RANGES = {
+    UNARY: "shape, 4, false",
+    "AscendQuant AscendDequant Gelu Pad RmsNorm SwiGLU": "shape, 4",
+    "ReduceAll ReduceAny ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum": "shape, type, ReducePattern::AR, 1, 0",
+    "CumSum DeepNorm": "shape, 4, true, false",
+    "BatchNorm": "shape, shape, 4, false",
+    "GroupNorm": "shape, 4, false, 2",
+    "Normalize": "shape, 4, 4, false, true, false",
+    "WelfordUpdate": "shape, 4, 4, false, false",
+    "Round": "platform, shape, 4, false",
+    "UnPad": "platform, shape, 4",
+    "BroadCast": "platform, shape, shape, 4, false",
+    "Power": "shape, shape, false, 4, false",
+    "Sum": "1024, 4, false",
+    "Mean": "1024, 4, 4, false",
+    "AscendAntiQuant": "shape, shape, false, type, type",
+    "Select SelectWithBytesMask": "shape, shape, 4, shape, 1, false",
+    "TopK": "platform, 512, 2, false, false, TopKMode::TOPK_NORMAL, true, 4",
+    "Sort": "TensorShape({512}), type, type, false, SortConfig{}",
+}
+LIMITS = {
+    "Gelu": "4",
+    "DropOut SoftMax LogSoftMax": "4, false",
+    "SoftMaxGrad": "4, false, false",
+    "SoftMaxFlashV2": "4, 4, false",
+    "AscendAntiQuant": "shape, false, type, type",
+}
+SIZES = [
+    *(
+        f"Get{name}MaxMinTmpSize({given}, most, least); EXPECT(4096, 256)"
+        for names, given in RANGES.items()
+        for name in names.split()
+    ),
+    *(
+        f"most = Get{name}MaxTmpSize(shape, {given}); least = Get{name}MinTmpSize(shape, {given}); EXPECT(4096, 256)"
+        for names, given in LIMITS.items()
+        for name in names.split()
+    ),
+    *(f"Get{name}TmpBufferFactorSize(2, most, least); EXPECT(2, 0)" for name in UNARY.split()),
+    *(f"Get{name}TmpSize(shape, 4, false, most, least); EXPECT(4096, 256)" for name in ("Silu", "Swish")),
+    *(f"Get{name}MaxMinTmpSize(most, least); EXPECT(256, 256)" for name in ("Arange", "ArithProgression")),
+]
+REMOTE = "TBROADCAST TGET TGET_ASYNC TPUT TPUT_ASYNC TREDUCE TTEST TWAIT BuildAsyncSession"
+UNMODELLED = {
+    **{name: f"pto::comm::{name}(z)" for name in REMOTE.split()},
+    **{
+        f"AsyncEvent::{name}": f"pto::comm::AsyncEvent().{name}(pto::comm::AsyncSession())" for name in ("Test", "Wait")
+    },
+    "TPREFETCH_ASYNC": "pto::TPREFETCH_ASYNC(z)",
+    "GetCoreMemBw": "uint64_t rate; PlatformAscendCManager::GetInstance()->GetCoreMemBw(CoreMemType::L1, rate)",
+}
+DUMPS = {"asc_dump_gm": ("GM", "(float*)z"), "asc_dump_l1buf": ("L1", "staged"), "asc_dump_cbuf": ("L0C", "sums")}
+SOURCE = "\n".join(
+    [
+        '#include "pto/comm/pto_comm_inst.hpp"\n#include "tiling/tiling_api.h"\n#include "twins.h"',
+        "using namespace platform_ascendc;",
+        "#define EXPECT(a, b) assert(std::exchange(most, 1) == a && std::exchange(least, 1) == b)",
+        "HOST_TWINS(temporary_sizes) {",
+        "const TensorShape shape({16, 64}); const TensorDataType type = ge::DT_FLOAT; uint32_t most, least;",
+        "const auto& platform = *PlatformAscendCManager::GetInstance();",
+        *(f"{line};" for line in SIZES),
+        "}",
+        *(f"TWINS(unmodelled{number}, 1) {{ {code}; }}" for number, code in enumerate(UNMODELLED.values())),
+        "TWINS_ON(__cube__, dumps, 1) { __cbuf__ float staged[8]; __cc__ float sums[256];",
+        *(f"{name}({pointer}, 1, 8);" for name, (_, pointer) in DUMPS.items()),
+        "}",
+        "template <class P> __global__ __vector__ void fold(GM_ADDR) { uint32_t shape[] = {2, 2, 8};",
+        "LocalTensor<float> a(TPosition::VECIN, 0, 32), b(TPosition::VECIN, 128, 32);",
+        "ReduceSum<float, P>(b, a, shape, true); }",
+        *(f"HOST_TWINS({name}) {{ fold<Pattern::Reduce::{name}><<<1, 0, nullptr>>>(z); }}" for name in ("ARA", "RAR")),
+    ]
+)
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    source = written(tmp_path_factory.mktemp("generated") / "calls.asc", SOURCE)
+    return build_program([source], BuildOptions(include_dirs=(ROOT / "tests" / "include",)))
+
+
+def test_sizes_of_temporary_space(program):
+    report = report_of("run", "--disable", "no-launch", program, "--", "temporary_sizes")
+    assert report["findings"] == [], report["stderr"]
+
+
+def test_what_is_not_modelled_names_itself(program):
+    for number, name in enumerate(UNMODELLED):
+        assert f"`{name}`" in message_of("run", program, "--", f"unmodelled{number}")
+
+
+def test_each_dump_of_a_pointer_names_its_memory(program):
+    printed = report_of("run", program, "--", "dumps")["stdout"]
+    assert all(f"position={space}" in printed for space, _ in DUMPS.values()), printed
+
+
+def test_patterns_of_three_axes_are_refused(program):
+    for name in ("ARA", "RAR"):
+        assert "`AR` or `RA`" in report_of("run", program, "--", name)["findings"][0]["message"]
