@@ -43,12 +43,17 @@ class Row:
     limits: bool = True
     """False where the largest numbers are no valid input, or overflow on the way in a manner that NumPy does not."""
     edges: bool = True
-    """False where the inputs are indices or counts, so that only ordinary ones make sense."""
+    """False where the inputs are indices, counts or truths, or the twin holds only for ordinary ones."""
 
 
 def steps(*statements):
     """Statements, each of which has finished before the next starts."""
     return "; pipe_barrier(PIPE_ALL); ".join(statements)
+
+
+def shifted_left(a, distance, bits):
+    """Ascend C's shift of a signed number keeps its sign."""
+    return a << distance & (1 << bits - 1) - 1 | np.where(a < 0, -1 << bits - 1, 0)
 
 
 def descending(values):

@@ -21,10 +21,10 @@ def kernel_code():
             text = path.read_text()
             strings = [node.value for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Constant)]
             yield from (string for string in strings if isinstance(string, str) and ";" in string)
-            if re.search(r"^(ROWS|SOURCE) = ", text, re.MULTILINE):
+            if re.search(r"^(ROWS|GENERATED) = ", text, re.MULTILINE):
                 module = runpy.run_path(str(path))
                 yield from (row.code for row in module.get("ROWS", ()))
-                yield module.get("SOURCE", "")
+                yield module.get("GENERATED", "")
 
 
 def test_each_listed_name_has_a_test():

@@ -63,7 +63,7 @@ UNMODELLED = {
     "GetCoreMemBw": "uint64_t rate; PlatformAscendCManager::GetInstance()->GetCoreMemBw(CoreMemType::L1, rate)",
 }
 DUMPS = {"asc_dump_gm": ("GM", "(float*)z"), "asc_dump_l1buf": ("L1", "staged"), "asc_dump_cbuf": ("L0C", "sums")}
-SOURCE = "\n".join(
+GENERATED = "\n".join(
     [
         '#include "pto/comm/pto_comm_inst.hpp"\n#include "tiling/tiling_api.h"\n#include "twins.h"',
         "using namespace platform_ascendc;",
@@ -87,7 +87,7 @@ SOURCE = "\n".join(
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    source = written(tmp_path_factory.mktemp("generated") / "calls.asc", SOURCE)
+    source = written(tmp_path_factory.mktemp("generated") / "calls.asc", GENERATED)
     return build_program([source], BuildOptions(include_dirs=(ROOT / "tests" / "include",)))
 
 

@@ -2,6 +2,7 @@
 // alone runs them all without. tests/kernels.py reads the expectations from the comments.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 

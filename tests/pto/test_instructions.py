@@ -33,7 +33,7 @@ ROWS = [
     Row("TEXP(z, a)", lambda a, b: np.exp(a)),
     Row("TLOG(z, a)", lambda a, b: np.log(a), low=0.5),
     Row("TSQRT(z, a)", lambda a, b: np.sqrt(a), low=0),
-    Row("TRSQRT(z, a)", lambda a, b: a**-0.5, low=0.5),
+    Row("TRSQRT(z, a)", lambda a, b: 1 / np.sqrt(a), low=0.5),
     Row("TRECIP(z, a)", lambda a, b: 1 / a, low=0.5),
     Row("TABS(z, a)", lambda a, b: abs(a)),
     Row("TNEG(z, a)", lambda a, b: -a, NUMBERS),

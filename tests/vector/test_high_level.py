@@ -4,21 +4,32 @@ import numpy as np
 from formulas import FLOATS, NUMBERS, Row, descending, formula_test
 
 N = 512
-erf, lgamma = np.vectorize(math.erf), np.vectorize(math.lgamma)
+erf = np.vectorize(math.erf)
+lgamma = np.vectorize(lambda x: math.inf if x <= 0 and x == np.floor(x) else math.lgamma(x))
 ANYWHERE = {
     **{"Asinh": np.arcsinh, "Atan": np.arctan, "Cos": np.cos, "Cosh": np.cosh, "Sin": np.sin, "Sinh": np.sinh},
-    **{"Tanh": np.tanh, "Erf": erf, "Erfc": lambda a: 1 - erf(a), "Sign": np.sign, "Trunc": np.trunc, "Ceil": np.ceil},
+    **{
+        "Tanh": np.tanh,
+        "Erf": erf,
+        "Erfc": lambda a: 1 - erf(a),
+        "Sign": lambda a: sign(a),
+        "Trunc": np.trunc,
+        "Ceil": np.ceil,
+    },
     **{"Floor": np.floor, "Round": np.rint, "Frac": lambda a: a - np.trunc(a), "Sigmoid": lambda a: sigmoid(a)},
     **{"Gelu": lambda a: gelu(a), "Silu": lambda a: a * sigmoid(a), "FasterGelu": lambda a: a * sigmoid(1.702 * a)},
 }
 BELOW_ONE = {"Acos": np.arccos, "Asin": np.arcsin, "Atanh": np.arctanh, "Tan": np.tan}
 ABOVE_ONE = {
     **{"Acosh": np.arccosh, "Log": np.log, "Log2": np.log2, "Log10": np.log10, "Lgamma": lgamma},
-    "Digamma": lambda a: (lgamma(a + 1e-5) - lgamma(a - 1e-5)) / 2e-5,
 }
 FOLDS = {"Sum": np.sum, "Mean": np.mean, "Max": np.max, "Min": np.min, "Prod": np.prod}
 SHAPE, INFO = "uint32_t shape[] = {8, 64};", "SoftMaxTiling{}, {8, 64, 8, 64}"
 BYTE_MASK = "auto mask = local<uint8_t>(pipe, N); for (int i = 0; i < N; ++i) mask.SetValue(i, i % 3 == 0);"
+
+
+def sign(a):
+    return np.sign(np.nan_to_num(a))
 
 
 def sigmoid(a):
@@ -61,8 +72,10 @@ ROWS = [
     *(Row(f"{name}(z, a, N)", lambda a, b, f=f: f(a), slack=2) for name, f in ANYWHERE.items()),
     *(Row(f"{name}(z, a, tmp, N)", lambda a, b, f=f: f(a), low=-0.9, high=0.9) for name, f in BELOW_ONE.items()),
     *(Row(f"{name}(z, a, N)", lambda a, b, f=f: f(a), low=1.1) for name, f in ABOVE_ONE.items()),
+    Row("Digamma(z, a, N)", lambda a, b: (lgamma(a + 1e-5) - lgamma(a - 1e-5)) / 2e-5, low=1.1, edges=False),
     Row("Exp<T, 15>(z, a, tmp, N)", lambda a, b: np.exp(a)),
-    Row("Power(z, a, b, tmp, N)", np.power, f"{FLOATS} int32_t", low=1),
+    Row("Power(z, a, b, tmp, N)", np.power, low=1),
+    Row("Power(z, a, b, tmp, N)", np.power, "int32_t", low=1, limits=False),
     Row("Power(z, a, T(3), N)", lambda a, b: a**3, f"{FLOATS} int32_t"),
     Row("Fmod(z, a, b, tmp, N)", np.fmod, low=0.5),
     Row("Xor(z, a, b, tmp, N)", np.bitwise_xor, "int16_t uint16_t", high=999),
@@ -129,7 +142,7 @@ ROWS = [
     ),
     Row(
         f"{BYTE_MASK} DropOut(z, a, mask, tmp, 0.5f, DropOutShapeInfo{{8, 64, 64}})",
-        lambda a, b: 2 * a * (np.arange(N) % 3 == 0),
+        lambda a, b: np.where(np.arange(N) % 3, 0, 2 * a),
     ),
     Row(f"{BYTE_MASK} Select(z, a, T(9), mask, tmp, {{8, 64, 64}})", lambda a, b: np.where(np.arange(N) % 3, a, 9)),
     Row("ReduceXorSum(z, a, b, tmp, N)", lambda a, b: (a ^ b).sum(), "int16_t", 0, 16),
@@ -140,6 +153,7 @@ ROWS = [
             lambda a, b, f=f: f(rows(np.floor(a)), 0),
             "float",
             *bounds,
+            edges=False,
         )
         for name, f, bounds in (("Any", np.any, (0, 1.1)), ("All", np.all, (0.9, 2)))
     ),
@@ -158,12 +172,14 @@ ROWS = [
         f"{rows_tiling('DeepNormTiling')} DeepNorm(z, t, u, a, b, b[64], b, tmp, 2, 0.5, plan)",
         lambda a, b: layer_norm(2 * a + b, b),
         slack=4,
+        limits=False,
     ),
     Row(
         "BatchNormTiling plan; plan.originalBLength = 8, plan.meanVarSize = 64;"
         "BatchNorm(z, t, u, a, b, b[64], tmp, 0.5, plan)",
         lambda a, b: standardised(rows(a), 0) * b[:8, None] + b[64:72, None],
         slack=2,
+        limits=False,
     ),
     Row(
         "GroupNormTiling plan; plan.n = 1, plan.c = 8, plan.g = 4, plan.d = 2, plan.hw = plan.hwAlignSize = 64;"

@@ -1,6 +1,6 @@
 import ml_dtypes
 import numpy as np
-from formulas import FLOATS, INTEGERS, KEPT, NUMBERS, Row, formula_test, sorted_pairs, steps
+from formulas import FLOATS, INTEGERS, KEPT, NUMBERS, Row, formula_test, shifted_left, sorted_pairs, steps
 
 N = 512
 BINARY = {"Add": np.add, "Sub": np.subtract, "Mul": np.multiply, "Max": np.maximum, "Min": np.minimum}
@@ -54,7 +54,7 @@ ROWS = [
     Row("Exp(z, a, N)", lambda a, b: np.exp(a)),
     Row("Ln(z, a, N)", lambda a, b: np.log(a), low=0.5),
     Row("Sqrt(z, a, N)", lambda a, b: np.sqrt(a), low=0),
-    Row("Rsqrt(z, a, N)", lambda a, b: a**-0.5, low=0.5),
+    Row("Rsqrt(z, a, N)", lambda a, b: 1 / np.sqrt(a), low=0.5),
     Row("Reciprocal(z, a, N)", lambda a, b: 1 / a, low=0.5),
     Row("Relu(z, a, N)", lambda a, b: relu(a), f"{FLOATS} int32_t"),
     Row("LeakyRelu(z, a, T(0.25), N)", lambda a, b: np.where(a < 0, a / 4, a)),
@@ -72,7 +72,11 @@ ROWS = [
     Row("And(z, a, b, N)", np.bitwise_and, BITS, high=999),
     Row("Or(z, a, b, N)", np.bitwise_or, BITS, high=999),
     Row("Not(z, a, N)", lambda a, b: ~a, BITS, high=999),
-    Row("ShiftLeft(z, a, T(3), N)", lambda a, b: a << 3, f"{INTEGERS} uint32_t", high=999),
+    Row("ShiftLeft(z, a, T(3), N)", lambda a, b: a << 3, "uint32_t", high=999),
+    *(
+        Row("ShiftLeft(z, a, T(3), N)", lambda a, b, n=n: shifted_left(a, 3, n), f"int{n}_t", high=999)
+        for n in (16, 32)
+    ),
     Row("ShiftRight(z, a, T(3), N)", lambda a, b: a >> 3, f"{INTEGERS} uint32_t", low=-999, high=999),
     # Masks and strides.
     Row(

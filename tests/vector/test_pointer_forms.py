@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from formulas import FLOATS, INTEGERS, KEPT, NUMBERS, TYPES, Row, formula_test, sorted_pairs, steps
+from formulas import FLOATS, INTEGERS, KEPT, NUMBERS, TYPES, Row, formula_test, shifted_left, sorted_pairs, steps
 
 N = 512
 BITS = "int16_t uint16_t"
@@ -21,7 +21,7 @@ ONE_SOURCE = {
     ("vexp", "exp"): (np.exp, FLOATS),
     ("vln", "log"): (np.log, FLOATS),
     ("vsqrt", "sqrt"): (np.sqrt, FLOATS),
-    ("vrsqrt", "rsqrt"): (lambda a: a**-0.5, FLOATS),
+    ("vrsqrt", "rsqrt"): (lambda a: 1 / np.sqrt(a), FLOATS),
     ("vrec", "rcp"): (np.reciprocal, FLOATS),
     ("vrelu", "relu"): (relu, f"{FLOATS} int32_t"),
     ("vnot", "not"): (np.invert, BITS),
@@ -48,7 +48,6 @@ WITH_THREE = {
     ("vmins", "min_scalar"): (lambda a: np.minimum(a, 3), NUMBERS),
     ("vaxpy", "axpy"): (lambda a: a * 3 + 2, FLOATS),
     ("vlrelu", "leakyrelu"): (lambda a: np.where(a < 0, a * 3, a), FLOATS),
-    ("vshl", "shiftleft"): (lambda a: a << 3, INTEGERS),
     ("vshr", "shiftright"): (lambda a: a >> 3, INTEGERS),
 }
 REDUCTIONS = {
@@ -82,9 +81,9 @@ NARROWED = {"float>half": 100, "float>bfloat16_t": 100, "int16_t>half": 3e4, "in
 OTHER_ROUNDINGS = {"float>half": [("", ""), ("o", "ro")], "int16_t>half": [("", "")], "int32_t>float": [("", "")]}
 
 
-def both(names, operands, strides, expected, types, **options):
-    yield Row(f"{TWOS} {names[0]}({Z}, {operands}, kRepeats, {strides})", expected, types, **options)
-    yield Row(f"{TWOS} asc_{names[1]}({Z}, {operands}, N)", expected, types, **options)
+def both(names, operands, strides, expected, types, start=TWOS, **options):
+    yield Row(f"{start} {names[0]}({Z}, {operands}, kRepeats, {strides})", expected, types, **options)
+    yield Row(f"{start} asc_{names[1]}({Z}, {operands}, N)", expected, types, **options)
 
 
 def casts(pair, suffixes, expected, most=100):
@@ -99,7 +98,7 @@ def casts(pair, suffixes, expected, most=100):
 def rounded(values, dtype, suffix):
     """To a narrower float type, by the intrinsics' suffix."""
     nearest = values.astype(dtype)
-    error = nearest.astype(np.float64) - values
+    error = nearest.astype(np.longdouble) - values  # wide enough for a 64-bit integer
     below = np.where(error > 0, np.nextafter(nearest, dtype(-np.inf)), nearest).astype(np.float64)
     above = np.where(error < 0, np.nextafter(nearest, dtype(np.inf)), nearest).astype(np.float64)
     inward, outward = np.where(values < 0, [above, below], [below, above])
@@ -151,8 +150,11 @@ def rows():
         yield from both(names, f"{A}, {B}", "1, 1, 1, 8, 8, 8", f, types, slack=2)
     for names, (f, types) in WITH_THREE.items():
         yield from both(names, f"{A}, T(3)", "1, 1, 8, 8", lambda a, b, f=f: f(a), types, low=-20, high=20, slack=2)
+    for bits in (16, 32):
+        shifted = partial(shifted_left, distance=3, bits=bits)
+        yield from both(("vshl", "shiftleft"), f"{A}, T(3)", "1, 1, 8, 8", lambda a, b, f=shifted: f(a), f"int{bits}_t")
     for names, f in REDUCTIONS.items():
-        yield from both(names, A, "1, 1, 8", lambda a, b, f=f: f(a), "float", slack=8)
+        yield from both(names, A, "1, 1, 8", lambda a, b, f=f: f(a), "float", start="", slack=8)
     for name, f in COMPARISONS.items():
         for call, other in ((f"vcmpv_{name}", B), (f"asc_{name}", B), (f"vcmpvs_{name}", 1), (f"asc_{name}_scalar", 1)):
             yield Row(

@@ -43,8 +43,9 @@ KERNSCOPE_TARGET_STRIDES(GatherRepeatParams, uint8_t);
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime,
           const BrcbRepeatParams& repeatParams) {
-  kernscope::vector::broadcast_to_blocks("Brcb", repeatTime,
-                                         strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), src.place);
+  kernscope::vector::broadcast_to_blocks(
+      "Brcb", repeatTime, kernscope::vector::strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
+      src.place);
 }
 
 template <class T>
@@ -79,9 +80,9 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 template <class T>
 void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
              uint8_t repeatTime, const GatherRepeatParams& repeatParams) {
-  kernscope::vector::gather_blocks("Gatherb", repeatTime,
-                                   strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), src.place,
-                                   offset.place);
+  kernscope::vector::gather_blocks(
+      "Gatherb", repeatTime, kernscope::vector::strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
+      src.place, offset.place);
 }
 
 enum class TransposeType : uint8_t {
