@@ -16,6 +16,7 @@ from kernscope.footprint.witness import witnesses
 from kernscope.report import Report
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.cache import cached, digest
+from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_compiler
 from kernscope.toolchain.layout import INCLUDE
 from kernscope.toolchain.rewrite import CoreKind
@@ -39,8 +40,9 @@ def footprint(
     assumed, chip = Assumptions(blocks, dict(values or {})), find_chip(options.chip)
     if bad := [name for name in assumed.values if not re.fullmatch(r"[A-Za-z_][\w.\[\]]*", name)]:
         raise UsageError(f"`{bad[0]}` is not the name of a field or a parameter")
+    unit = Unit(find_compiler(), Path(source), options)
     try:
-        builds = _builds(Path(source), options, assumed)
+        builds = _builds(unit, assumed)
     except OSError as error:
         raise InputError.from_os_error(error) from error
     with ThreadPoolExecutor() as pool:
@@ -52,20 +54,20 @@ def footprint(
     if any(site.needs_witness for site in sites):
         capacities = {space: buffer.capacity for space, buffer in chip.buffers.items()}
         for build in builds:
-            runnable = instrument(Path(source), options, build.kind, assumed, witness=True)
+            runnable = instrument(unit, build.kind, assumed, witness=True)
             for witness in witnesses(runnable, capacities, blocks):
                 for site in sites:
                     site.consider(witness)
     return report_of(sites, chip, trusted=_calibrated())
 
 
-def _builds(source: Path, options: BuildOptions, assumed: Assumptions) -> list[Instrumented]:
+def _builds(unit: Unit, assumed: Assumptions) -> list[Instrumented]:
     """A source may refuse one kind of core with `#error`, or be written for one."""
     builds: dict[str, Instrumented] = {}
     refusals = []
     for kind in _KINDS:
         try:
-            build = instrument(source, options, kind, assumed)
+            build = instrument(unit, kind, assumed)
         except CompileError as error:
             if not error.finding.message.startswith("#error"):
                 raise
@@ -82,7 +84,7 @@ def _calibrated() -> bool:
     """The dump is no stable interface, so each compiler is tried on a kernel whose answer is known."""
 
     def make(folder: Path) -> None:
-        build = instrument(_CALIBRATION, BuildOptions(), "Vector", Assumptions(None, {}))
+        build = instrument(Unit(find_compiler(), _CALIBRATION, BuildOptions()), "Vector", Assumptions(None, {}))
         if _as_expected(marks_in(build.ranges())):
             (folder / "passed").touch()
 

@@ -7,10 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
-from kernscope.toolchain.compiler import find_compiler
 from kernscope.toolchain.core_kinds import Cores
 from kernscope.toolchain.rewrite import CoreKind, KernelEntry, rewrite
 from kernscope.toolchain.rewrite.tokens import Source, is_name, unescaped
@@ -72,11 +70,12 @@ class Instrumented:
             return dump.read_text(encoding="latin-1") if dump.exists() else ""
 
 
-def instrument(
-    path: Path, options: BuildOptions, kind: CoreKind, assumed: Assumptions, *, witness: bool = False
-) -> Instrumented:
+def instrument(plain: Unit, kind: CoreKind, assumed: Assumptions, *, witness: bool = False) -> Instrumented:
+    options = plain.options
     header = _header(assumed, witness)
-    unit = Unit(find_compiler(), path, replace(options, flags=("-include", str(header), *options.flags)), mode=_MODE)
+    unit = Unit(
+        plain.compiler, plain.source, replace(options, flags=("-include", str(header), *options.flags)), mode=_MODE
+    )
     source = Source(unit.preprocessed(kind))
     takes_slots = _keep_entries(source)
     _pick_from_tables(source)
@@ -89,7 +88,7 @@ def instrument(
     rewritten = rewrite(source.edited(), kind, options.auto_sync)
     kernels = iter(rewritten.kernels)
     text = _LAUNCH.sub(lambda _: _assume_parameters(next(kernels), assumed), rewritten.text)
-    cores = _cores_of_kernels(path, options, rewritten.kernels)
+    cores = _cores_of_kernels(plain, rewritten.kernels)
     paired = kind == "Vector" and (takes_slots or any(cube for cube, _ in cores))
     runs = takes_slots or not cores or any(vector if kind == "Vector" else cube for cube, vector in cores)
     text = text.replace("kernscope_sub_blocks", str(1 + paired))
@@ -102,11 +101,11 @@ def instrument(
     return Instrumented(unit, kind, text, rewritten.kernels, takes_slots, runs, calls, numbers, fingerprint)
 
 
-def _cores_of_kernels(path: Path, options: BuildOptions, kernels: list[KernelEntry]) -> set[Cores]:
+def _cores_of_kernels(plain: Unit, kernels: list[KernelEntry]) -> set[Cores]:
     stated = {(kernel.cube_cores, kernel.vector_cores) for kernel in kernels if kernel.states_its_cores}
     if all(kernel.states_its_cores for kernel in kernels):
         return stated
-    return stated | Unit(find_compiler(), path, options).inferred_cores()
+    return stated | plain.inferred_cores
 
 
 def _integer(digits: str) -> int:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from kernscope.chips import find_chip
@@ -68,6 +69,7 @@ class Unit:
         cube = self._compiled(self.rewritten("Cube"))
         return self._joined(self._compiled(vector), cube) if "Vector" in kinds else cube
 
+    @cached_property
     def inferred_cores(self) -> set[Cores]:
         """Those of the kernels that state none."""
         return set(self._with_inferred_cores(self.rewritten("Vector"))[1].values())

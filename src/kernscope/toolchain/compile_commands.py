@@ -8,7 +8,7 @@ from kernscope.toolchain.runtime import PORTABLE_FLAGS
 
 def main() -> None:
     commands = [
-        {"directory": str(DEVICE), "file": str(source), "arguments": ["c++", *PORTABLE_FLAGS, "-c", str(source)]}
+        {"directory": str(DEVICE), "file": str(source), "arguments": ["c++", *PORTABLE_FLAGS, "-I.", "-c", str(source)]}
         for source in sorted(DEVICE.rglob("*.cpp"))
     ]
     print(json.dumps(commands, indent=1))

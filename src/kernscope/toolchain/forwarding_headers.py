@@ -1,9 +1,10 @@
 """The vendor has a header or several for each family. Ours are generated, and each includes an umbrella."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
-from kernscope.toolchain.cache import cached, digest
+from kernscope.toolchain.cache import cache_root, cached, digest
 
 _STEMS = {
     "activation": "geglu gelu logsoftmax reglu sigmoid silu simplesoftmax simple_softmax softmax softmaxflash "
@@ -58,6 +59,12 @@ _SPELLINGS = {
 
 def forwarding_headers() -> Path:
     """A folder for the include path."""
+    return _folder_in(cache_root())
+
+
+@cache
+def _folder_in(_root: Path) -> Path:
+    """Its many files are checked once for each process."""
 
     def make(folder: Path) -> None:
         for name, umbrella in _forwardings():

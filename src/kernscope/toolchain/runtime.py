@@ -27,7 +27,7 @@ _LEVELS = {
 _READ_BY_GDB = "inspection.cpp"
 _INCLUDE_LINE = re.compile(rb'^#include "(.+)"', re.MULTILINE)
 PORTABLE_FLAGS = (
-    *("-std=c++20", "-O2", f"-I{DEVICE}", "-fPIC", "-fno-semantic-interposition"),
+    *("-std=c++20", "-O2", "-fPIC", "-fno-semantic-interposition"),
     "-fno-plt",
     "-fno-omit-frame-pointer",  # stacks are walked through it
     *("-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"),
@@ -38,7 +38,7 @@ PORTABLE_FLAGS = (
 def runtime_libraries(compiler: Compiler, objects: Iterable[Path]) -> list[Path]:
     """The libraries that these objects need, those that depend on others first."""
     families = _families_called(b"".join(path.read_bytes() for path in objects))
-    core = _library(compiler, "kernscope", sorted(DEVICE.glob("*/*.cpp")), [])
+    core = _library(compiler, "kernscope", _core_sources(), [])
     built: dict[str, Path] = {}
 
     def build(family: str) -> Path:
@@ -61,6 +61,7 @@ def extra_runtime_flags() -> list[str]:
     return os.environ.get("KERNSCOPE_RUNTIME_FLAGS", "").split()
 
 
+@cache
 def source_digest(source: Path) -> str:
     """Covers the file and every header of ours that it reaches."""
     reached, queue = {source}, [source]
@@ -68,18 +69,27 @@ def source_digest(source: Path) -> str:
         new = _includes(queue.pop()) - reached
         reached |= new
         queue += new
-    return digest(*(_contents(path) for path in sorted(reached)))
+    return digest(sorted(map(_file_digest, reached)))
 
 
 @cache
-def _contents(path: Path) -> bytes:
-    return path.read_bytes()
+def _file_digest(path: Path) -> str:
+    return digest(path.read_bytes())
 
 
 @cache
 def _includes(path: Path) -> frozenset[Path]:
-    names = [name.decode() for name in _INCLUDE_LINE.findall(_contents(path))]
-    return frozenset(found for name in names for root in (INCLUDE, DEVICE) if (found := root / name).is_file())
+    return frozenset(found for name in _INCLUDE_LINE.findall(path.read_bytes()) for found in _headers_named(name))
+
+
+@cache
+def _headers_named(name: bytes) -> list[Path]:
+    return [found for root in (INCLUDE, DEVICE) if (found := root / name.decode()).is_file()]
+
+
+@cache
+def _core_sources() -> list[Path]:
+    return sorted(DEVICE.glob("*/*.cpp"))
 
 
 @cache
@@ -111,7 +121,7 @@ def _compile_all(compiler: Compiler, sources: list[Path]) -> list[Path]:
     def compile_one(source: Path) -> Path:
         def make(folder: Path) -> None:
             flags = [*_flags(compiler), *(["-g"] if source.name == _READ_BY_GDB else [])]
-            compiler.run(*flags, "-c", source, "-o", folder / "part.o")
+            compiler.run(*flags, f"-I{DEVICE}", "-c", source, "-o", folder / "part.o")
 
         return cached("parts", _object_key(compiler, source), make) / "part.o"
 

@@ -41,5 +41,5 @@ def toolkit_folder() -> Path:
         (folder / "include").mkdir()
 
     modules = [path.read_bytes() for path in sorted(_MODULES.iterdir())]
-    key = digest(sys.executable, _LIBRARIES, _FORWARDED, chip_names(), *modules)
+    key = digest(sys.executable, Path(__file__).read_bytes(), chip_names(), *modules)
     return cached("toolkit", key, make, expires=False)

@@ -38,10 +38,11 @@ class End {
     if (access.memory) {
       Touch touch = touch_of(task.site, access, nullptr);
       touch.task = &task;
-      announce(touch);
+      notify(&Observer::on_host_access, touch);
     } else if (buffer_) {
       if (task.stream) page_locked.used_by(task);
-      announce(Touch{task.site, access.mode, *buffer_, offset(), offset() + bytes_, {}, nullptr, &task});
+      notify(&Observer::on_host_access,
+             Touch{task.site, access.mode, *buffer_, offset(), offset() + bytes_, {}, nullptr, &task});
     }
   }
 

@@ -48,7 +48,8 @@ void PageLockedMemory::check_host_access(const void* pointer, uint64_t bytes, bo
   if (!buffer) return;
   const uint64_t offset = static_cast<const std::byte*>(pointer) - buffer->data;
   const Task host;
-  announce(Touch{0, writes ? Mode::Write : Mode::Read, *buffer, offset, offset + bytes, {}, nullptr, &host});
+  notify(&Observer::on_host_access,
+         Touch{0, writes ? Mode::Write : Mode::Read, *buffer, offset, offset + bytes, {}, nullptr, &host});
 }
 
 }  // namespace kernscope

@@ -32,7 +32,8 @@ void fold_mask(Region& region) {
 
 }  // namespace
 
-Region simplified(Region region) {
+Region simplified(const Region& given) {
+  Region region = given;
   if (passes(region) == 0) return span(0, region.element);
   if (passes(region) == 1 && plain(region)) return span(region.run, region.element);
   if (region.masked) fold_mask(region);
@@ -48,7 +49,7 @@ Region simplified(Region region) {
   return region;
 }
 
-uint64_t Access::elements() const {
+uint64_t Access::count_elements() const {
   uint64_t each = std::min(region.limit, region.run * passes(region));
   if (region.masked) {
     each = 0;
@@ -56,8 +57,6 @@ uint64_t Access::elements() const {
   }
   return each * std::max<size_t>(starts.size(), 1);
 }
-
-bool Access::dense() const { return starts.empty() && plain(region) && passes(region) == 1; }
 
 Access part_of(const Access& whole, int64_t offset, const Region& region) {
   Access part = whole;

@@ -13,6 +13,12 @@ struct Memory;
 
 enum class Mode : uint8_t { Read, Write, Atomic };
 
+// The usual region, which needs none of the general code.
+inline bool is_one_run(const Region& region) {
+  const auto& [inner, middle, outer] = region.axes;
+  return inner.count == 1 && middle.count == 1 && outer.count == 1 && !region.masked && region.limit == UINT64_MAX;
+}
+
 struct Access {
   const char* role;  // the parameter's name, or empty
   Mode mode;
@@ -33,13 +39,14 @@ struct Access {
   bool rewritten = false;  // a read whose own instruction writes there too
   bool observed = true;    // false once the access has been reported, so that one mistake gives one finding
 
-  uint64_t elements() const;
-  Access aligned_to(uint32_t bytes) && {
+  uint64_t elements() const { return dense() ? region.run : count_elements(); }
+  uint64_t count_elements() const;
+  Access&& aligned_to(uint32_t bytes) && {
     alignment = bytes;
     return std::move(*this);
   }
   // Whether its bytes are exactly low to high, in order.
-  bool dense() const;
+  bool dense() const { return starts.empty() && is_one_run(region); }
 };
 
 inline Access reading(const char* role, const Place& place, const Region& region) {
@@ -56,7 +63,11 @@ inline Region rows(uint64_t count, uint64_t run, int64_t stride, uint32_t elemen
 }
 
 // Folds axes whose steps are adjacent into the run, and drops a mask that keeps a whole pass.
-Region simplified(Region region);
+Region simplified(const Region& region);
+
+inline void simplify(Region& region) {
+  if (!is_one_run(region)) region = simplified(region);
+}
 
 // Calls `visit(offset, bytes)` for each stretch of a region, in element order.
 template <class Visit>
@@ -89,6 +100,7 @@ void for_each_run(const Region& region, int64_t base, Visit&& visit) {
 // The same for a whole access; offsets are into its memory.
 template <class Visit>
 void for_each_run(const Access& access, Visit&& visit) {
+  if (access.dense() && access.region.run) return visit(access.offset, access.region.run * access.region.element);
   if (access.starts.empty()) return for_each_run(access.region, access.offset, visit);
   for (const int64_t start : access.starts) for_each_run(access.region, access.offset + start, visit);
 }

@@ -4,13 +4,12 @@
 
 namespace kernscope {
 
-Operand Instruction::add(Access access) {
-  access.region = simplified(access.region);
-  accesses.push_back(std::move(access));
+Operand Instruction::add(Access&& access) {
+  simplify(accesses.emplace_back(std::move(access)).region);
   return static_cast<Operand>(accesses.size() - 1);
 }
 
-Operand Instruction::add_target(Access target, Atomic how, DType type) {
+Operand Instruction::add_target(Access&& target, Atomic how, DType type) {
   if (how != Atomic::None && target.place.space == Space::GM) {
     atomic = how;
     target.mode = Mode::Atomic;

@@ -43,7 +43,8 @@ struct Instruction {
   Instruction(Opcode opcode, Pipe pipe) : opcode(opcode), pipe(pipe) { accesses.reserve(3); }
 
   // An operand that is read and then written is named once, as a write. One with an empty region is left alone.
-  Operand add(Access access);
+  Operand add(Access&& access);
+  Operand add(const Access& access) { return add(Access(access)); }
   Operand read(const char* role, const Place& place, const Region& region, DType type = DType::Opaque) {
     return add({role, Mode::Read, place, region, type});
   }
@@ -51,7 +52,7 @@ struct Instruction {
     return add({role, Mode::Write, place, region, type});
   }
   // A target in GM is combined with the result, as elements of `type`, unless `how` is None.
-  Operand add_target(Access target, Atomic how, DType type);
+  Operand add_target(Access&& target, Atomic how, DType type);
   Access& operator[](Operand operand) { return accesses[static_cast<int>(operand)]; }
 
   // Makes it a `bad-argument`, for the first reason that is given. It is then not carried out, but what it would have

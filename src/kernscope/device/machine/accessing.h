@@ -17,7 +17,7 @@ inline Touch touch_of(Site site, const Access& access, Core* core) {
   return {site, access.mode, *access.memory, low, high, access.place, core, nullptr, &access};
 }
 
-// Called just before the bytes are touched.
+// Called just before a core touches the bytes.
 inline void announce(const Touch& touch) {
   for (Observer* observer : observers().of_accesses) observer->on_access(touch);
 }

@@ -6,7 +6,7 @@
 
 namespace kernscope {
 
-void issue(const char* api, Instruction instruction) {
+void issue(const char* api, Instruction&& instruction) {
   Core& core = this_core();
   if (core.has(instruction.pipe)) {
     instruction.site = here(api);
@@ -16,7 +16,7 @@ void issue(const char* api, Instruction instruction) {
   }
 }
 
-void issue_on(Core& core, Instruction instruction) {
+void issue_on(Core& core, Instruction&& instruction) {
   spend(core, kInstructionSteps);
   core.launch->scheduler.maybe_yield(core);
   for (Observer* observer : observers().of_instructions) observer->on_instruction(core, instruction);

@@ -58,7 +58,9 @@ class Observer {
 
   virtual void on_instruction(Core&, const Instruction&) {}
   virtual void on_pipe_step(Core&, const PipeStep&) {}
+  // By a core, and by the host or one of its copies.
   virtual void on_access(const Touch&) {}
+  virtual void on_host_access(const Touch&) {}
   // Bytes that count as written although no access wrote them: after a refusal, or as an API's own flags.
   virtual void on_excused_write(const Touch&) {}
 

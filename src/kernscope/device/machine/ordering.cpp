@@ -200,7 +200,7 @@ bool follow_flags(const Touch& touch, Pipe pipe) {
 }
 
 // It may let other cores run, if this one seems to be waiting for them.
-Stamp stamp_of(const Touch& touch, Pipe pipe, Time time) {
+__attribute__((always_inline)) inline Stamp stamp_of(const Touch& touch, Pipe pipe, Time time) {
   Stamp stamp{time, touch.site, touch.core->identity.block, touch.core->id, pipe, touch.mode, 0};
   if (touch.place.tensor) stamp.traits |= Stamp::kTensor;
   if (touch.memory.space == Space::GM && follow_flags(touch, pipe)) stamp.traits |= Stamp::kMayPoll;

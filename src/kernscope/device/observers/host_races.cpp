@@ -105,7 +105,7 @@ class HostRaces : public Observer {
     }
   }
 
-  void on_access(const Touch& touch) override {
+  void on_host_access(const Touch& touch) override {
     if (touch.task) add(touch.memory, {*touch.task, touch.mode, {{touch.begin, touch.end}}});
   }
 

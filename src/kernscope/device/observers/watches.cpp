@@ -9,7 +9,7 @@ namespace {
 struct Watches : Observer {
   void on_access(const Touch& touch) override {
     Inspection& view = kernscope_inspection;
-    if (!touch.core || touch.mode == Mode::Read) return;
+    if (touch.mode == Mode::Read) return;
     for (int index = 0; index < view.watch_count; ++index) {
       const Watch& watch = view.watches[index];
       bool hit = false;
@@ -24,7 +24,8 @@ struct Watches : Observer {
   }
 };
 
-const bool registered = getenv("KERNSCOPE_DEBUGGER") && observe_with<Watches>();
+// Only a debugger sets them, and a call for each scalar access would slow every other run.
+const bool registered = getenv("KERNSCOPE_DEBUGGER") && getenv("KERNSCOPE_DEBUGGER") && observe_with<Watches>();
 
 }  // namespace
 }  // namespace kernscope

@@ -17,8 +17,8 @@ std::string setting(const std::string& name) {
 
 uint64_t numeric_setting(const std::string& name) { return strtoull(setting(name).c_str(), nullptr, 10); }
 
-const Settings& settings() {
-  static const Settings read = {
+Settings read_settings() {
+  return {
       .seed = numeric_setting("seed"),
       .step_limit = numeric_setting("step_limit"),
       .fill = static_cast<uint8_t>(numeric_setting("fill")),
@@ -27,7 +27,6 @@ const Settings& settings() {
       .core_file = numeric_setting("core_file") != 0,
       .timeline = numeric_setting("timeline") != 0,
   };
-  return read;
 }
 
 }  // namespace kernscope

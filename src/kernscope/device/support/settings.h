@@ -16,7 +16,12 @@ struct Settings {
   bool timeline;
 };
 
-const Settings& settings();
+Settings read_settings();
+inline const Settings& settings() {
+  static const Settings given = read_settings();
+  return given;
+}
+
 // Any one of the `name=value` words that the settings come in; empty or 0 if it is absent.
 std::string setting(const std::string& name);
 uint64_t numeric_setting(const std::string& name);

@@ -18,7 +18,7 @@ uint32_t block_bytes(Space target) {
   return target == Space::BT ? 64 : kBlockBytes;
 }
 
-void transfer(const char* api, Access dst, Access src) {
+void transfer(const char* api, Access&& dst, Access&& src) {
   Instruction copy(Opcode::Copy, architecture().pipe_between(src.place.space, dst.place.space));
   if (src.place.space == Space::GM) src.alignment = src.region.element;
   if (dst.place.space == Space::GM) dst.alignment = dst.region.element;
