@@ -79,7 +79,7 @@ class Planter:
         compiler = find_compiler()
         switched = replace(options, flags=("-include", str(SWITCHES.absolute()), *options.flags))
         objects = [Unit(compiler, source, switched, self._planted).object_file() for source in sources]
-        return link_program(compiler, objects, options)
+        return link_program(objects, options)
 
     def _planted(self, unit: Rewritten) -> str:
         source = Source(unit.text)

@@ -17,7 +17,7 @@ class KernscopeError(Exception):
         self.finding = Finding(self.kind, "error", message, locations=list(locations), notes=list(notes), help=help)
 
     def __str__(self) -> str:
-        places = [f"{place.file}:{place.line}: {place.label}" for place in self.finding.locations]
+        places = [f"{place.file}:{place.line}: {place.label or place.text.strip()}" for place in self.finding.locations]
         advice = [f"help: {self.finding.help}"] if self.finding.help else []
         return "\n".join([self.finding.message, *places, *self.finding.notes, *advice])
 

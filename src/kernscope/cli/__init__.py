@@ -13,6 +13,7 @@ from kernscope.cli.streams import drop_unwritable_output, stand_in_for_closed_st
 # Modules load on use, so that one command does not pay for another's imports.
 _COMMANDS = {
     "run": "Run a program or one kernel on the virtual NPU, with every check on.",
+    "check": "Compile kernels, each instance that they declare, and run nothing.",
     "build": "Compile a program for the virtual NPU.",
     "toolkit": "Print the folder that CMake projects take in place of the vendor's toolkit.",
     "debug": "Debug a program or one kernel in gdb.",

@@ -2,18 +2,21 @@
 
 import os
 import sys
+from pathlib import Path
 
 from kernscope.cli.reporting import handling_errors
+from kernscope.toolchain.toolkit import CANN_PATH_VARIABLE
 from kernscope.toolchain.vendor_commands import compile_as_vendor, concerns_the_device
 
 
 @handling_errors("build")
 def main(arguments: list[str]) -> None:
+    cann_path = os.environ.get(CANN_PATH_VARIABLE)
     if arguments[:1] == ["--in-front-of"]:
         compiler, *arguments = arguments[1:]
         if not concerns_the_device(compiler, arguments):
             os.execvp(compiler, [compiler, *arguments])
-    compile_as_vendor(arguments)
+    compile_as_vendor(arguments, Path(cann_path) if cann_path else None)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,10 @@ from kernscope.toolchain.options import BuildOptions
 
 Result = TypeVar("Result")
 
+cann_path_option = click.option(
+    "--cann-path", type=Path, metavar="DIR", help="Compile against the Ascend C library of this toolkit."
+)
+
 
 def build_options(job: Callable[..., Result]) -> Callable[..., Result]:
     """Adds the options, and passes them on as `build`."""
@@ -25,10 +29,16 @@ def build_options(job: Callable[..., Result]) -> Callable[..., Result]:
         default="on",
         help="Whether the vendor's compiler inserts its own synchronisation, as it does by default.",
     )
+    @cann_path_option
     @wraps(job)
     def body(
-        defines: tuple[str, ...], include_dirs: tuple[Path, ...], chip: str | None, auto_sync: str, **rest: Any
+        defines: tuple[str, ...],
+        include_dirs: tuple[Path, ...],
+        chip: str | None,
+        auto_sync: str,
+        cann_path: Path | None,
+        **rest: Any,
     ) -> Result:
-        return job(build=BuildOptions(defines, include_dirs, chip, auto_sync == "on"), **rest)
+        return job(build=BuildOptions(defines, include_dirs, chip, auto_sync == "on", cann_path=cann_path), **rest)
 
     return body

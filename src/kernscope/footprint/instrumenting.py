@@ -30,7 +30,7 @@ _INLINE_EVERYTHING = (
     ),
     *("--param=large-stack-frame=10000000", "--param=max-inline-insns-auto=100000", "--param=inline-unit-growth=10000"),
 )
-_LAUNCH = re.compile(r"^if \(::kernscope::on_host\(\)\) return ::kernscope::launch<.*$", re.MULTILINE)
+_LAUNCH = re.compile(r"^struct kernscope_tag .*$", re.MULTILINE)
 _KEPT = "__attribute__((used, flatten))"
 
 

@@ -3,10 +3,12 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from kernscope.errors import UnsupportedError
+from kernscope.toolchain.layout import is_ours
 from kernscope.toolchain.rewrite.tokens import Source
 
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
@@ -18,6 +20,7 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.BitOr: operator.or_,
 }
 _CONSTANT = re.compile(r"\b(?:constexpr|const)\b[\w\s:]*?\b(\w+)\s*=\s*([^;{}]+);")
+_COMPARED_KEY = re.compile(r"(?:\(0UL == \(|TILING_KEY_VAR\s*==|TILING_KEY_IS\s*\()[\s(]*(0x[\da-fA-F]+|\d+)")
 _DEEPEST = 32
 
 
@@ -56,6 +59,14 @@ class Declarations:
             case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
                 return _OPERATORS[type(sign)](int(self._value(left, depth)), int(self._value(right, depth)))
         raise ValueError(node)
+
+
+def compared_keys(preprocessed: str, files: Iterable[Path]) -> Iterator[int]:
+    """The keys that a source compares a constant tiling key with: in its code, and as numbers in its directives."""
+    sources = [file.read_text(errors="replace") for file in files if not is_ours(str(file)) and file.is_file()]
+    for text in [preprocessed, *sources]:
+        for number in _COMPARED_KEY.findall(text):
+            yield int(number, 0) if number.startswith("0x") else int(number)
 
 
 def has_default_branch(preprocessed: str) -> bool:

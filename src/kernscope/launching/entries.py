@@ -10,7 +10,7 @@ from kernscope.toolchain.rewrite import KernelEntry, Rewritten
 from kernscope.toolchain.rewrite.tokens import Source
 
 _LINE_MARKER = re.compile(r'^# (\d+) (".*")', re.MULTILINE)
-_OPENING = re.compile(r"return ::kernscope::launch<")
+_OPENING = re.compile(r"struct kernscope_tag")
 _SPELLING = re.compile(r"\s*(?:::)?(?P<name>[\w:]+?)\s*(?:<(?P<arguments>.*)>)?\s*", re.DOTALL)
 
 
@@ -33,8 +33,8 @@ class Entry:
         ]
 
 
-def find_entry(units: Sequence[Rewritten], spelling: str | None) -> Entry:
-    """`spelling` is `name`, `space::name` or `name<arguments>`; without one, the only kernel."""
+def find_entry(units: Sequence[Rewritten], spelling: str | None, *, any_one: bool = False) -> Entry:
+    """`spelling` is `name`, `space::name` or `name<arguments>`; without one, the only kernel, or with `any_one` the first."""
     wanted = _SPELLING.fullmatch(spelling or "_")
     if not wanted:
         raise UsageError(f"`{spelling}` is not a kernel's name", help="write `name`, or `name<arguments>`")
@@ -55,9 +55,9 @@ def find_entry(units: Sequence[Rewritten], spelling: str | None) -> Entry:
             f"the source defines no kernel named `{name}`", help=f"{close}its kernels are {', '.join(names)}"
         )
     choices = list(entries) if spelling or len(names) == 1 else names
-    if len(choices) > 1 and not (spelling and name in entries):
+    if len(choices) > 1 and not (spelling and name in entries) and not any_one:
         raise UsageError("the source defines more than one kernel", help=f"name the entry: {', '.join(choices)}")
-    return entries.get(name) or entries[choices[0]]
+    return entries.get(name) or next(iter(entries.values()))
 
 
 def _entries(unit: Rewritten, index: int, name: str, template_arguments: str | None) -> Iterator[Entry]:

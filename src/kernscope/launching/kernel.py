@@ -189,13 +189,15 @@ def load(
     include_dirs: PathLike | Iterable[PathLike] = (),
     chip: str | None = None,
     auto_sync: bool = True,
+    cann_path: PathLike | None = None,
     op_host: PathLike | Iterable[PathLike] = (),
     options: RunOptions = RunOptions(),
 ) -> Kernel:
     """Compile a kernel for the virtual NPU.
 
     `entry` is `name` or `name<template arguments>`, and may be left out if the source has one kernel. `op_host` names
-    the files or folders with BEGIN_TILING_DATA_DEF, where they are not beside `op_kernel`.
+    the files or folders with BEGIN_TILING_DATA_DEF, where they are not beside `op_kernel`. `cann_path` names a toolkit whose Ascend C
+    library takes the place of ours.
     """
     if isinstance(defines, Mapping):
         defines = [name if value is None else f"{name}={_macro_value(value)}" for name, value in defines.items()]
@@ -204,10 +206,10 @@ def load(
         raise UsageError(f"`auto_sync` is True or False, not {auto_sync!r}")
     if not (sources := _paths(source)):
         raise UsageError("`load` needs a source file")
+    toolkit = None if cann_path is None else Path(cann_path).absolute()
+    build = BuildOptions(flags, _paths(include_dirs), chip, auto_sync, cann_path=toolkit)
     try:
-        return Kernel(
-            sources, entry, BuildOptions(flags, _paths(include_dirs), chip, auto_sync), options, _paths(op_host)
-        )
+        return Kernel(sources, entry, build, options, _paths(op_host))
     except OSError as error:
         raise InputError.from_os_error(error) from error
 

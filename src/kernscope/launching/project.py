@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
 from kernscope.launching import simpler
-from kernscope.launching.declarations import Declarations, has_default_branch
+from kernscope.launching.declarations import Declarations, compared_keys, has_default_branch
 from kernscope.launching.elements import element_named
 from kernscope.launching.entries import find_entry
 from kernscope.launching.freshness import Freshness
@@ -20,12 +20,15 @@ from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.build import link_program
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
-from kernscope.toolchain.compiler import find_compiler
+from kernscope.toolchain.compiler import find_kernel_compiler
 from kernscope.toolchain.layout import ADAPTER_FILE
 from kernscope.toolchain.rewrite import Rewritten
 from kernscope.toolchain.rewrite.kernels import cores_of
 
 _INSTANCES_TRIED = 3
+# As g++ and clang word them.
+_KEY_IS_NO_CONSTANT = re.compile(r"kernscope::tiling_key|function 'tiling_key(?:_is)?'")
+_IN_OUR_MAIN = re.compile(r"serve[(']")
 _DEFAULT_TILING = "kernscope_default_tiling"
 _DEFAULT_TILING_USE = re.compile(rf"(?<!using )\b{_DEFAULT_TILING}\b")
 
@@ -42,9 +45,16 @@ class Variant:
 
 class Project:
     def __init__(
-        self, sources: Sequence[Path], entry: str | None, options: BuildOptions, op_host: Sequence[Path] = ()
+        self,
+        sources: Sequence[Path],
+        entry: str | None,
+        options: BuildOptions,
+        op_host: Sequence[Path] = (),
+        *,
+        any_entry: bool = False,
     ) -> None:
-        self._compiler = find_compiler()
+        """With `any_entry`, the first kernel is taken if none is named."""
+        self._compiler = find_kernel_compiler()
         self._sources = [source.absolute() for source in sources]
         folders = (*(folder.absolute() for folder in options.include_dirs), *_sibling_operators(self._sources[0]))
         self._options = replace(options, include_dirs=folders)
@@ -60,7 +70,8 @@ class Project:
             adapter = simpler.adapter(self._sources[0])
             self._sources[0] = _generated("adapter.cpp", f'{included}#line 1 "{ADAPTER_FILE}"{adapter}')
             units, entry = self._survey(), simpler.ADAPTED_ENTRY
-        self.entry = find_entry(units, entry)
+        self.kernels = [kernel for unit in units for kernel in unit.kernels]
+        self.entry = find_entry(units, entry, any_one=any_entry)
         self._text = units[self.entry.unit].text
         self._declarations = Declarations(self._text)
         self._defaults = set(self._declarations.texts("default_tiling"))
@@ -119,6 +130,38 @@ class Project:
         if failures:
             raise failures[0]
 
+    def declared_keys(self) -> list[int]:
+        """A tiling key for each build that the source asks for."""
+        if self.template:
+            return self.template.keys()
+        keys = {0, *self._task_types}
+        if self._constant_keys:
+            keys = set(compared_keys(self._text, self._included)) or keys
+        return list({self._variant(key): key for key in sorted(keys)}.values())
+
+    def compile(self, key: int) -> None:
+        """Without linking. A template whose arguments nobody has chosen must be launched by its own source."""
+        variant, kernel = self._variant(key), self.entry.kernel
+        has_arguments = not kernel.template_parameters or bool(variant.template_arguments)
+        objects = self._objects(variant, debug=False, with_main=has_arguments)
+        if (
+            not has_arguments
+            and f"{len(kernel.name)}{kernel.name}I".encode() not in objects[self.entry.unit].read_bytes()
+        ):
+            advice = f"name an instance: `--entry '{kernel.name}<...>'`"
+            raise UsageError(f"`{kernel.name}` is a template, and its source declares no instance of it", help=advice)
+
+    def compile_first(self) -> list[int]:
+        """Compile one build, which shows whether the key must be a constant. The keys of the others are returned."""
+        first, *others = self.declared_keys()
+        try:
+            self.compile(first)
+        except CompileError as error:
+            self._switch_to_constant_keys(error)
+            self._text = self._survey()[self.entry.unit].text
+            return self.compile_first()
+        return others
+
     def any_program_with_layouts(self) -> Path:
         built = [program for (_, debug), program in self._programs.items() if debug]
         return built[0] if built else self.program(min(self.template.keys()) if self.template else 0, debug=True)
@@ -146,20 +189,25 @@ class Project:
         except CompileError as error:
             self._switch_to_constant_keys(error)
             return self._survey()
-        self.freshness.add(file for unit in units for file in unit.included)
+        self._included = {file for unit in units for file in unit.included}
+        self.freshness.add(self._included)
         return rewritten
 
     def _switch_to_constant_keys(self, error: KernscopeError) -> None:
         """Raises the error again unless it came of the key's not being a constant."""
         in_directive = "preprocessor" in error.finding.message and "TILING_KEY" in _lines_of(error)
-        if self._constant_keys or not (in_directive or "kernscope::tiling_key" in str(error)):
+        if self._constant_keys or not (in_directive or _KEY_IS_NO_CONSTANT.search(str(error))):
             raise error
         self._constant_keys = True
 
     def _built(self, variant: Variant, debug: bool) -> Path:
+        objects = self._objects(variant, debug=debug)
+        return link_program(objects, replace(self._options, flags=(*LINK_FLAGS, *self._options.flags)))
+
+    def _objects(self, variant: Variant, *, debug: bool, with_main: bool = True) -> list[Path]:
         options = replace(self._with_header(variant), debug=debug)
         default = next(iter(self._defaults)) if len(self._defaults) == 1 else ""
-        driver = driver_text(self.entry, variant.template_arguments)
+        driver = driver_text(self.entry, variant.template_arguments) if with_main else ""
 
         def finish(appendix: str, unit: Rewritten) -> str:
             # The registration holds for the whole file, though it stands in one function.
@@ -175,12 +223,13 @@ class Project:
             raise self._explained(error, variant) from None
         self.freshness.add(file for unit in units for file in unit.included)
         self.freshness.check()
-        return link_program(self._compiler, objects, replace(self._options, flags=(*LINK_FLAGS, *self._options.flags)))
+        return objects
 
     def _explained(self, error: CompileError, variant: Variant) -> KernscopeError:
         """An error in our `main` means that the entry names no one function."""
         kernel = self.entry.kernel
-        if "serve(" not in error.finding.message and error.finding.locations:
+        in_our_main = _IN_OUR_MAIN.search(error.finding.message)
+        if not in_our_main and error.finding.locations:
             return error
         if not kernel.template_parameters and variant.template_arguments is not None:
             return UsageError(f"`{kernel.name}` is not a template")
@@ -189,7 +238,7 @@ class Project:
         declared = ", ".join(parameter.declaration for parameter in kernel.template_parameters)
         given = f", and <{variant.template_arguments}> does not fit" if variant.template_arguments else ""
         advice = f"name the instance as the entry: `{kernel.name}<...>`"
-        notes = [] if "serve(" in error.finding.message else [error.finding.message]
+        notes = [] if in_our_main else [error.finding.message]
         return UsageError(f"`{kernel.name}` is a template of <{declared}>{given}", notes=notes, help=advice)
 
     def _with_header(self, variant: Variant) -> BuildOptions:

@@ -92,7 +92,7 @@ def _layout(type_: "DIE") -> Layout:
         return {"size": size, "dtype": kind if kind == "bool" else f"{kind}{8 * size}"}
     if type_.tag == "DW_TAG_array_type":
         layout = _layout(_type(type_))
-        for count in reversed([_number(axis, "DW_AT_upper_bound", -1) + 1 for axis in type_.iter_children()]):
+        for count in reversed([_extent(axis) for axis in type_.iter_children()]):
             layout = {"size": count * layout["size"], "count": count, "element": layout}
         return layout
     if type_.tag not in _STRUCTS:
@@ -102,12 +102,20 @@ def _layout(type_: "DIE") -> Layout:
     return {"size": size, "name": _name(type_), "fields": dict(_fields(type_))}
 
 
+def _extent(axis: "DIE") -> int:
+    """clang states the count, and g++ the last index."""
+    return _number(axis, "DW_AT_count") or _number(axis, "DW_AT_upper_bound", -1) + 1
+
+
 def _fields(struct: "DIE") -> Iterator[tuple[str, Field]]:
     """Those of base classes and of anonymous members count as the struct's own."""
     for member in struct.iter_children():
         if member.tag not in ("DW_TAG_member", "DW_TAG_inheritance") or "DW_AT_declaration" in member.attributes:
             continue
         offset = 8 * _number(member, "DW_AT_data_member_location") + _number(member, "DW_AT_data_bit_offset")
+        if "DW_AT_bit_offset" in member.attributes:  # DWARF 4 counts from the top of the storage unit
+            above = _number(member, "DW_AT_bit_offset") + _number(member, "DW_AT_bit_size")
+            offset += 8 * _number(member, "DW_AT_byte_size") - above
         layout = _layout(_type(member))
         if name := _name(member):
             yield name, {"bit_offset": offset, "bits": _number(member, "DW_AT_bit_size"), "layout": layout}

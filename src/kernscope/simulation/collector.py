@@ -30,6 +30,8 @@ class Collector:
         self._launches: list[dict[str, Any]] = []
         self._launch_count = 0
         self._most_blocks: dict[str, int] = {}  # of each kernel that has begun
+        self._compilers: set[str] = set()
+        self._libraries: set[str] = set()
         self._running: set[int] = set()
         self._started = False
         self._stopped_by: tuple[int, int] | None = None
@@ -47,6 +49,8 @@ class Collector:
                 self._findings[process, record["id"]] = record
             case "launch-begin":
                 self._most_blocks[record["kernel"]] = max(self._most_blocks.get(record["kernel"], 0), record["blocks"])
+                self._compilers.add(" ".join(record.get("compiler", "g++").split()[:2]))
+                self._libraries.add(record.get("library", "kernscope"))
             case "launch":
                 self._launch_count += 1
                 if len(self._launches) < _MOST_LAUNCHES_LISTED:
@@ -111,6 +115,8 @@ class Collector:
             "exit_code": None if cause else exit_code,
             "launches": self._launch_count,
             "kernels": self._launches,
+            "compilers": sorted(self._compilers),
+            "libraries": sorted(self._libraries),
             "suppressed": sum(map(self._suppressed, found)),
         }
         if self._options.dump_dir:

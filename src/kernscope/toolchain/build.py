@@ -10,7 +10,7 @@ from kernscope.chips import find_chip
 from kernscope.files import guarding, note_inputs, replacing, reserve
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
-from kernscope.toolchain.compiler import Compiler, find_compiler
+from kernscope.toolchain.compiler import Compiler, find_compiler, find_kernel_compiler
 from kernscope.toolchain.options import BuildOptions
 from kernscope.toolchain.runtime import extra_runtime_flags, link_flags, runtime_libraries
 
@@ -20,13 +20,14 @@ CHIP_SYMBOL = "kernscope_chip_"
 
 def build_program(sources: Sequence[Path], options: BuildOptions = BuildOptions()) -> Path:
     """Compile and link, and return the program's place in the cache."""
-    compiler = find_compiler()
+    compiler = find_kernel_compiler()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         objects = list(pool.map(lambda source: Unit(compiler, source, options).object_file(), sources))
-    return link_program(compiler, objects, options)
+    return link_program(objects, options)
 
 
-def link_program(compiler: Compiler, objects: Sequence[Path], options: BuildOptions) -> Path:
+def link_program(objects: Sequence[Path], options: BuildOptions) -> Path:
+    compiler = find_compiler()
     inputs: list[str | Path] = [*objects, *program_link_flags(compiler, objects, options)]
     linked = cached(
         "programs", digest(compiler, inputs), lambda folder: compiler.run(*inputs, "-o", folder / "program")

@@ -7,38 +7,22 @@ from functools import cached_property
 from pathlib import Path
 
 from kernscope.chips import find_chip
-from kernscope.errors import CompileError, InputError
+from kernscope.errors import CompileError, InputError, MissingToolError
 from kernscope.toolchain.cache import cached, digest
-from kernscope.toolchain.compiler import Compiler, run_tool
+from kernscope.toolchain.compiler import OLDEST_CLANG, Compiler, run_tool
 from kernscope.toolchain.core_kinds import VECTOR_ONLY, Build, Cores, infer_cores
+from kernscope.toolchain.flags import checking_flags, debug_flags, language_flags, without_includes
 from kernscope.toolchain.forwarding_headers import forwarding_headers
 from kernscope.toolchain.included import included_files
 from kernscope.toolchain.layout import DEVICE, INCLUDE
 from kernscope.toolchain.options import BuildOptions
+from kernscope.toolchain.precompiled import PRELUDE, clang_placeholder, gcc_prelude, input_flags, split_at_prelude
 from kernscope.toolchain.rewrite import CoreKind, Rewritten, rewrite
-from kernscope.toolchain.runtime import source_digest
+from kernscope.toolchain.user_toolkit import include_flags
 
 LARGEST_SOURCE = 64 << 20
-_PRELUDE = INCLUDE / "kernscope" / "prelude.h"
 _END_OF_CORE_KIND = "using AscendC::g_coreType;"
-# -O1 would drop polled reads. The sanitizer is there for its callbacks, which our runtime serves.
-CHECKED = (
-    *("-O0", "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"),
-    "-fstack-clash-protection",  # a huge local must hit the guard page, and not another core's stack
-    *("-ffunction-sections", "-fdata-sections"),  # for the call graph
-)
-_FLAGS = (
-    *("-std=gnu++20", "-fPIC", "-pthread"),
-    *(
-        "-fpermissive",
-        "-w",
-        "-Wno-narrowing",
-        "-fno-working-directory",
-        "-ftrack-macro-expansion=0",
-        "-U_FORTIFY_SOURCE",
-    ),
-    *("-fdiagnostics-plain-output", "-fmax-errors=8", "-pipe", "-fno-gnu-unique", "-fno-semantic-interposition"),
-)
+_TOOLKIT_MACROS = ("-DKERNSCOPE_TOOLKIT", "-D__CCE__=1", "-D__CCE_IS_AICORE__=1", "-D__NPU_DEVICE__")
 _KIND_MACROS: dict[CoreKind, tuple[str, ...]] = {
     "Vector": ("-D__DAV_C220_VEC__", "-D__DAV_VEC__", "-DSPLIT_CORE_VEC"),
     "Cube": ("-D__DAV_C220_CUBE__", "-D__DAV_CUBE__", "-DSPLIT_CORE_CUBE"),
@@ -54,8 +38,8 @@ class Unit:
     options: BuildOptions
     finish: Callable[[Rewritten], str] | None = None
     """Gives the text to compile, for a caller that adds code of its own."""
-    mode: tuple[str, ...] = CHECKED
-    """The flags that say what the code is for."""
+    mode: tuple[str, ...] | None = None
+    """The flags for code that is not built to be checked."""
     included: set[Path] = field(default_factory=set, compare=False)
     """The files that its builds have read so far."""
 
@@ -94,16 +78,17 @@ class Unit:
         return self._joined(on_vector.marked_with(cores), on_cube.marked_with(cores)), cores
 
     def rewritten(self, kind: CoreKind) -> Rewritten:
-        """The preprocessed source as g++ can take it."""
+        """The preprocessed source as the compiler can take it."""
         return rewrite(self.preprocessed(kind), kind, self.options.auto_sync)
 
     def preprocessed(self, kind: CoreKind) -> str:
         """Latin-1 carries any encoding's bytes through unchanged."""
         _check_source(self.source)
-        options = self.options
-        preprocessed = self.compiler.run(
+        compiler, options = self.compiler, self.options
+        prelude = [PRELUDE] if compiler.is_clang else [gcc_prelude(compiler, self.flags()), "-fpch-preprocess"]
+        preprocessed = compiler.run(
             *self.flags(),
-            *("-E", "-fpch-preprocess", "-include", self._prelude(), "-include", INCLUDE / "kernscope" / "core_kind.h"),
+            *("-E", "-include", *prelude, "-include", INCLUDE / "kernscope" / "core_kind.h"),
             *_KIND_MACROS[kind],
             *(f"-D{define}" for define in options.defines),
             *(f"-I{folder.absolute()}" for folder in options.include_dirs),
@@ -111,6 +96,9 @@ class Unit:
             *("-idirafter", forwarding_headers()),
             *("-xc++", self.source.absolute()),
         )
+        if compiler.is_clang:
+            shared, own = split_at_prelude(preprocessed)
+            preprocessed = clang_placeholder(compiler, self.flags(), shared) + own
         self.included.update(included_files(preprocessed))
         return preprocessed.decode("latin-1")
 
@@ -122,23 +110,28 @@ class Unit:
             f"-D__CCE_AICORE__={chip.architecture // 10}",
         ]
         sizes = [f"-DKERNSCOPE_{space}_BYTES={buffer.capacity}" for space, buffer in chip.buffers.items()]
+        library = self._library_flags(self.options.cann_path) if self.options.cann_path else []
         # Searched last, so that folders such as arch/ and support/ never hide the user's own.
-        folders = [f"-I{INCLUDE}", "-idirafter", str(DEVICE)]
-        return [*_FLAGS, *self.mode, "-g" if self.options.debug else "-g1", *macros, *sizes, *folders]
+        folders = [*library, f"-I{INCLUDE}", "-idirafter", str(DEVICE)]
+        mode = self.mode or checking_flags(self.compiler)
+        debug = debug_flags(self.compiler, full=self.options.debug)
+        return [*language_flags(self.compiler), *mode, *debug, *macros, *sizes, *folders]
 
-    def _prelude(self) -> Path:
-        def make(folder: Path) -> None:
-            (folder / "prelude.h").write_text('#include "kernscope/prelude.h"\n')  # used if a -D rules the other out
-            self.compiler.run(*self.flags(), "-xc++-header", _PRELUDE, "-o", folder / "prelude.h.gch")
-
-        return cached("prelude", digest(self.compiler, self.flags(), source_digest(_PRELUDE)), make) / "prelude.h"
+    def _library_flags(self, toolkit: Path) -> list[str]:
+        folders = include_flags(toolkit)
+        if not self.compiler.is_clang:
+            raise MissingToolError(
+                f"a toolkit's library is written for clang, and `--cann-path` needs clang {OLDEST_CLANG} or newer",
+                help="install it (`apt install clang-19`), and unset KERNSCOPE_CXX if that names g++",
+            )
+        return [*_TOOLKIT_MACROS, *folders]
 
     def _compiled(self, unit: Rewritten) -> Path:
         text = (self.finish(unit) if self.finish else unit.text).encode("latin-1")
-        flags = [*self.flags(), *self.options.flags]
+        flags = [*self.flags(), *without_includes(self.options.flags), *input_flags(unit.text)]
 
         def make(folder: Path) -> None:
-            self.compiler.run(*flags, "-xc++-cpp-output", "-c", "-", "-o", folder / "unit.o", given=text)
+            self.compiler.run(*flags, "-c", "-", "-o", folder / "unit.o", given=text)
 
         return cached("objects", digest(self.compiler, flags, text), make) / "unit.o"
 
@@ -159,7 +152,11 @@ class Unit:
 def _is_the_same_code(vector: Rewritten, cube: Rewritten) -> bool:
     """Whether the two builds differ only in a constant that nothing reads, which spares compiling the second."""
     texts = [unit.text.partition(_END_OF_CORE_KIND)[2] for unit in (vector, cube)]
-    return "g_coreType" not in texts[0] and texts[0].replace("CoreKind::Vector, ", "CoreKind::Cube, ") == texts[1]
+    return (
+        bool(texts[0])
+        and "g_coreType" not in texts[0]
+        and texts[0].replace("CoreKind::Vector, ", "CoreKind::Cube, ") == texts[1]
+    )
 
 
 def _check_source(source: Path) -> None:

@@ -1,6 +1,9 @@
-"""Turns g++'s errors into one error on the user's own line."""
+"""Turns a compiler's errors into one error on the user's own line."""
 
 import re
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 
 from kernscope.errors import CompileError, InputError, KernscopeError, UnsupportedError
 from kernscope.report import Location
@@ -11,81 +14,135 @@ _PLACE = re.compile(
     r"(?:In file included from| +from|\S*ld\S*:)? *(?P<file>[^:]+):(?P<line>\d+)(?::\d+)?[:,] *(?P<rest>.*)"
 )
 _ERROR = re.compile(r"(?:fatal )?error: (.*)|(undefined reference to .*|multiple definition of .*)")
-_MISSING_API = re.compile(
-    r"'(?P<member>\w+)' (?:is not a member of|in namespace) "
-    r"'(?P<scope>(?:AscendC|pto|matmul\w*|platform_ascendc)[\w:]*)'"
-    r"|'(?P<qualified>(?:AscendC|pto)::[\w:]+)' has not been declared"
-    r"|'(?:const )?(?:class|struct) (?P<owner>(?:AscendC|pto)::\w+).*' has no member named '(?P<method>\w+)'"
-    r"|'(?P<prefixed>(?:acl[a-z]*[A-Z]|ACL_|asc_)\w+)' (?:was not declared|does not name a type|has not been declared)"
+_NO_ERROR = re.compile(r"collect2|fatal error: too many errors")
+_NO_REASON = re.compile(r"note: (in instantiation|candidate|while |in |declared|'.*' declared here|previous|template )")
+_SCOPE = r"(?P<scope>(?:AscendC|pto|matmul\w*|platform_ascendc)(?:::\w+)*)"
+# Each pattern is followed by its twin in clang's words.
+_MISSING_MEMBER = (
+    rf"'(?P<name>\w+)' (?:is not a member of|in namespace) '{_SCOPE}'",
+    rf"no \w+ named '(?P<name>\w+)' in (?:namespace )?'{_SCOPE}",
+    rf"'(?:const )?(?:class|struct) {_SCOPE}.*' has no member named '(?P<name>\w+)'",
+    rf"'{_SCOPE}::(?P<name>\w+)' has not been declared",
 )
+_UNDECLARED = re.compile(
+    r"'(\w+)' (?:was not declared|does not name a type|has not been declared)"
+    r"|(?:undeclared identifier|unknown type name|no template named) '(\w+)'"
+)
+_MISSING_HEADER = re.compile(r"(.*): No such file or directory|'(.*)' file not found")
+_VENDOR_PREFIX = re.compile(r"acl[a-z]*[A-Z]|ACL_|asc_|ASCENDC_")
 _VENDOR_HEADER = re.compile(
     r"(?:acl|aclnn\w*|lib|adv_api|basic_api|c_api|simt_api|tensor_api|pto|hccl)/|kernel_operator"
 )
+_ONLY_CLANG = re.compile(
+    r"explicit specialization in non-namespace scope|in declaration of primary template|changes meaning of"
+)
+_WITHOUT_THE_API = (
+    "compile against your own toolkit's library with `--cann-path`, or guard its use with `#ifndef __KERNSCOPE__`; "
+    "docs/api.md lists what is modelled"
+)
+_WITHOUT_THE_TOOLKIT = "the host's size functions, for one, are in the toolkit's binaries: try without `--cann-path`"
 _MOST_OTHERS = 4
 
 
-def failure_from(output: str) -> KernscopeError:
+@dataclass
+class _Error:
+    message: str
+    place: Location | None
+    reasons: list[str] = field(default_factory=list)
+
+
+def failure_from(output: str, *, with_toolkit: bool = False) -> KernscopeError:
     if "No space left on device" in output:
         return InputError(
             "the disk is full", help="free some room, or point KERNSCOPE_CACHE and TMPDIR at another disk"
         )
     errors = _errors(output)
     if not errors:
-        return CompileError("g++ failed", notes=[output.strip()[-2000:]])
-    (message, place), *rest = errors
-    places = [place] if place else []
-    others = [f"{at.file}:{at.line}: {text}" if at else text for text, at in dict.fromkeys(rest)][:_MOST_OTHERS]
-    notes = [f"also: {other}" for other in others]
-    header = re.match(r"(.*): No such file or directory", message)
-    if name := _missing_api(message) or (header and _VENDOR_HEADER.match(header[1]) and header[1]):
-        guess = re.search(r"did you mean '.*'\?", message)
-        advice = "guard its use with `#ifndef __KERNSCOPE__` to check the rest; docs/api.md lists what is modelled"
-        notes += [guess[0]] if guess else []
-        return UnsupportedError(
-            f"`{name}` is not an API that kernscope models", locations=places, notes=notes, help=advice
-        )
+        return CompileError("the compiler failed", notes=[output.strip()[-2000:]])
+    first, *rest = errors
+    places = [first.place] if first.place else []
+    others = [f"{each.place.file}:{each.place.line}: {each.message}" if each.place else each.message for each in rest]
+    notes = [f"also: {other}" for other in dict.fromkeys(others)][:_MOST_OTHERS]
+    header = _matched(_MISSING_HEADER.match(first.message))
+    if name := _missing_api(first.message) or (_VENDOR_HEADER.match(header) and header):
+        notes += re.findall(r"did you mean '.*'\?", first.message)
+        if with_toolkit:
+            message = f"`{name}` is neither in the toolkit's kernel library nor modelled beside it"
+            return UnsupportedError(message, locations=places, notes=notes, help=_WITHOUT_THE_TOOLKIT)
+        message = f"`{name}` is not an API that kernscope models"
+        return UnsupportedError(message, locations=places, notes=notes, help=_WITHOUT_THE_API)
     if header:
         advice = "pass its folder with `-I`"
-        return CompileError(f"the header `{header[1]}` was not found", locations=places, help=advice)
-    return CompileError(message, locations=places, notes=notes, help=_advice(message))
+        return CompileError(f"the header `{header}` was not found", locations=places, help=advice)
+    return CompileError(
+        first.message, locations=places, notes=[*first.reasons[:1], *notes], help=_advice(first.message, with_toolkit)
+    )
 
 
-def _errors(output: str) -> list[tuple[str, Location | None]]:
+def _errors(output: str) -> list[_Error]:
     """Each error with the user's line: its own, or the nearest one in the notes that lead to it or follow it."""
-    errors: list[tuple[str, Location | None]] = []
-    context: Location | None = None
+    errors: list[_Error] = []
+    leading: Location | None = None
+    included_from: list[Location | None] = [None]
     for line in output.splitlines():
         place = _PLACE.match(line)
         own = located(place["file"], int(place["line"])) if place and not is_ours(place["file"]) else None
-        if (error := _ERROR.search(line)) and not line.startswith("collect2"):
-            errors.append((error[1] or error[2], own or context))
-            context = None
-        elif own and place and not place["rest"].startswith("note:"):
-            context = context or own
-        elif own and errors and errors[-1][1] is None:
-            errors[-1] = (errors[-1][0], own)
+        if (error := _ERROR.search(line)) and not _NO_ERROR.match(line):
+            errors.append(_Error(_as_gcc_words_it(error[1] or error[2], own), own or leading))
+            included_from.append(None)
+            leading = None
+        elif place and place["rest"].startswith("note:") and errors:
+            errors[-1].place = errors[-1].place or own
+            if not _NO_REASON.match(place["rest"]):
+                errors[-1].reasons.append(place["rest"].removeprefix("note: "))
+        elif line.lstrip().startswith(("In file included", "from")):
+            own = None if own and Path(own.file).name == "prelude.h" else own
+            included_from[-1] = included_from[-1] or own
+        else:
+            leading = leading or own
+    for each, include in zip(errors, included_from, strict=False):
+        each.place = each.place or include
     return errors
 
 
+def _as_gcc_words_it(message: str, place: Location | None) -> str:
+    """clang gives the text of an `#error` without the directive."""
+    is_directive = place and re.match(r"\s*#\s*error", place.text) and not message.startswith("#error")
+    return f"#error {message}" if is_directive else message
+
+
+def _matched(found: re.Match[str] | None) -> str:
+    return found[found.lastindex or 0] if found else ""
+
+
 def _missing_api(message: str) -> str | None:
-    found = _MISSING_API.search(message)
-    if not found:
-        return None
-    scoped = "::".join(filter(None, found.group("scope", "member", "owner", "method")))
-    return scoped or found["qualified"] or found["prefixed"]
+    for pattern in _MISSING_MEMBER:
+        if found := re.search(pattern, message):
+            return f"{found['scope']}::{found['name']}"
+    name = _matched(_UNDECLARED.search(message))
+    return name if _VENDOR_PREFIX.match(name) or name in _vendor_names() else None
 
 
-def _advice(message: str) -> str:
+@cache
+def _vendor_names() -> frozenset[str]:
+    lines = Path(__file__).with_name("vendor_names.txt").read_text().splitlines()
+    return frozenset(name for line in lines if not line.startswith("#") for name in line.split())
+
+
+def _advice(message: str, with_toolkit: bool) -> str:
+    undeclared = _matched(_UNDECLARED.search(message))
     if "undefined reference to `main'" in message:
         return "this source has no `main`: pass the host file too, or launch the kernel with `--entry`"
     if message.startswith("undefined reference"):
         return "pass every source file of the program"
-    if re.match(r"'[A-Z][A-Z0-9_]+' (was not declared|does not name a type)", message):
+    if re.fullmatch(r"[A-Z][A-Z0-9_]+", undeclared):
         return "if your build defines it, pass it with `-D`"
-    if re.search(r"'[A-Z]\w+' (was not declared|does not name a type)", message):
-        return "if it is the vendor's, kernscope does not model it; docs/api.md lists what is modelled"
-    if message.startswith("no matching function"):
-        return "if the vendor documents this form of the call, kernscope does not model it"
+    if undeclared[:1].isupper() and not with_toolkit:
+        return "if it is the vendor's, kernscope does not model it: `--cann-path` takes your toolkit's library"
+    if re.match("no matching (member )?function", message) and not with_toolkit:
+        return "if the vendor documents this form of the call, kernscope does not model it: try `--cann-path`"
+    if _ONLY_CLANG.search(message):
+        return "the vendor's compiler is a clang, and only clang takes this: install it (`apt install clang-19`)"
     if message.startswith("redefinition") or "cannot be overloaded" in message:
-        return "g++ cannot tell apart overloads that differ only in `__gm__`, `__ubuf__` or `__aicore__`; rename one"
+        return "overloads that differ only in `__gm__`, `__ubuf__` or `__aicore__` cannot be told apart; rename one"
     return ""

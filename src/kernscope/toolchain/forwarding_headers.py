@@ -67,14 +67,14 @@ def _folder_in(_root: Path) -> Path:
     """Its many files are checked once for each process."""
 
     def make(folder: Path) -> None:
-        for name, umbrella in _forwardings():
+        for name, umbrella in forwardings():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(f'#include "{umbrella}"\n')
 
     return cached("headers", digest(Path(__file__).read_bytes()), make)
 
 
-def _forwardings() -> Iterator[tuple[Path, str]]:
+def forwardings() -> Iterator[tuple[Path, str]]:
     basic = [pattern.format(stem) for pattern, stems in _BASIC_STEMS.items() for stem in stems.split()]
     for name in (*(str(Path(folder, name)) for folder in _BASIC_FOLDERS for name in basic), *_OTHER_NAMES):
         yield Path(name), "kernel_operator.h"

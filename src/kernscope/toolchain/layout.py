@@ -9,12 +9,13 @@ UNSEEN = re.sub(rb'["\\]', rb"\\\g<0>", bytes(DEVICE / "generated.txt")).decode(
 """The file that code added by the rewriter claims to come from, as a line marker spells it."""
 ADAPTER_FILE = "kernscope-adapter"
 """That of a generated kernel, which is rewritten like the user's own and yet is in no report."""
+TOOLKIT_FOLDER = "/kernscope-toolkit/"
+"""The compiler reaches the library of the user's toolkit through a link of this name, which so marks its files."""
 
-
-OURS = re.compile(r"/kernscope/device/|/include/c\+\+/|^/usr/(?:include|lib)/|^<")
+OURS = re.compile(rf"/kernscope/device/|{TOOLKIT_FOLDER}|/include/c\+\+/|^/usr/(?:include|lib)/|^<")
 SYSTEM_LIBRARY = re.compile(r"libkernscope|libc[.-]|libstdc\+\+|libpthread|libgcc|libasan|ld-linux")
 
 
 def is_ours(file: str) -> bool:
-    """Whether a path names our headers or the standard library's, where a report never points."""
+    """Whether a path names our headers, a toolkit's or the standard library's, where a report never points."""
     return bool(OURS.search(file))

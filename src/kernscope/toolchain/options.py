@@ -15,4 +15,6 @@ class BuildOptions:
     debug: bool = False
     """Full debug information; line tables are always there."""
     flags: tuple[str, ...] = ()
-    """Passed to g++ as they are, when compiling and when linking."""
+    """Passed to the compiler as they are, when compiling and when linking."""
+    cann_path: Path | None = None
+    """A toolkit whose Ascend C library takes the place of ours."""

@@ -7,7 +7,10 @@ from pathlib import Path
 
 from kernscope.chips import chip_names
 from kernscope.toolchain.cache import cached, digest
+from kernscope.toolchain.user_toolkit import library_in
 
+CANN_PATH_VARIABLE = "KERNSCOPE_BISHENG_CANN_PATH"
+"""How the folder's compiler script names the library that it was made for."""
 _MODULES = Path(__file__).parent / "cmake"
 _LIBRARIES = (
     *("tiling_api", "platform", "register", "graph_base", "graph", "unified_dlog", "ascendcl", "acl_rt", "runtime"),
@@ -22,8 +25,9 @@ _FORWARDED = {
 }
 
 
-def toolkit_folder() -> Path:
+def toolkit_folder(cann_path: Path | None = None) -> Path:
     """Its path is what `CMAKE_PREFIX_PATH` or `ASCEND_CANN_PACKAGE_PATH` is set to."""
+    library = str(library_in(cann_path)) if cann_path else ""
 
     def make(folder: Path) -> None:
         shutil.copytree(_MODULES, folder / "cmake")
@@ -33,7 +37,10 @@ def toolkit_folder() -> Path:
             for name, module in _FORWARDED.items()
         }
         files["chips"] = "".join(f"{name}\n" for name in chip_names())
-        files["bin/bisheng"] = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m kernscope.cli.bisheng "$@"\n'
+        files["bin/bisheng"] = (
+            f"#!/bin/sh\nexport {CANN_PATH_VARIABLE}={shlex.quote(library)}\n"
+            f'exec {shlex.quote(sys.executable)} -P -m kernscope.cli.bisheng "$@"\n'
+        )
         for name, text in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text)
@@ -41,5 +48,5 @@ def toolkit_folder() -> Path:
         (folder / "include").mkdir()
 
     modules = [path.read_bytes() for path in sorted(_MODULES.iterdir())]
-    key = digest(sys.executable, Path(__file__).read_bytes(), chip_names(), *modules)
+    key = digest(sys.executable, library, Path(__file__).read_bytes(), chip_names(), *modules)
     return cached("toolkit", key, make, expires=False)

@@ -14,7 +14,7 @@ from kernscope.errors import UnsupportedError, UsageError
 from kernscope.files import note_inputs, replacing
 from kernscope.toolchain.build import program_link_flags
 from kernscope.toolchain.compile import Unit
-from kernscope.toolchain.compiler import find_compiler
+from kernscope.toolchain.compiler import find_compiler, find_kernel_compiler
 from kernscope.toolchain.forwarding_headers import forwarding_headers
 from kernscope.toolchain.launch_stubs import launch_headers, with_launch_stubs
 from kernscope.toolchain.layout import INCLUDE
@@ -44,11 +44,11 @@ class Command:
     launch_headers: Path | None = None
 
 
-def compile_as_vendor(arguments: Sequence[str]) -> None:
+def compile_as_vendor(arguments: Sequence[str], cann_path: Path | None = None) -> None:
     command = _parsed(arguments)
-    compiler, options = find_compiler(), command.options
+    compiler, options = find_compiler(), replace(command.options, cann_path=cann_path)
     finish = partial(with_launch_stubs, options.defines) if command.launch_stubs else None
-    units = [Unit(compiler, source, options, finish) for source in command.sources]
+    units = [Unit(find_kernel_compiler(), source, options, finish) for source in command.sources]
     if command.launch_headers:
         command.launch_headers.mkdir(parents=True, exist_ok=True)
         for name, text in (header for unit in units for header in launch_headers(unit.rewritten("Vector")).items()):

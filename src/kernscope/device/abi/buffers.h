@@ -65,7 +65,10 @@ void add_queue_buffer(const char* api, Queue& queue, const Place& buffer, const 
 Place alloc_tensor(Queue& queue);
 void enqueue(Queue& queue, const Place& tensor, Event filled);
 Place dequeue(Queue& queue);
-void free_tensor(Queue& queue, const Place& tensor);
+// False, after a finding, if it was not held.
+bool free_tensor(Queue& queue, const Place& tensor);
+// The queue's buffer at that address, as it is lent now; one with no slot if there is none.
+Place queue_buffer_at(const Queue& queue, uint64_t address);
 bool has_idle_buffer(const Queue& queue);
 void await_freed_buffers(const char* api, const Queue& queue);
 // Waits for the free flags of all of `owner`'s queue buffers, and ends their life.

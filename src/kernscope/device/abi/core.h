@@ -25,7 +25,9 @@ struct Registers {
   DType atomic_type = DType::F32;
   Scalar pad_value;
   bool pad_value_set = false;
-  bool atomic_stores = false;  // `st_atomic` adds
+  uint8_t atomic_stores = 0;  // the `atomic_type_t` with which `st_atomic` adds
+  bool casts_wrap = false;    // a cast to an integer keeps the low bits, and does not saturate
+  uint64_t idle_control = 0;  // the bits of the control register that change no result
 };
 
 bool on_host();
@@ -56,7 +58,11 @@ void flush_cache(const void* address);
 
 // An address that can be dereferenced. On chip its low 32 bits are the offset, and the rest remembers the buffer.
 uint64_t pointer_to(const Place& place);
-// The reverse. A bare offset is taken to lie in `space`.
+// Whether `pointer_to` could have made it, on this core.
+bool is_on_chip_pointer(uint64_t word);
+// Set while a toolkit's library calls an intrinsic: `place_of` then gives a tensor's place, and not a raw pointer's.
+bool& in_tensor_call();
+// The reverse of `pointer_to`. A bare offset is taken to lie in `space`.
 Place place_of(uint64_t pointer, Space space);
 
 }  // namespace kernscope

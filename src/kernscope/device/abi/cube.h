@@ -142,6 +142,7 @@ struct CubeRegisters {
   bool hf32_ties_away = false;
   uint64_t scale = 0;
   Place scales;
+  uint64_t fixpipe_word = 0;
   uint32_t matrices = 1;
   uint32_t source_matrix_stride = 0;
   uint32_t target_matrix_stride = 0;

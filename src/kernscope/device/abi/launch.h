@@ -13,6 +13,16 @@ struct Kernel {
   uint8_t cube_cores;  // for each block
   uint8_t vector_cores;
   bool auto_sync;
+#ifdef __clang__
+  const char* compiler = "clang " __clang_version__;
+#else
+  const char* compiler = "g++ " __VERSION__;
+#endif
+#ifdef KERNSCOPE_TOOLKIT
+  const char* library = "toolkit";
+#else
+  const char* library = "kernscope";
+#endif
 };
 
 using KernelBody = void (*)(void* const* arguments);
@@ -49,7 +59,7 @@ std::remove_cv_t<T> received(void* argument) {
   }
 }
 
-template <CoreKind kKind, class Call, class... Arguments>
+template <CoreKind kKind, class Tag, class Call, class... Arguments>
 struct Entry {
   static void body(void* const* arguments) {
     [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
@@ -59,23 +69,24 @@ struct Entry {
       }(received<Arguments>(arguments[kIndex])...);
     }(std::index_sequence_for<Arguments...>{});
   }
-  static inline const bool registered = register_body(typeid(Call).name(), kKind, body);
+  static inline const bool registered = register_body(typeid(Tag).name(), kKind, body);
 };
 
 // Cube and vector cores for a kernel that states none. toolchain/core_kinds.py writes them into the object file.
-template <class Call>
+template <class Tag>
 inline volatile uint8_t inferred_cores[2] = {0, 1};
 
-template <CoreKind kKind, bool kStated, class Call, class... Arguments>
+// `Tag` is a local struct of the kernel. A lambda may be named differently in the builds for the two kinds of core.
+template <CoreKind kKind, bool kStated, class Tag, class Call, class... Arguments>
 void launch(Kernel kernel, Call, Arguments&... arguments) {
   if constexpr (!kStated) {
-    kernel.cube_cores = inferred_cores<Call>[0];
-    kernel.vector_cores = inferred_cores<Call>[1];
+    kernel.cube_cores = inferred_cores<Tag>[0];
+    kernel.vector_cores = inferred_cores<Tag>[1];
   }
-  using Self = Entry<kKind, Call, Arguments...>;
+  using Self = Entry<kKind, Tag, Call, Arguments...>;
   void* const pointers[] = {const_cast<void*>(static_cast<const volatile void*>(&arguments))..., nullptr};
   (void)Self::registered;
-  run_kernel(kernel, typeid(Call).name(), kKind, Self::body, pointers);
+  run_kernel(kernel, typeid(Tag).name(), kKind, Self::body, pointers);
 }
 
 }  // namespace kernscope

@@ -34,6 +34,11 @@ struct BlockList {
 // From 16 addresses, which `addresses` points to or `table` holds in UB.
 BlockList block_list(const uint64_t* addresses, uint32_t stride, bool upper_half);
 BlockList block_list(const char* api, const Place& table, uint32_t stride, bool upper_half);
+inline constexpr int kAddressesPerRegister = 8;
+// The addresses of that register, followed by those of the next.
+uint64_t* address_register(int number);
+// `table` holds the addresses in blocks, 16 bits each.
+void load_address_register(const char* api, int number, const Place& table);
 void transpose_blocks(const char* api, DType type, uint32_t repeats, const BlockList& dst, const BlockList& src);
 
 // Sorted lists are 8-byte records, a score and then an index, with the greatest score first.

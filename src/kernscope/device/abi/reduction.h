@@ -18,6 +18,9 @@ void reduce_groups(const char* api, Reduction reduction, Group group, const Lane
 void reduce_all(const char* api, Reduction reduction, const Lanes& lanes, const Place& dst, const Strided& src,
                 const Place* scratch, bool with_index);
 
+// The same sum as `reduce_all` with no scratch, left in its special register alone.
+void sum_into_register(const char* api, const Lanes& lanes, const Strided& src);
+
 // The special registers that reductions leave their overall result in.
 Scalar reduced_sum(const char* api);
 Scalar reduced_extreme(const char* api);

@@ -228,6 +228,10 @@ void evaluate(const Formula& formula, DType target, void* out, DType source, con
   if (formula.op == Op::ExpDif) {
     evaluate({Op::Sub, formula.scalar}, target, out, source, a, b, count);
     evaluate({Op::Exp}, target, out, target, out, nullptr, count);
+  } else if (formula.op == Op::Convert && formula.wraps) {
+    std::vector<int64_t> wide(count);
+    convert(formula.rounding, DType::I64, wide.data(), source, a, count);
+    narrow_integers(target, wide.data(), out, count, false);
   } else if (formula.op == Op::Convert) {
     convert(formula.rounding, target, out, source, a, count);
   } else if (is_float(source)) {

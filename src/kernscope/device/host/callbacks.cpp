@@ -33,6 +33,11 @@ using kernscope::touch;
   void __tsan_read##bytes(void* address) { touch(address, bytes, Mode::Read, alignment); } \
   void __tsan_write##bytes(void* address) { touch(address, bytes, Mode::Write, alignment); }
 
+// clang calls these for the members of a packed struct.
+#define KERNSCOPE_UNALIGNED_ACCESSES(bytes)                                                  \
+  void __tsan_unaligned_read##bytes(void* address) { touch(address, bytes, Mode::Read, 1); } \
+  void __tsan_unaligned_write##bytes(void* address) { touch(address, bytes, Mode::Write, 1); }
+
 #define KERNSCOPE_UPDATE(bits, name, builtin)                                                           \
   uint##bits##_t __tsan_atomic##bits##_##name(volatile uint##bits##_t* at, uint##bits##_t value, int) { \
     return builtin(at, value, __ATOMIC_SEQ_CST);                                                        \
@@ -45,21 +50,25 @@ using kernscope::touch;
   }
 
 // Host code uses these, through shared_ptr and static locals.
-#define KERNSCOPE_ATOMICS(bits)                                                              \
-  uint##bits##_t __tsan_atomic##bits##_load(const volatile uint##bits##_t* at, int) {        \
-    return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                            \
-  }                                                                                          \
-  void __tsan_atomic##bits##_store(volatile uint##bits##_t* at, uint##bits##_t value, int) { \
-    __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                           \
-  }                                                                                          \
-  KERNSCOPE_UPDATE(bits, exchange, __atomic_exchange_n)                                      \
-  KERNSCOPE_UPDATE(bits, fetch_add, __atomic_fetch_add)                                      \
-  KERNSCOPE_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                      \
-  KERNSCOPE_UPDATE(bits, fetch_and, __atomic_fetch_and)                                      \
-  KERNSCOPE_UPDATE(bits, fetch_or, __atomic_fetch_or)                                        \
-  KERNSCOPE_UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                      \
-  KERNSCOPE_UPDATE(bits, fetch_nand, __atomic_fetch_nand)                                    \
-  KERNSCOPE_EXCHANGE(bits, compare_exchange_strong)                                          \
+#define KERNSCOPE_ATOMICS(bits)                                                                                   \
+  uint##bits##_t __tsan_atomic##bits##_load(const volatile uint##bits##_t* at, int) {                             \
+    return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                                                 \
+  }                                                                                                               \
+  void __tsan_atomic##bits##_store(volatile uint##bits##_t* at, uint##bits##_t value, int) {                      \
+    __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                                                \
+  }                                                                                                               \
+  KERNSCOPE_UPDATE(bits, exchange, __atomic_exchange_n)                                                           \
+  KERNSCOPE_UPDATE(bits, fetch_add, __atomic_fetch_add)                                                           \
+  KERNSCOPE_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                                           \
+  KERNSCOPE_UPDATE(bits, fetch_and, __atomic_fetch_and)                                                           \
+  KERNSCOPE_UPDATE(bits, fetch_or, __atomic_fetch_or)                                                             \
+  KERNSCOPE_UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                                           \
+  KERNSCOPE_UPDATE(bits, fetch_nand, __atomic_fetch_nand)                                                         \
+  uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(volatile uint##bits##_t* at, uint##bits##_t expected, \
+                                                            uint##bits##_t value, int, int) {                     \
+    return __sync_val_compare_and_swap(at, expected, value);                                                      \
+  }                                                                                                               \
+  KERNSCOPE_EXCHANGE(bits, compare_exchange_strong)                                                               \
   KERNSCOPE_EXCHANGE(bits, compare_exchange_weak)
 
 extern "C" {
@@ -69,6 +78,10 @@ KERNSCOPE_ACCESSES(2, 2)
 KERNSCOPE_ACCESSES(4, 4)
 KERNSCOPE_ACCESSES(8, 8)
 KERNSCOPE_ACCESSES(16, 8)
+KERNSCOPE_UNALIGNED_ACCESSES(2)
+KERNSCOPE_UNALIGNED_ACCESSES(4)
+KERNSCOPE_UNALIGNED_ACCESSES(8)
+KERNSCOPE_UNALIGNED_ACCESSES(16)
 KERNSCOPE_ATOMICS(8)
 KERNSCOPE_ATOMICS(16)
 KERNSCOPE_ATOMICS(32)
@@ -80,6 +93,7 @@ void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); 
 void __tsan_atomic_signal_fence(int) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 void __tsan_init() {}
 void __tsan_vptr_update(void*, void*) {}
+void __tsan_vptr_read(void*) {}
 
 void* __wrap_memmove(void* to, const void* from, size_t bytes) {
   touch(from, bytes, Mode::Read, 1);
@@ -93,5 +107,9 @@ void* __wrap_memset(void* to, int value, size_t bytes) {
   touch(to, bytes, Mode::Write, 1);
   return memset(to, value, bytes);
 }
+
+void* __tsan_memmove(void* to, const void* from, size_t bytes) { return __wrap_memmove(to, from, bytes); }
+void* __tsan_memcpy(void* to, const void* from, size_t bytes) { return __wrap_memmove(to, from, bytes); }
+void* __tsan_memset(void* to, int value, size_t bytes) { return __wrap_memset(to, value, bytes); }
 
 }  // extern "C"

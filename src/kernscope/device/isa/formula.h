@@ -12,6 +12,7 @@ struct Formula {
   Rounding rounding = Rounding::Even;
   float scale = 1;
   bool saturate = false;  // a 16-bit float result is clamped, and NaN becomes 0
+  bool wraps = false;     // a conversion to an integer keeps the low bits, where it would saturate
 };
 
 }  // namespace kernscope

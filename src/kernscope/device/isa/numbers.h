@@ -88,11 +88,15 @@ struct Int4 {
 
 using half = kernscope::numbers::Float16<10>;
 using bfloat16_t = kernscope::numbers::Float16<7>;
+#ifndef KERNSCOPE_TOOLKIT  // whose library has a type of its own
 using int4b_t = kernscope::numbers::Int4;
+#endif
 using float16_t = half;
 using float32_t = float;
 
 namespace kernscope {
+
+using int4b_t = numbers::Int4;
 
 template <class T>
 consteval DType dtype_for() {
@@ -101,7 +105,7 @@ consteval DType dtype_for() {
 #include "arch/element_types.def"
 #undef KERNSCOPE_ELEMENT_TYPE
   // `char` and `long long` are types of their own.
-  if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
+  if constexpr (requires { requires std::is_integral_v<T> && sizeof(T) <= 8; }) {
     constexpr DType kSigned[] = {DType::I8, DType::I16, DType::I32, DType::I64};
     return std::is_signed_v<T> ? kSigned[std::countr_zero(sizeof(T))] : unsigned_of_size(sizeof(T));
   }

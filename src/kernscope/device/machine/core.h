@@ -57,7 +57,8 @@ struct Core {
 
   // These start afresh with each block.
   Identity identity;
-  bool borrows_l1 = false;         // a vector core whose Matmul objects the cube core serves can keep tensors there
+  bool borrows_l1 = false;  // a vector core whose Matmul objects the cube core serves can keep tensors there
+  bool in_tensor_call = false;
   bool has_its_arguments = false;  // from then on it has no business in the host's memory
   Registers registers;
   OnChipMemories on_chip;

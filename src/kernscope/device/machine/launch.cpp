@@ -56,7 +56,11 @@ void Launch::run() {
   take_cores(*this);
   the_system.launch = this;
   const uint32_t block_indices = blocks * std::max(kernel.cube_cores, kernel.vector_cores);
-  send_record("launch-begin", Json().string("kernel", kernel.name).number("blocks", block_indices));
+  send_record("launch-begin", Json()
+                                  .string("kernel", kernel.name)
+                                  .number("blocks", block_indices)
+                                  .string("compiler", kernel.compiler)
+                                  .string("library", kernel.library));
   notify(&Observer::on_launch_begin, *this);
   const clock_t start = clock();
   scheduler.run(run_blocks);

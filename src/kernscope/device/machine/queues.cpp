@@ -163,23 +163,33 @@ Place dequeue(Queue& queue) {
   return slot.buffer;
 }
 
-void free_tensor(Queue& queue, const Place& tensor) {
+Place queue_buffer_at(const Queue& queue, uint64_t address) {
+  for (int index = 0; index < queue.buffers; ++index) {
+    const Place& buffer = this_core().slots[queue.first_slot + index].buffer;
+    if (address >= buffer.begin && address < buffer.end) return buffer;
+  }
+  return {};
+}
+
+bool free_tensor(Queue& queue, const Place& tensor) {
   Core& core = this_core();
   const Site site = here("FreeTensor");
   QueueSlot* slot = slot_in(core, queue, tensor);
   if (!slot) {
     report_misuse("bad-free", site, "is not from this queue", {tensor.owner, "its buffer is made here"},
                   "free a tensor through the queue that allocated it");
-    if (!core.slots.contains(tensor.slot)) return;
+    if (!core.slots.contains(tensor.slot)) return false;
     slot = &core.slots[tensor.slot];  // the device frees it all the same
   }
   if (!slot->held() || slot->buffer.lease != tensor.lease) {
-    return report_misuse("bad-free", site, "is already free", {slot->freed_at, "first freed here"}, "free it once");
+    report_misuse("bad-free", site, "is already free", {slot->freed_at, "first freed here"}, "free it once");
+    return false;
   }
   slot->state = State::Free;
   slot->freed_at = site;
   ++slot->buffer.lease;
   set_for(core, site, *slot, queue.freed);
+  return true;
 }
 
 bool has_idle_buffer(const Queue& queue) {

@@ -25,7 +25,7 @@ struct Watches : Observer {
 };
 
 // Only a debugger sets them, and a call for each scalar access would slow every other run.
-const bool registered = getenv("KERNSCOPE_DEBUGGER") && getenv("KERNSCOPE_DEBUGGER") && observe_with<Watches>();
+const bool registered = getenv("KERNSCOPE_DEBUGGER") && observe_with<Watches>();
 
 }  // namespace
 }  // namespace kernscope

@@ -1,15 +1,17 @@
-"""Rewrites what g++ cannot take. It works on preprocessed text, so macros and included files need no care of their
+"""Rewrites what a host compiler cannot take. It works on preprocessed text, so macros and included files need no care of their
 own, and every line keeps its number."""
 
 from dataclasses import dataclass
 
 from kernscope.toolchain.rewrite.address_spaces import place_on_chip
+from kernscope.toolchain.rewrite.assembly import rewrite_assembly
 from kernscope.toolchain.rewrite.kernels import CoreKind, KernelEntry, rewrite_kernels
 from kernscope.toolchain.rewrite.launches import rewrite_launches
+from kernscope.toolchain.rewrite.library import adapt_library_calls, hook_library
 from kernscope.toolchain.rewrite.qualifiers import drop_qualifiers
 from kernscope.toolchain.rewrite.tokens import Source
 
-__all__ = ["CoreKind", "KernelEntry", "Rewritten", "rewrite"]
+__all__ = ["CoreKind", "KernelEntry", "Rewritten", "rewrite", "rewrite_library"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,20 @@ def rewrite(preprocessed: str, kind: CoreKind, auto_sync: bool) -> Rewritten:
     source = Source(preprocessed)
     kernels = rewrite_kernels(source, kind, auto_sync)
     rewrite_launches(source)
+    _rewrite_device_code(source)
+    return Rewritten(source.edited(), kernels)
+
+
+def rewrite_library(preprocessed: str) -> str:
+    """The prelude, when it holds the library of the user's toolkit."""
+    source = Source(preprocessed)
+    _rewrite_device_code(source)
+    hook_library(source)
+    return source.edited()
+
+
+def _rewrite_device_code(source: Source) -> None:
     drop_qualifiers(source)
     place_on_chip(source)
-    return Rewritten(source.edited(), kernels)
+    rewrite_assembly(source)
+    adapt_library_calls(source)

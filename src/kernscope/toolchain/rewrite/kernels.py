@@ -101,8 +101,10 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
     described = f'{{"{name}", {kernel.cube_cores}, {kernel.vector_cores}, {str(auto_sync).lower()}}}'
     call = f"[](auto&... arguments) {{ {callee}(arguments...); }}"
     arguments = ", ".join([described, call, *map(_passed, parameters)])
-    launch = f"::kernscope::launch<::kernscope::CoreKind::{kind}, {str(kernel.states_its_cores).lower()}>"
-    opening = f"if (::kernscope::on_host()) return {launch}({arguments});"
+    launch = (
+        f"::kernscope::launch<::kernscope::CoreKind::{kind}, {str(kernel.states_its_cores).lower()}, kernscope_tag>"
+    )
+    opening = f"struct kernscope_tag {{}}; if (::kernscope::on_host()) return {launch}({arguments});"
     for parameter in parameters:
         if "__kfc_workspace__" in parameter.declaration:
             opening += f" ::kernscope::set_system_workspace((uint8_t*){parameter.name});"

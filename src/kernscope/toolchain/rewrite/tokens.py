@@ -1,4 +1,4 @@
-"""The user's part of a preprocessed file as tokens, and edits to them."""
+"""The parts of a preprocessed file that are the user's or their toolkit's, as tokens, and edits to them."""
 
 import bisect
 import os
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from kernscope.report import Location
 from kernscope.report.source import located
-from kernscope.toolchain.layout import UNSEEN, is_ours
+from kernscope.toolchain.layout import TOOLKIT_FOLDER, UNSEEN, is_ours
 
 _LINE_MARKER = re.compile(r'^# (?P<line>\d+) "(?P<file>.*)"(?: \d)*\n', re.MULTILINE)
 _TOKEN = re.compile(
@@ -59,6 +59,9 @@ class Source:
     def find(self, *tokens: str) -> list[int]:
         return sorted(index for token in tokens for index in self._places.get(token, ()))
 
+    def vocabulary(self) -> list[str]:
+        return list(self._places)
+
     def words(self, start: int, end: int) -> list[str]:
         return self._tokens[start:end]
 
@@ -68,7 +71,7 @@ class Source:
         return "".join(" " * spaced + token for spaced, token in zip(gap, self.words(start, end), strict=True))
 
     def partner(self, bracket: int) -> int:
-        """The other bracket of a pair. An unpaired one is its own partner: g++ will say what is wrong."""
+        """The other bracket of a pair. An unpaired one is its own partner: the compiler will say what is wrong."""
         return self._partner.get(bracket, bracket)
 
     def level(self, start: int, step: int = 1) -> Iterator[int]:
@@ -124,8 +127,14 @@ class Source:
     def place(self, index: int) -> tuple[str, int]:
         """A token's line, and its file as the preprocessor spells it."""
         position = self._spans[index][0]
-        marker = self._markers[bisect.bisect(self._markers, position, key=re.Match.end) - 1]
+        marker = self._marker(index)
         return marker["file"], int(marker["line"]) + self._text.count("\n", marker.end(), position)
+
+    def file(self, index: int) -> str:
+        return self._marker(index)["file"]
+
+    def _marker(self, index: int) -> re.Match[str]:
+        return self._markers[bisect.bisect(self._markers, self._spans[index][0], key=re.Match.end) - 1]
 
     def location(self, index: int) -> Location:
         file, line = self.place(index)
@@ -158,6 +167,6 @@ def _user_stretches(markers: list[re.Match[str]], length: int) -> Iterator[tuple
     for marker in markers:
         if start is not None:
             yield start, marker.start()
-        start = None if is_ours(marker["file"]) else marker.end()
+        start = marker.end() if TOOLKIT_FOLDER in marker["file"] or not is_ours(marker["file"]) else None
     if start is not None:
         yield start, length

@@ -4,8 +4,10 @@
 #include <cstdio>
 
 #include "ascendc/assertions.h"
-#include "ascendc/tensors.h"
 #include "kernscope/builtins.h"
+#ifndef KERNSCOPE_TOOLKIT  // which has its own tensors
+#include "ascendc/tensors.h"
+#endif
 
 namespace kernscope::printing {
 
@@ -84,23 +86,27 @@ using __asc_aicore::PRINTF;
 template <class T>
 static void DumpTensor(const LocalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize,
                        const ShapeInfo& shapeInfo = {}) {
-  kernscope::printing::dump_elements<T>("DumpTensor", tensor.place, tensor.GetSize(), desc, 0, dumpSize, shapeInfo);
+  kernscope::printing::dump_elements<T>("DumpTensor", kernscope::place_in(tensor), tensor.GetSize(), desc, 0, dumpSize,
+                                        shapeInfo);
 }
 
 template <class T>
 static void DumpTensor(const GlobalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize,
                        const ShapeInfo& shapeInfo = {}) {
-  kernscope::printing::dump_elements<T>("DumpTensor", tensor.place, tensor.GetSize(), desc, 0, dumpSize, shapeInfo);
+  kernscope::printing::dump_elements<T>("DumpTensor", kernscope::place_in(tensor), tensor.GetSize(), desc, 0, dumpSize,
+                                        shapeInfo);
 }
 
 template <class T>
 static void DumpAccChkPoint(const LocalTensor<T>& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize) {
-  kernscope::printing::dump_elements<T>("DumpAccChkPoint", tensor.place, tensor.GetSize(), index, countOff, dumpSize);
+  kernscope::printing::dump_elements<T>("DumpAccChkPoint", kernscope::place_in(tensor), tensor.GetSize(), index,
+                                        countOff, dumpSize);
 }
 
 template <class T>
 static void DumpAccChkPoint(const GlobalTensor<T>& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize) {
-  kernscope::printing::dump_elements<T>("DumpAccChkPoint", tensor.place, tensor.GetSize(), index, countOff, dumpSize);
+  kernscope::printing::dump_elements<T>("DumpAccChkPoint", kernscope::place_in(tensor), tensor.GetSize(), index,
+                                        countOff, dumpSize);
 }
 
 static inline void PrintTimeStamp(uint32_t descId) { asc_time_stamp(descId); }

@@ -4,6 +4,7 @@
 #include "abi/cube.h"
 #include "abi/sync.h"
 #include "ascendc/tensors.h"
+#include "intrinsics/cube_products.h"
 
 namespace AscendC {
 
@@ -107,20 +108,15 @@ inline void copy_sums(const Place& dst, DType target, const Place& src, DType so
   if (params.clipReluPre || params.eltWiseOp || params.reluPre > 1) {
     unsupported("`%s` from L0C with `clipReluPre`, `eltWiseOp` or a `reluPre` above 1", api);
   }
-  const cube::CubeRegisters& set = cube::cube_registers();
-  if (params.nz2ndEn && !set.matrices_set) bad_argument(api, "`nz2ndEn` needs `SetFixpipeNz2ndFlag` first");
-  cube::unload(api, dst, src,
-               {.conversion = {source, target, params.quantPre, params.reluPre == 1, set.scale, set.scales},
-                .m = params.mSize,
-                .n = params.nSize,
-                .source_stride = params.srcStride,
-                .target_stride = params.dstStride,
-                .row_major = params.nz2ndEn,
-                .split_channels = params.channelSplit,
-                .matrices = set.matrices,
-                .source_matrix_stride = set.source_matrix_stride,
-                .target_matrix_stride = set.target_matrix_stride,
-                .unit_flag = params.unitFlag});
+  cube::unload_by_registers(api, dst, src,
+                            {.conversion = {source, target, params.quantPre, params.reluPre == 1},
+                             .m = params.mSize,
+                             .n = params.nSize,
+                             .source_stride = params.srcStride,
+                             .target_stride = params.dstStride,
+                             .row_major = params.nz2ndEn,
+                             .split_channels = params.channelSplit,
+                             .unit_flag = params.unitFlag});
 }
 
 }  // namespace kernscope

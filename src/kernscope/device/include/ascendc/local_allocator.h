@@ -24,7 +24,7 @@ class LocalMemAllocator {
   }
   template <class DataType>
   LocalTensor<DataType> Alloc(uint32_t tileSize, kernscope::Where where = {}) {
-    return Alloc<kPositions[static_cast<int>(hard)], DataType>(tileSize, where);
+    return Alloc<kPosition, DataType>(tileSize, where);
   }
   template <class DataType, uint32_t tileSize>
   LocalTensor<DataType> Alloc(kernscope::Where where = {}) {
@@ -34,6 +34,7 @@ class LocalMemAllocator {
  private:
   static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
                                              TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+  static constexpr TPosition kPosition = kPositions[static_cast<int>(hard)];
   kernscope::Arena arena_;
 };
 

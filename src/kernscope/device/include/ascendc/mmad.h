@@ -3,6 +3,7 @@
 
 #include "abi/cube.h"
 #include "ascendc/tensors.h"
+#include "intrinsics/cube_products.h"
 
 namespace AscendC {
 
@@ -46,26 +47,16 @@ namespace kernscope {
 template <class Sum, class Left, class Right>
 void mmad(const char* api, const Place& dst, const Place& a, const Place& b, const Place* bias,
           const AscendC::MmadParams& params, bool sparse = false) {
-  constexpr DType kType = dtype_of<Left>;
-  constexpr bool kIntegers = (kType == DType::I8 || kType == DType::I4) && dtype_of<Sum> == DType::I32;
-  constexpr bool kFloats =
-      (kType == DType::F16 || kType == DType::BF16 || kType == DType::F32) && dtype_of<Sum> == DType::F32;
-  if (kType != dtype_of<Right> || !(kIntegers || kFloats)) {
-    return bad_argument(
-        api,
-        "both factors must be half, bfloat16_t or float with a float result, or int8_t or int4b_t with an int32_t one");
-  }
+  if (!cube::check_factors(api, dtype_of<Sum>, dtype_of<Left>, dtype_of<Right>)) return;
   const Place table = bias ? *bias : Place{.space = Space::BT};
   const bool from_table = bias ? bias->space != Space::L0C : params.cmatrixSource;
   const bool from_zero = params.cmatrixInitVal && (bias || !params.isBias);
   cube::multiply(api, dst, a, b,
-                 {.type = kType,
+                 {.type = dtype_of<Left>,
                   .m = params.m,
                   .n = params.n,
                   .k = params.k,
-                  .addend = from_zero    ? Place{}
-                            : from_table ? table
-                                         : dst,
+                  .addend = cube::addend_of(dst, table, from_table, from_zero),
                   .unit_flag = params.unitFlag,
                   .align_k = params.kDirectionAlign,
                   .sparse = sparse,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/vector_cast.h"
+#include "intrinsics/scalar.h"
 
 namespace AscendC {
 
@@ -22,16 +23,14 @@ inline float Cast(const bfloat16_t& value) { return value; }
 KERNSCOPE_SCALAR_CAST(Cast)
 KERNSCOPE_SCALAR_CAST(ScalarCast)
 
-inline int64_t CountLeadingZero(uint64_t value) { return std::countl_zero(value); }
+inline int64_t CountLeadingZero(uint64_t value) { return clz(value); }
 inline int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }
 
-inline int64_t CountBitsCntSameAsSignBit(int64_t value) {
-  return value == 0 || value == -1 ? -1 : CountLeadingZero(value < 0 ? ~value : value) - 1;
-}
+inline int64_t CountBitsCntSameAsSignBit(int64_t value) { return sflbits(value); }
 
 template <int countValue>
 int64_t GetBitCount(uint64_t value) {
-  return std::popcount(countValue ? value : ~value);
+  return countValue ? bcnt1(value) : bcnt0(value);
 }
 template <int countValue>
 int64_t ScalarGetCountOfValue(uint64_t value) {
@@ -40,7 +39,7 @@ int64_t ScalarGetCountOfValue(uint64_t value) {
 
 template <int countValue>
 int64_t GetSFFValue(uint64_t value) {
-  return __builtin_ffsll(countValue ? value : ~value) - 1;
+  return countValue ? sff1(value) : sff0(value);
 }
 template <int countValue>
 int64_t ScalarGetSFFValue(uint64_t value) {

@@ -55,30 +55,3 @@ inline void ICachePreLoad(int64_t) {}
 inline int64_t GetICachePreloadStatus() { return 0; }
 
 }  // namespace AscendC
-
-template <class T>
-T ld_dev(T* base, int16_t byte_offset) {
-  return AscendC::ReadGmByPassDCache(reinterpret_cast<T*>(reinterpret_cast<uint64_t>(base) + byte_offset));
-}
-
-template <class T>
-void st_dev(std::type_identity_t<T> value, T* base, int16_t byte_offset) {
-  AscendC::WriteGmByPassDCache(reinterpret_cast<T*>(reinterpret_cast<uint64_t>(base) + byte_offset), value);
-}
-
-enum atomic_type_t { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
-enum atomic_op_t { ATOMIC_SUM };
-
-inline void set_st_atomic_cfg(atomic_type_t type, atomic_op_t) { kernscope::registers().atomic_stores = type; }
-
-template <class T>
-KERNSCOPE_THIN void st_atomic(std::type_identity_t<T> value, T* address) {
-  if (!kernscope::registers().atomic_stores) return st_dev(value, address, 0);
-  T* target =
-      static_cast<T*>(kernscope::scalar_for_atomic("st_atomic", reinterpret_cast<uint64_t>(address), sizeof(T)));
-  if (!target) return;
-  T sum;  // a local, since a `half` is read and assigned by checked code
-  __builtin_memcpy(&sum, target, sizeof(T));
-  sum = sum + value;
-  __builtin_memcpy(target, &sum, sizeof(T));
-}

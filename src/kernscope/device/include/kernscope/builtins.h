@@ -27,12 +27,14 @@
 #define __bf16 bfloat16_t
 #define __gm__
 #define __fbuf__
+#define __biasbuf__
 #define __host__
 #define __host_aicore__
 #define __tiling_data_ptr__
 #define __forceinline__ inline
 #define __noinline__
 #define __sync_alias__
+#define __check_sync_alias__
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)

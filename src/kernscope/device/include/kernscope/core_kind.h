@@ -4,6 +4,7 @@
 #define KERNSCOPE_PAST_PRELUDE
 #include "ascendc/debug_switches.h"
 
+#ifndef KERNSCOPE_TOOLKIT  // whose library has these
 namespace AscendC {
 #ifdef __DAV_CUBE__
 constexpr int32_t g_coreType = AIC;
@@ -17,3 +18,4 @@ using AscendC::g_coreType;
 #define ASCEND_IS_AIV constexpr(::AscendC::g_coreType == ::AscendC::AIV)
 #define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 #define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#endif

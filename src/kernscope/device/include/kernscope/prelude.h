@@ -19,8 +19,12 @@
 #include <vector>
 
 #include "abi/launch.h"
-#include "kernel_operator.h"
 #include "kernscope/launch_stub.h"
 #include "kernscope/pointers.h"
+#ifdef KERNSCOPE_TOOLKIT
+#include "toolkit/library.h"
+#else
+#include "kernel_operator.h"
+#endif
 
 #endif

@@ -1,11 +1,29 @@
 // Vector instructions on raw pointers. The compiler's intrinsics and the C API give them different names.
 #pragma once
 
+#include <utility>
+
 #include "abi/copy.h"
 #include "abi/elementwise.h"
 #include "abi/rearrange.h"
 #include "abi/reduction.h"
 #include "abi/selection.h"
+
+namespace kernscope {
+
+// A field of a packed word.
+constexpr uint32_t field(uint64_t word, int first_bit, int bits) {
+  return word >> first_bit & ((uint64_t{1} << bits) - 1);
+}
+
+// A pointer that holds two offsets, the first in its low word. If the second is 0, it is a plain pointer.
+inline std::pair<Place, Place> unpacked_offsets(const void* both, Space first, Space second) {
+  const uint64_t word = reinterpret_cast<uint64_t>(both);
+  if (is_on_chip_pointer(word)) return {place_of(word, first), place_of(0, second)};
+  return {place_of(field(word, 0, 32), first), place_of(field(word, 32, 32), second)};
+}
+
+}  // namespace kernscope
 
 namespace kernscope::vector {
 

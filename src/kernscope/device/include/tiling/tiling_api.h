@@ -2,6 +2,9 @@
 #pragma once
 
 #include "kernel_tiling/kernel_tiling.h"
-#include "tiling/high_level.h"
 #include "tiling/matmul.h"
 #include "tiling/platform/platform_ascendc.h"
+// These give the sizes and tilings of our own library, which a toolkit's would go wrong on.
+#ifndef KERNSCOPE_TOOLKIT
+#include "tiling/high_level.h"
+#endif

@@ -165,8 +165,11 @@ void cast(const char* api, Rounding rounding, const Lanes& lanes, const Strided&
     return bad_argument(api, "int4b_t is packed in pairs, so the count or mask must cover both lanes of each pair");
   }
   const bool scaled = src.type == I32 && dst.type == F16;
-  issue_formula(api, {scaled ? Op::Dequantize : Op::Convert, {}, rounding, scaled ? deq_scale(api) : 1}, lanes, dst,
-                src, nullptr);
+  const Formula formula = {.op = scaled ? Op::Dequantize : Op::Convert,
+                           .rounding = rounding,
+                           .scale = scaled ? deq_scale(api) : 1,
+                           .wraps = registers().casts_wrap && !is_float(dst.type) && dst.type != I4};
+  issue_formula(api, formula, lanes, dst, src, nullptr);
 }
 
 Scalar cast_scalar(const char* api, Rounding rounding, DType target, float value) {

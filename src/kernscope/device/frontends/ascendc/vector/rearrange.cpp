@@ -184,6 +184,28 @@ BlockList block_list(const char* api, const Place& table, uint32_t stride, bool 
   return block_list(addresses, stride, upper_half);
 }
 
+uint64_t* address_register(int number) {
+  constexpr int kRegisters = 8;
+  struct AddressRegisters {
+    uint64_t addresses[(kRegisters + 1) * kAddressesPerRegister] = {};
+  };
+  return this_core().local<AddressRegisters>().addresses + number % kRegisters * kAddressesPerRegister;
+}
+
+void load_address_register(const char* api, int number, const Place& table) {
+  Instruction load(Opcode::Library, Pipe::V);
+  const Operand source =
+      load.add(reading("src", table, span(kAddressesPerRegister, sizeof(uint16_t))).aligned_to(kBlockBytes / 2));
+  issue(api, std::move(load), [=](Execution& run) {
+    const Values blocks = run.load(source);
+    if (!run.require_defined(blocks, "as an address")) return;
+    for (int index = 0; index < kAddressesPerRegister; ++index) {
+      address_register(number)[index] = blocks.data<uint16_t>()[index] * kBlockBytes;
+    }
+  });
+  await_result(api);
+}
+
 void transpose_blocks(const char* api, DType type, uint32_t repeats, const BlockList& dst, const BlockList& src) {
   if (!check_type(api, type, k8Bit | kMovable) || repeats == 0) return;
   const uint32_t element = std::min(size_of(type), 4u);

@@ -193,6 +193,20 @@ void reduce_all(const char* api, Reduction reduction, const Lanes& lanes, const 
   order_pipes(api, {Pipe::V, Pipe::S});
 }
 
+void sum_into_register(const char* api, const Lanes& lanes, const Strided& src) {
+  if (!check_source(api, src)) return;
+  const Grid grid(api, lanes, bits_in(src.type));
+  if (grid.empty()) return;
+  Instruction instruction(Opcode::Reduce, Pipe::V);
+  const Operand source = instruction.read("src", src.place, grid.region(src), src.type);
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const Values in = run.load(source);
+    run.require_defined(in, "in a sum that the scalar unit reads");
+    const Tree tree(run.site(), Reduction::Sum, src.type, grid, in);
+    tree.record(tree.fold(grid.width), true);
+  });
+}
+
 Scalar reduced_sum(const char* api) { return settled(api).sum; }
 Scalar reduced_extreme(const char* api) { return settled(api).extreme; }
 Scalar reduced_index(const char* api) { return settled(api).index; }

@@ -109,14 +109,10 @@ void convert(const View& dst, const View& src, pto::RoundMode mode, Saturation s
   const bool usually_wraps = to == DType::I16 || (from == DType::F16 && size_of(to) == 1) || from == DType::I64;
   const bool wraps =
       !is_float(to) && (saturation == Saturation::Off || (saturation == Saturation::ByTypes && usually_wraps));
-  const Formula formula = {.op = Op::Convert, .rounding = rounding_of(mode)};
+  const Formula formula = {.op = Op::Convert, .rounding = rounding_of(mode), .wraps = wraps};
   const Plan plan = plan_for(api, Op::Convert, dst, {valid_part("src", src, dst)}, tmp);
   issue_plan(plan, [=](Execution& run, std::span<Values> out, std::span<Values> in) {
-    if (!wraps) return apply(run.site(), formula, to, out[0], {from, &in[0]});
-    std::vector<int64_t> wide(out[0].count());
-    evaluate(formula, DType::I64, wide.data(), from, in[0].data(), nullptr, wide.size());
-    narrow_integers(to, wide.data(), out[0].data(), wide.size(), false);
-    inherit(run.site(), out[0], {&in[0]});
+    apply(run.site(), formula, to, out[0], {from, &in[0]});
   });
 }
 

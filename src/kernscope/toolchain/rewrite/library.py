@@ -1,0 +1,88 @@
+"""Joins a toolkit's library to the checks. Its files are not changed: this works on the preprocessed text."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NoReturn
+
+from kernscope.errors import UnsupportedError
+from kernscope.toolchain.layout import TOOLKIT_FOLDER
+from kernscope.toolchain.rewrite.definitions import Definition, class_bodies, definitions
+from kernscope.toolchain.rewrite.tokens import Source
+
+# The intrinsics of a vector core that touch memory.
+_INTRINSIC = re.compile(r"v[a-z]{2}[a-z0-9_]*|copy_(?:gm|ubuf)_to_\w+|[gs]et_cmpmask|scatter_vnchwconv_\w+")
+_BEFORE_A_STATEMENT = (";", "{", "}", ")", "else", ":")
+# They differ only in the address space of a pointer, and we print in their place.
+_OVERLOADED_BY_SPACE = "asc_dump"
+
+
+def adapt_library_calls(source: Source) -> None:
+    """For any of the library's headers."""
+    for index in source.find(*filter(_INTRINSIC.fullmatch, source.vocabulary())):
+        is_call = source[index + 1] == "(" and source[index - 1] in _BEFORE_A_STATEMENT
+        if is_call and TOOLKIT_FOLDER in source.file(index) and "/c_api/" not in source.file(index):
+            source.prepend(index, "(::kernscope::toolkit::TensorCall(),")
+            source.append(source.partner(index + 1), ")")
+    for index in source.find("InitBuffer"):
+        arguments = source.split(index + 1, source.partner(index + 1)) if source[index + 1] == "(" else []
+        if arguments and source[index - 1] in (".", "->") and TOOLKIT_FOLDER in source.file(index):
+            source.prepend(arguments[0].start, "::kernscope::toolkit::its_own(")
+            source.append(arguments[0].stop - 1, ")")
+
+
+def hook_library(source: Source) -> None:
+    """For the text of its `kernel_operator.h`."""
+    for name, member in _table()["members"].items():
+        for opener in list(class_bodies(source, name)) or _refuse(name):
+            source.prepend(source.partner(opener), f"public: {member}")
+    for hook in _table()["hooks"]:
+        for function in hook["functions"]:
+            found = list(_hooked(source, function, hook))
+            for definition in found or ([] if hook.get("optional") else _refuse(function)):
+                _add_hook(source, definition, function, hook)
+    for index in source.find(_OVERLOADED_BY_SPACE):
+        if source[index - 1] == "void":
+            source.replace(index, f"{_OVERLOADED_BY_SPACE}_{index}")
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("library_hooks.toml").read_text())
+
+
+def _hooked(source: Source, function: str, hook: dict[str, Any]) -> Iterator[Definition]:
+    owner, _, name = function.partition("::")
+    for definition in definitions(source, name):
+        count = len(definition.parameters)
+        has_words = hook.get("with", "(") in definition.signature and hook.get("without") not in definition.signature
+        if definition.owner == owner and hook.get("parameters", count) == count and has_words:
+            yield definition
+
+
+def _add_hook(source: Source, definition: Definition, function: str, hook: dict[str, Any]) -> None:
+    words = {str(at): name for at, name in enumerate(definition.parameters)}
+    words |= {"rest": ", ".join(definition.parameters[1:]), "name": function.partition("::")[2], "value": "$value"}
+
+    def code(key: str) -> str:
+        return re.sub(r"\$(\d|[a-z]+)", lambda found: words[found[1]], hook[key]).replace("@", "::kernscope::")
+
+    if "first" in hook:
+        source.append(definition.body, code("first"))
+    if "last" in hook:
+        source.append(definition.body, f"::kernscope::toolkit::AtExit kernscope_hook{{[&] {{ {code('last')} }}}};")
+    if "result" in hook:
+        before, _, after = code("result").partition("$value")
+        for index in range(definition.body, source.partner(definition.body)):
+            if source[index] == "return":
+                source.append(index, before)
+                source.prepend(source.scan(index, ";") or index, after)
+
+
+def _refuse(name: str) -> NoReturn:
+    raise UnsupportedError(
+        f"this release of the toolkit cannot be checked: its library defines no `{name}`",
+        help="leave out `--cann-path` to use kernscope's own library",
+    )
