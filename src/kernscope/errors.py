@@ -42,6 +42,10 @@ class InputError(KernscopeError):
     kind = "input-error"
 
     @classmethod
+    def disk_full(cls) -> "InputError":
+        return cls("the disk is full", help="free some room, or point KERNSCOPE_CACHE and TMPDIR at another disk")
+
+    @classmethod
     def from_os_error(cls, error: OSError) -> "InputError":
         reason = (error.strerror or str(error)).lower()
         return cls(f"{error.filename}: {reason}" if error.filename else reason)

@@ -66,8 +66,8 @@ def test_cores_and_stepping():
         ("ascend aiv 5", rf"CoreId 5.*add.asc:{SUM}"),
         ("p $_block()", "= 5"),
         ("step", rf"{SUM + 1}\s+zQueue.EnQue"),
-        ("finish", "CopyOut"),
-        ("step", r"AddKernel::CopyOut"),
+        ("finish", "AddKernel::Process"),
+        ("step", "CopyOut"),  # g++ has returned to that line already, and clang to the one before
         ("ascend info cores", r"\* 5 +aiv +0 +0 +0 +5 +running"),
         ("ascend info blocks -d", r"aiv1 +add.asc"),
         ("ascend info devices", r"\* 0 +0 +8 +0x0 +0xff"),

@@ -36,6 +36,9 @@ __aicore__ GlobalTensor<T> gm(GM_ADDR address) {
   return tensor;
 }
 
+// `FreeTensor` takes no temporary.
+#define FREE_AT_ONCE(queue, made) [&](auto tensor) { (queue).FreeTensor(tensor); }(made)
+
 template <HardEvent event>
 __aicore__ void order() {
   SetFlag<event>(EVENT_ID0);

@@ -28,7 +28,7 @@ def test_a_damaged_cache_heals(tmp_path, warm):
     for library in (tmp_path / "cache/runtime").glob("*/*.so"):
         library.write_bytes(b"")
     assert "build it again" in message_of("run", tmp_path / "add", env=warm)
-    (header,) = (tmp_path / "cache/prelude").glob("*/*.gch")
+    (header,) = (tmp_path / "cache/prelude").glob("*/*.[gp]ch")
     os.truncate(header, header.stat().st_size // 2)
     assert report_of("run", ADD, env=warm)["findings"] == []
     assert report_of("run", tmp_path / "add", env=warm)["findings"] == []

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kernscope.errors import UsageError
+from kernscope.toolchain.layout import RENAMED_KERNEL
 from kernscope.toolchain.rewrite import KernelEntry, Rewritten
 from kernscope.toolchain.rewrite.tokens import Source
 
@@ -18,6 +19,7 @@ _SPELLING = re.compile(r"\s*(?:::)?(?P<name>[\w:]+?)\s*(?:<(?P<arguments>.*)>)?\
 class Entry:
     kernel: KernelEntry
     qualified_name: str
+    compiled_name: str
     template_arguments: str | None
     """Those that the user wrote after the name."""
     unit: int
@@ -66,7 +68,9 @@ def _entries(unit: Rewritten, index: int, name: str, template_arguments: str | N
     for kernel, body in zip(unit.kernels, bodies, strict=True):
         if kernel.name == name:
             qualified = "::".join([*_open_namespaces(Source(unit.text[:body])), name])
-            yield Entry(kernel, qualified, template_arguments, index, _line_markers(unit.text, body, kernel))
+            renamed = f"{RENAMED_KERNEL}{name}(" in unit.text
+            symbol = qualified.removesuffix(name) + RENAMED_KERNEL + name if renamed else qualified
+            yield Entry(kernel, qualified, symbol, template_arguments, index, _line_markers(unit.text, body, kernel))
 
 
 def _open_namespaces(source: Source) -> Iterator[str]:

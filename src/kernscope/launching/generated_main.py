@@ -16,7 +16,7 @@ _OURS = '# 1 "<kernscope>"'
 
 def driver_text(entry: Entry, template_arguments: str | None) -> str:
     """It follows the preprocessed source, so it can use no macros."""
-    name = entry.qualified_name if template_arguments is None else f"{entry.qualified_name}<{template_arguments}>"
+    name = entry.compiled_name if template_arguments is None else f"{entry.compiled_name}<{template_arguments}>"
     functions = [f"{_DECLARATION}{index}" for index in range(len(entry.line_markers))]
     declarations = [
         f"{marker}\nstatic ::kernscope::Site {function}() {{ return ::kernscope::serving::caller_site(); }}"

@@ -10,7 +10,7 @@ from typing import Any
 from kernscope.report import Frame, Location
 from kernscope.report.source import located, shown_path
 from kernscope.toolchain.compiler import find_compiler, run_tool
-from kernscope.toolchain.layout import ADAPTER_FILE, SYSTEM_LIBRARY, is_ours
+from kernscope.toolchain.layout import ADAPTER_FILE, RENAMED_KERNEL, SYSTEM_LIBRARY, is_ours
 
 Address = tuple[str, int]
 RawFrames = list[dict[str, Any]]
@@ -72,4 +72,4 @@ def _short_name(function: str) -> str:
         function = shorter
     function = function.partition(".")[0]  # an `extern "C"` symbol may have a suffix, as in `add.localalias`
     name = function.removesuffix(" const").split("::")[-1].split()
-    return "a lambda" if not name or name[-1] == "operator" else name[-1]
+    return "a lambda" if not name or name[-1] == "operator" else name[-1].removeprefix(RENAMED_KERNEL)

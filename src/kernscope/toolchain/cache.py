@@ -1,6 +1,7 @@
 """Build products, kept by the hash of all that went into them. Safe under concurrent and killed builds."""
 
 import contextlib
+import errno
 import fcntl
 import hashlib
 import json
@@ -80,6 +81,10 @@ def _fill(entry: Path, make: Callable[[Path], object]) -> None:
         (scratch / _CONTENTS).write_text(json.dumps(contents))
         _remove(entry)
         scratch.rename(entry)
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise InputError.disk_full() from error
+        raise
     finally:
         _remove(scratch)
 

@@ -53,9 +53,7 @@ class _Error:
 
 def failure_from(output: str, *, with_toolkit: bool = False) -> KernscopeError:
     if "No space left on device" in output:
-        return InputError(
-            "the disk is full", help="free some room, or point KERNSCOPE_CACHE and TMPDIR at another disk"
-        )
+        return InputError.disk_full()
     errors = _errors(output)
     if not errors:
         return CompileError("the compiler failed", notes=[output.strip()[-2000:]])

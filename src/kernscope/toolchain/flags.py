@@ -42,7 +42,7 @@ def debug_flags(compiler: Compiler, *, full: bool) -> list[str]:
     if not compiler.is_clang:
         return ["-g" if full else "-g1"]
     # binutils and gdb misread parts of clang's DWARF 5. The last -g decides how much is written.
-    return ["-gdwarf-4", "-gdwarf-aranges", *(["-g", "-fstandalone-debug"] if full else ["-g1"])]
+    return ["-gdwarf-4", *(["-g", "-fstandalone-debug"] if full else ["-g1"])]
 
 
 def without_includes(flags: Sequence[str]) -> list[str]:

@@ -38,6 +38,7 @@ _BASIC_FOLDERS = ("", "basic_api", "ascendc/basic_api/interface")
 _OTHER_NAMES = (
     "cpu_debug_launch.h",
     "kernel_operator_intf.h",
+    *("toolchain/slog.h", "platform/platform_infos_def.h"),  # for host code; kernels include them and use nothing
     "impl/dav_c220/kernel_operator_reg_others_impl.h",
     "lib/sigmoid/kernel_operator_sigmoid_intf.h",
     *(f"utils/std/{stem}.h" for stem in ("algorithm", "cmath", "tuple", "type_traits", "utility")),

@@ -9,6 +9,8 @@ UNSEEN = re.sub(rb'["\\]', rb"\\\g<0>", bytes(DEVICE / "generated.txt")).decode(
 """The file that code added by the rewriter claims to come from, as a line marker spells it."""
 ADAPTER_FILE = "kernscope-adapter"
 """That of a generated kernel, which is rewritten like the user's own and yet is in no report."""
+RENAMED_KERNEL = "kernscope_kernel_"
+"""Goes before the name of a kernel that the C library has a function of."""
 TOOLKIT_FOLDER = "/kernscope-toolkit/"
 """The compiler reaches the library of the user's toolkit through a link of this name, which so marks its files."""
 

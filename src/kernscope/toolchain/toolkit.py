@@ -15,6 +15,7 @@ _MODULES = Path(__file__).parent / "cmake"
 _LIBRARIES = (
     *("tiling_api", "platform", "register", "graph_base", "graph", "unified_dlog", "ascendcl", "acl_rt", "runtime"),
     *("ascendalog", "c_sec", "error_manager", "profapi", "mmpa", "ascendc_runtime", "ascend_dump", "exe_graph"),
+    *("nnopbase", "ascend_hal", "opapi", "msprofiler"),
 )
 _FORWARDED = {
     "lib/cmake/ASC/ASCConfig.cmake": "asc.cmake",

@@ -21,12 +21,27 @@ from kernscope.toolchain.layout import INCLUDE
 from kernscope.toolchain.options import BuildOptions
 
 _SOURCE_SUFFIXES = (".asc", ".cpp", ".cc", ".cxx", ".cce")
-_TAKES_A_VALUE = ("-o", "-D", "-U", "-I", "-L", "-l", "-x", "-MF", "-MT", "-isystem", "-iquote", "-include", "-Xlinker")
+_TAKES_A_VALUE = (
+    "-o",
+    "-D",
+    "-U",
+    "-I",
+    "-L",
+    "-l",
+    "-x",
+    "-MF",
+    "-MT",
+    "-isystem",
+    "-iquote",
+    "-include",
+    "-Xlinker",
+    "-mllvm",
+)
 _FOR_THE_PREPROCESSOR = re.compile(r"-(U|isystem|iquote|include)")
 _FOR_THE_LINKER = re.compile(r"-(L|l|Wl,|Xlinker|shared$|rdynamic$|static-lib)")
 # These change the speed, the diagnostics or the form of the code, and never what it does.
 _WITHOUT_EFFECT = re.compile(
-    r"-(O|g|W|w$|f|m|x|std=|p(ipe|ie|thread)$|dc$|s$|Xaicore|-run-mode=|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
+    r"-(O|g|W|w$|f|m|x|std=|p(ipe|ie|thread)$|dc$|s$|Xaicore|Xhost-|-cce-enable-print$|-run-mode=|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
 )
 
 

@@ -19,7 +19,7 @@ def is_users(frame: gdb.Frame) -> bool:
 
 
 def is_users_file(symtab: gdb.Symtab | None) -> bool:
-    if symtab is None or _OURS.search(symtab.fullname()):
+    if symtab is None or _OURS.search(symtab.fullname()) or _OURS.search(symtab.filename):
         return False
     code = symtab.objfile.owner or symtab.objfile  # debug information may lie in a file of its own
     return not re.match(SETUP["libraries"], Path(code.filename or "").name)

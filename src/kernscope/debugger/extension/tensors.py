@@ -84,16 +84,20 @@ def tensor_of(value: gdb.Value) -> Tensor:
 
 
 def _local(value: gdb.Value, kind: gdb.Type) -> Tensor:
-    place, dtype = value["place"], dtype_of(kind.template_argument(0))
+    address, dtype = value["address_"], dtype_of(kind.template_argument(0))
+    is_ours = all(
+        field.name != "kernscope_buffer" for field in address.type.strip_typedefs().fields()
+    )  # or a toolkit's
+    place = value["place"] if is_ours else address["kernscope_buffer"]
     if not machine.SPACES.index("UB") <= int(place["space"]) < len(machine.SPACES):
         raise gdb.GdbError("the tensor has no buffer yet")
     memory = machine.focused().memory(machine.SPACES[int(place["space"])])
-    start = int(place["address"])
-    return Tensor(memory, start, dtype, (max(0, min(int(value["length"]), memory.size - start)) // size_of(dtype),))
+    start = int(place["address"] if is_ours else address["bufferAddr"])
+    return Tensor(memory, start, dtype, (max(0, min(int(address["dataLen"]), memory.size - start)) // size_of(dtype),))
 
 
 def _global(value: gdb.Value, kind: gdb.Type) -> Tensor:
-    address, dtype = int(value["place"]["address"]), dtype_of(kind.template_argument(0))
+    address, dtype = int(value["address_"]), dtype_of(kind.template_argument(0))
     memory = machine.allocation_at(address)
     rest = (memory.base + memory.size - address) // size_of(dtype)
     return Tensor(memory, address - memory.base, dtype, (min(int(value["bufferSize_"]) or rest, rest),))

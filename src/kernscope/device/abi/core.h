@@ -56,8 +56,13 @@ void* scalar_reference(const char* api, const Place& place, int64_t offset, uint
 // Writes back and drops the scalar cache's line at `address`, or every line if it is null.
 void flush_cache(const void* address);
 
+// A pointer that a kernel takes for one into GM. A constant of the kernel's own is given a copy there.
+uint64_t global_address(const volatile void* pointer);
+
 // An address that can be dereferenced. On chip its low 32 bits are the offset, and the rest remembers the buffer.
 uint64_t pointer_to(const Place& place);
+// One that lies in no memory, for a tensor that has no buffer.
+uint64_t pointer_to_nothing();
 // Whether `pointer_to` could have made it, on this core.
 bool is_on_chip_pointer(uint64_t word);
 // Set while a toolkit's library calls an intrinsic: `place_of` then gives a tensor's place, and not a raw pointer's.

@@ -84,7 +84,7 @@ void launch(Kernel kernel, Call, Arguments&... arguments) {
     kernel.vector_cores = inferred_cores<Tag>[1];
   }
   using Self = Entry<kKind, Tag, Call, Arguments...>;
-  void* const pointers[] = {const_cast<void*>(static_cast<const volatile void*>(&arguments))..., nullptr};
+  void* const pointers[] = {(void*)&arguments..., nullptr};
   (void)Self::registered;
   run_kernel(kernel, typeid(Tag).name(), kKind, Self::body, pointers);
 }

@@ -5,6 +5,12 @@
 
 namespace kernscope::cube {
 
+// The runtime fills in our struct, so a toolkit's must be laid out like it.
+#define KERNSCOPE_FIELD(name) +sizeof(TCubeTiling::name)
+static_assert(sizeof(TCubeTiling) == KERNSCOPE_CUBE_TILING_FIELDS(KERNSCOPE_FIELD),
+              "kernscope cannot fill in the TCubeTiling of this release");
+#undef KERNSCOPE_FIELD
+
 // -1 leaves a value open.
 struct Extent {
   int32_t m = -1, n = -1, k = -1;

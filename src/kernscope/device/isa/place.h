@@ -18,6 +18,7 @@ struct Place {
   Space space = Space::None;
   bool tensor = false;              // automatic synchronisation covers tensors, not raw pointers
   DType viewed_as = DType::Opaque;  // a GM tensor's element type; opaque where there is no tensor
+  uint8_t position = UINT8_MAX;     // a local tensor's TPosition, which only the front end reads
 
   KERNSCOPE_FAST Place operator+(int64_t bytes) const {
     Place moved = *this;

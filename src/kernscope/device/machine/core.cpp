@@ -43,11 +43,14 @@ uint64_t pointer_to(const Place& place) {
   return place.space <= Space::GM ? place.address : this_core().on_chip.pointer_to(place);
 }
 
+uint64_t pointer_to_nothing() { return kOnChipBase; }
+
 bool is_on_chip_pointer(uint64_t word) { return this_core().on_chip.place_of(word).space != Space::None; }
 
 bool& in_tensor_call() { return this_core().in_tensor_call; }
 
 Place place_of(uint64_t pointer, Space space) {
+  if (space == Space::GM) pointer = global_address(reinterpret_cast<void*>(pointer));
   Place place{.address = pointer, .space = is_global(pointer) ? Space::GM : space};
   if (space != Space::GM && is_device(pointer) && !is_global(pointer)) place = this_core().on_chip.place_of(pointer);
   place.tensor = running && running->in_tensor_call;

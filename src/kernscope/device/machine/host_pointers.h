@@ -17,6 +17,7 @@ class HostPointers {
   void check(const Core& core, uint64_t address) const {
     if (!words_.empty()) check_against_words(core, address);
   }
+  bool was_passed(uint64_t address) const { return words_.contains(address); }
 
  private:
   void check_against_words(const Core& core, uint64_t address) const;

@@ -33,6 +33,7 @@ struct Memory {
   bool used = false;          // by a kernel
   bool polled = false;        // a core has gone round and round reading it
   bool host_visible = false;  // the host may read and write it directly
+  bool constant = false;      // a table in a kernel's image, which nobody allocates or frees
   Paged<Origin, 4096> origins;
   Paged<HistoryId, 128> histories;
 

@@ -24,7 +24,8 @@ struct System {
 
   Device devices[kDevices];
   GlobalMemory memory;
-  Launch* launch = nullptr;  // null between launches
+  std::map<uint64_t, Memory*> constant_tables;  // by their address on the host
+  Launch* launch = nullptr;                     // null between launches
 
  private:
   // Launches run one at a time, so one set of cores serves every device.

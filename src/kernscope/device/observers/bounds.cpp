@@ -109,8 +109,8 @@ bool check_global(Site site, const Access& access) {
   const auto size = static_cast<int64_t>(memory.size);
   if (access.low >= 0 && access.high <= size) return true;
   const bool in_padding = access.low >= 0 && access.high <= static_cast<int64_t>(memory.padded);
-  report_overrun(site, access, in_padding ? Severity::Warning : Severity::Error, 0, size, "a GM allocation",
-                 memory.allocated);
+  report_overrun(site, access, in_padding ? Severity::Warning : Severity::Error, 0, size,
+                 memory.constant ? "a constant table" : "a GM allocation", memory.allocated);
   return in_padding;
 }
 

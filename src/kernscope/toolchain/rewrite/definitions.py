@@ -36,6 +36,8 @@ def definitions(source: Source, name: str) -> Iterator[Definition]:
             continue
         is_call_operator = name == "operator" and source.words(index + 1, index + 4) == ["(", ")", "("]
         opener = index + (3 if is_call_operator else 1)
+        if name != "operator" and source[opener] == "<":  # a constructor may repeat its class's arguments
+            opener = source.angle_partner(opener) + 1
         body = source.partner(opener) + 1
         while source[body] in _AFTER_PARAMETERS:
             body += 1

@@ -1,9 +1,12 @@
 """Gives each `__global__` function a first statement: called on the host, it launches itself on the cores."""
 
+import ctypes
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from kernscope.errors import UnsupportedError
+from kernscope.toolchain.layout import RENAMED_KERNEL
 from kernscope.toolchain.rewrite.tokens import Source, is_name
 
 CoreKind = Literal["Vector", "Cube"]
@@ -93,7 +96,9 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
         name, *_cores(source, start, name_at, body), parameters, [_named(source, part) for part in template_parts]
     )
 
-    callee = source.spelling(name_at, opener)
+    if _clashes_with_c_library(source, start, name_at):
+        _rename(source, name)
+    callee = source.current(name_at) + source.spelling(name_at + 1, opener)
     if kernel.template_parameters:
         callee += f"<{', '.join(map(_passed, kernel.template_parameters))}>"
     if any(parameter.name == name for parameter in parameters):
@@ -110,6 +115,27 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
             opening += f" ::kernscope::set_system_workspace((uint8_t*){parameter.name});"
     source.append_unseen(body, opening)
     return kernel
+
+
+def _clashes_with_c_library(source: Source, start: int, name_at: int) -> bool:
+    """A device has no C library, so operators are called `index`, `abs` or `round`."""
+    return '"C"' in source.words(start, name_at) and hasattr(_c_library(), source[name_at])
+
+
+@cache
+def _c_library() -> ctypes.CDLL:
+    return ctypes.CDLL("libm.so.6")  # its lookups reach libc too
+
+
+def _rename(source: Source, name: str) -> None:
+    """Where the kernel is declared or launched; any other use is one of the C function or of a variable."""
+    for index in source.find(name):
+        start = (source.scan(index, ";", "{", "}", step=-1) or -1) + 1
+        declares = (
+            source[index + 1] == "(" and source[index - 1] == "void" and "__global__" in source.words(start, index)
+        )
+        if declares or source[index + 1] == "<<<":
+            source.replace(index, RENAMED_KERNEL + name)
 
 
 def cores_of(task_type: str) -> tuple[int, int]:

@@ -26,6 +26,10 @@ def adapt_library_calls(source: Source) -> None:
         if is_call and TOOLKIT_FOLDER in source.file(index) and "/c_api/" not in source.file(index):
             source.prepend(index, "(::kernscope::toolkit::TensorCall(),")
             source.append(source.partner(index + 1), ")")
+    for index in source.find("kernscope_users_only"):
+        closer = source.partner(index + 1)
+        source.erase(index, closer + 1 if TOOLKIT_FOLDER in source.file(index) else index + 2)
+        source.replace(closer, "")
     for index in source.find("InitBuffer"):
         arguments = source.split(index + 1, source.partner(index + 1)) if source[index + 1] == "(" else []
         if arguments and source[index - 1] in (".", "->") and TOOLKIT_FOLDER in source.file(index):

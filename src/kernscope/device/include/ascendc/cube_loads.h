@@ -217,11 +217,21 @@ inline void SetFmatrix(uint16_t l1H, uint16_t l1W, const uint8_t padList[4], con
       l1H, l1W, padList[0], padList[1], padList[2], padList[3]};
 }
 
+inline void Load3DSetFMatrixCal(uint16_t l1H, uint16_t l1W, const uint8_t padList[4]) {
+  SetFmatrix(l1H, l1W, padList, FmatrixMode::FMATRIX_LEFT);
+}
+inline void Load3DSetFMatrixBCal(uint16_t l1H, uint16_t l1W, const uint8_t padList[4]) {
+  SetFmatrix(l1H, l1W, padList, FmatrixMode::FMATRIX_RIGHT);
+}
 template <class T>
 void SetLoadDataPaddingValue(const T padValue) {
   kernscope::cube::cube_registers().padding = kernscope::Scalar::of(padValue);
 }
 
+template <class T>
+void Load3DSetPaddingCal(const T padValue) {
+  SetLoadDataPaddingValue(padValue);
+}
 inline void SetLoadDataBoundary(uint32_t boundaryValue) { kernscope::cube::cube_registers().boundary = boundaryValue; }
 
 inline void SetLoadDataRepeat(const LoadDataRepeatParam& params) {

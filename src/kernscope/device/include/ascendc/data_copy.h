@@ -147,15 +147,19 @@ enum class BlockMode : uint8_t {
   BLOCK_MODE_DEPTHWISE
 };
 
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
 // Its other fields are for earlier chips.
 struct DataCopyEnhancedParams {
   BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+  DeqScale deqScale = DeqScale::DEQ_NONE;
 };
 
 template <class Target, class Source>
 void DataCopy(const Target& dst, const Source& src, const DataCopyParams& params,
               const DataCopyEnhancedParams& enhanced) {
   if (enhanced.blockMode != BlockMode::BLOCK_MODE_NORMAL) kernscope::unsupported("`DataCopy` with a `blockMode`");
+  if (enhanced.deqScale != DeqScale::DEQ_NONE) kernscope::unsupported("`DataCopy` with a `deqScale`");
   DataCopy(dst, src, params);
 }
 

@@ -51,6 +51,37 @@ struct FixpipeParamsV220 {
   bool isChannelSplit = false;
 };
 
+struct QuantParams {
+  QuantParams(QuantMode_t quantPre = NoQuant, uint64_t deqScalar = 0) : quantPre(quantPre), deqScalar(deqScalar) {}
+
+  QuantMode_t quantPre;
+  uint64_t deqScalar;
+};
+
+struct Nz2NdParams {
+  bool nz2ndEn = false;
+  uint16_t ndNum = 1;
+  uint16_t srcNdStride = 0;
+  uint16_t dstNdStride = 0;
+  uint16_t originalNSize = 0;
+};
+
+// The older form, which counts a burst for each strip, and gives gaps in place of strides.
+template <class T = int32_t>
+struct FixpipeParams {
+  FixpipeParams(uint16_t count = 1, uint16_t len = 1, uint16_t srcGap = 0, uint32_t dstGap = 0)
+      : cburstNum(count), burstLen(len), dstStride(dstGap), srcStride(srcGap) {}
+
+  uint16_t cburstNum;
+  uint16_t burstLen;
+  uint32_t dstStride;
+  uint16_t srcStride;
+  QuantParams quantParams;
+  bool reluEn = false;
+  Nz2NdParams nz2ndParams;
+  uint8_t unitFlag = 0;
+};
+
 struct DataCopyCO12DstParams {
   DataCopyCO12DstParams() {}
   DataCopyCO12DstParams(uint16_t nSize, uint16_t mSize, uint32_t dstStride, uint16_t srcStride, QuantMode_t quantPre,
@@ -103,6 +134,21 @@ inline void fixpipe(const Place& dst, DType target, const Place& src, DType sour
   if (scales.space != Space::None) pipe_barrier("Fixpipe", Pipe::FIX);
 }
 
+template <class Target, class Sum>
+void fixpipe_bursts(const Place& dst, const Place& src, const Place& scales,
+                    const AscendC::FixpipeParams<Sum>& params) {
+  const AscendC::Nz2NdParams& rows = params.nz2ndParams;
+  const uint32_t m = params.burstLen * kBlockBytes / sizeof(Sum) / cube::kFractalRows;
+  const uint32_t n = rows.nz2ndEn ? rows.originalNSize : params.cburstNum * cube::kFractalRows;
+  const uint32_t source_stride = params.srcStride * cube::kFractalRows + round_up(m, cube::kFractalRows);
+  const uint32_t target_stride = params.dstStride + (rows.nz2ndEn ? 0 : params.burstLen * sizeof(Target) / sizeof(Sum));
+  fixpipe(dst, dtype_of<Target>, src, dtype_of<Sum>,
+          rows.nz2ndEn ? AscendC::CO2Layout::ROW_MAJOR : AscendC::CO2Layout::NZ, scales,
+          AscendC::FixpipeParamsV220(n, m, source_stride, target_stride, params.reluEn, params.quantParams.quantPre,
+                                     params.quantParams.deqScalar, rows.ndNum, rows.srcNdStride, rows.dstNdStride,
+                                     params.unitFlag));
+}
+
 inline void copy_sums(const Place& dst, DType target, const Place& src, DType source,
                       const AscendC::DataCopyCO12DstParams& params, const char* api = "DataCopy") {
   if (params.clipReluPre || params.eltWiseOp || params.reluPre > 1) {
@@ -134,6 +180,15 @@ namespace AscendC {
                const FixpipeParamsV220& params) {                                                               \
     kernscope::fixpipe(dst.place, kernscope::dtype_of<T>, src.place, kernscope::dtype_of<U>, config.format,     \
                        cbufWorkspace.place, params);                                                            \
+  }                                                                                                             \
+  template <class T, class U>                                                                                   \
+  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src, const FixpipeParams<U>& params) {               \
+    kernscope::fixpipe_bursts<T>(dst.place, src.place, {}, params);                                             \
+  }                                                                                                             \
+  template <class T, class U>                                                                                   \
+  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& cbufWorkspace,     \
+               const FixpipeParams<U>& params) {                                                                \
+    kernscope::fixpipe_bursts<T>(dst.place, src.place, cbufWorkspace.place, params);                            \
   }                                                                                                             \
   template <class T, class U>                                                                                   \
   void DataCopy(const Target<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& params) {         \

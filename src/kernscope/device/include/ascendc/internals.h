@@ -1,23 +1,33 @@
 // Names from inside the vendor's headers. They are not documented, and production kernels use them all the same.
 #pragma once
 
+#include "ascendc/constants.h"
+#include "ascendc/cube.h"
 #include "ascendc/data_copy.h"
 #include "ascendc/vector_rearrange.h"
-#include "kernscope/raw.h"
+#include "kernscope/intrinsics.h"
+
+// Prefetching changes speed, never results.
+#define PRELOAD(length) \
+  {                     \
+  }
+
+// Kernels add its offset to an address to bypass the L2 cache. They define the object, and nothing here sets it.
+struct OpSystemRunCfg {
+  uint64_t l2Cacheoffset;
+};
 
 namespace AscendC {
 
-constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1;
-constexpr uint8_t DEFAULT_DATA_COPY_STRIDE = 0;
-constexpr uint8_t B16_BYTE_SIZE = 2;
-constexpr uint8_t B32_BYTE_SIZE = 4;
-constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = DEFAULT_REPEAT_STRIDE / 2;
-constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = DEFAULT_REPEAT_STRIDE / 4;
-constexpr uint8_t BRCB_BROADCAST_NUMBER = 8;
-constexpr uint16_t SYNC_AIC_FLAG = 11;
-constexpr uint16_t SYNC_AIV_FLAG = 12;
-constexpr uint16_t SYNC_AIC_AIV_FLAG = 13;
-constexpr uint16_t SYNC_AIV_ONLY_ALL = 14;
+// The later chips' number types are bytes on this one.
+using fp8_e8m0_t = uint8_t;
+
+struct LastAxisShapeND {
+  uint32_t m, k;
+};
+struct ReduceLastND {
+  uint32_t originalSrcM, originalSrcK, srcM, srcK, dstM, dstK;
+};
 
 using TrueType = std::true_type;
 using FalseType = std::false_type;
@@ -27,6 +37,14 @@ struct AscendCUtils {
   static int64_t GetRsvdCnt() { return kernscope::vector::compressed_count("GetRsvdCnt"); }
   static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
   static constexpr int32_t GetC0Count(int32_t elementBytes) { return DEFAULT_C0_SIZE / elementBytes; }
+  template <class T>
+  static void SetMaskCount() {
+    set_mask_count();
+  }
+  template <class T>
+  static void SetMaskNorm() {
+    set_mask_norm();
+  }
   static void ResetMask() { AscendC::ResetMask(); }
   template <class T>
   static void SetMask(int32_t len) {
@@ -40,6 +58,9 @@ struct AscendCUtils {
 
 // Cross-core flags need no memory here.
 inline void SetSyncBaseAddr(uint64_t) {}
+// Printing needs no buffer here.
+inline void InitDump(bool, uint32_t) {}
+inline void InitDump(bool, GM_ADDR, uint32_t) {}
 // Every allocation's range is checked already.
 inline void OOMCheckAddrRange(const void*, uint64_t) {}
 
@@ -64,6 +85,29 @@ template <class T, class Params>
 void DataCopyPadUB2GMImpl(T* dst, const T* src, const Params& params) {
   using namespace kernscope::vector;
   copy_padded("DataCopyPadUB2GMImpl", raw(dst, kernscope::Space::GM), raw(src), sizeof(T), bursts_of(params));
+}
+
+#define KERNSCOPE_POINTER_REDUCE(Name, intrinsic)                                                                   \
+  template <class T>                                                                                                \
+  void Name(T* dst, T* src, int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) { \
+    intrinsic(dst, src, repeatTime, dstRepStride, srcBlkStride, srcRepStride);                                      \
+  }
+KERNSCOPE_POINTER_REDUCE(BlockReduceSumIntrinsicsImpl, vcgadd)
+KERNSCOPE_POINTER_REDUCE(BlockReduceMaxIntrinsicsImpl, vcgmax)
+KERNSCOPE_POINTER_REDUCE(BlockReduceMinIntrinsicsImpl, vcgmin)
+
+inline void SetNdParaImpl(uint64_t config) { set_nd_para(config); }
+template <class... Operands>
+void MmadImpl(const Operands&... operands) {
+  Mmad(operands...);
+}
+template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class Source, class Params>
+void LoadDataImpl(const LocalTensor<T>& dst, const Source& src, const Params& params) {
+  if constexpr (std::is_same_v<Params, LoadData3DParamsV2<T>>) {
+    LoadData<T, config>(dst, src, params);
+  } else {
+    LoadData(dst, src, params);
+  }
 }
 
 template <class T>

@@ -32,8 +32,8 @@ class LocalMemAllocator {
   }
 
  private:
-  static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
-                                             TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+  static constexpr TPosition kPositions[8] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                              TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
   static constexpr TPosition kPosition = kPositions[static_cast<int>(hard)];
   kernscope::Arena arena_;
 };

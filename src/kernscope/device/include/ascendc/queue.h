@@ -32,8 +32,6 @@ constexpr AscendC::TPosition queue_target(AscendC::TPosition position) {
 
 namespace AscendC {
 
-using TBufHandle = uint8_t*;
-
 struct TQueConfig {
   bool nd2nz = false;
   bool nz2nd = false;
@@ -78,6 +76,13 @@ class TQueBind {
   template <TPosition srcUserPos, TPosition dstUserPos, class T>
   LocalTensor<T> DeQue() {
     return DeQue<T>();
+  }
+  // For a kernel that has kept the tensor.
+  TBufHandle DeQue() { return kernscope::handle_of(kernscope::dequeue(queue)); }
+  TBuffAddr GetBufferAddr(TBufHandle buf) const {
+    return LocalTensor<uint8_t>(
+               kernscope::queue_buffer_at(queue, static_cast<uint32_t>(reinterpret_cast<uint64_t>(buf))), position)
+        .address_;
   }
   template <class T>
   void DeQue(LocalTensor<T>& tensor) {
@@ -132,6 +137,8 @@ class TBuf {
     tensor.SetSize(size);
     return tensor;
   }
+
+  TBuffAddr GetBufferAddr(TBufHandle) const { return Get<uint8_t>().address_; }
 
   // A TBuf has no flags and no lifetime, so these do nothing on a device either.
   template <class T>

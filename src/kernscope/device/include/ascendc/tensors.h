@@ -5,6 +5,7 @@
 
 #include "abi/buffers.h"
 #include "ascendc/standard.h"
+#include "ascendc/tensor_address.h"
 #include "kernscope/elements.h"
 
 namespace AscendC {
@@ -50,7 +51,13 @@ class LocalTensor {
  public:
   using PrimType = T;
 
-  KERNSCOPE_FAST LocalTensor() {}
+  KERNSCOPE_FAST LocalTensor() : address_() {}
+  LocalTensor(const LocalTensor&) = default;
+  KERNSCOPE_FAST LocalTensor& operator=(const LocalTensor& other) {
+    address_ = other.address_;
+    if (shapeInfo_.shapeDim || other.shapeInfo_.shapeDim) shapeInfo_ = other.shapeInfo_;
+    return *this;
+  }
   LocalTensor(TPosition pos, uint32_t addr, uint32_t tileSize, kernscope::Where where = {})
       : LocalTensor(kernscope::fixed_buffer("LocalTensor", kernscope::space_of(pos), addr,
                                             kernscope::bytes_of<T>(tileSize), where),
@@ -58,8 +65,11 @@ class LocalTensor {
     SetSize(tileSize);
   }
   // The whole of a buffer, from `start` on.
-  KERNSCOPE_FAST LocalTensor(const kernscope::Place& start, TPosition pos)
-      : place(start), length(start.end - start.address), position(pos) {}
+  KERNSCOPE_FAST LocalTensor(const kernscope::Place& start, TPosition pos) : address_() {
+    place = start;
+    place.position = static_cast<uint8_t>(pos);
+    address_.dataLen = start.end - start.address;
+  }
 
   // `dst = a + b` and its like: the expression is carried out when it is assigned.
   template <class Expression>
@@ -81,14 +91,14 @@ class LocalTensor {
     LocalTensor part = *this;
     const uint32_t bytes = kernscope::bytes_of<T>(offset);
     part.place.address = static_cast<int32_t>(place.address + bytes);  // offsets wrap at 32 bits, as on a device
-    part.length = bytes < length ? length - bytes : 0;
+    part.address_.dataLen = bytes < address_.dataLen ? address_.dataLen - bytes : 0;
     return part;
   }
 
   template <class U>
   KERNSCOPE_FAST LocalTensor<U> ReinterpretCast() const {
-    LocalTensor<U> cast(place, position);
-    cast.length = length;
+    LocalTensor<U> cast;
+    cast.address_ = address_;
     return cast;
   }
 
@@ -97,22 +107,30 @@ class LocalTensor {
     *this = src[offset].template ReinterpretCast<T>();
   }
 
+  void SetAddr(const TBuffAddr& address) { address_ = address; }
+  TBufHandle GetBufferHandle() const { return kernscope::handle_of(place); }
+  void InitBuffer(uint32_t bufferOffset, uint32_t bufferSize) {
+    address_.bufferAddr = bufferOffset;
+    SetSize(bufferSize);
+  }
+
   uint64_t GetPhyAddr(uint32_t offset = 0) const {
     return kernscope::pointer_to(place + kernscope::bytes_of<T>(offset));
   }
-  int32_t GetPosition() const { return static_cast<int32_t>(position); }
-  uint32_t GetSize() const { return uint64_t{length} * 8 / kernscope::bits_of<T>; }
-  uint32_t GetLength() const { return length; }
-  void SetSize(uint32_t size) { length = kernscope::bytes_of<T>(size); }
-  void SetBufferLen(uint32_t dataLen) { length = dataLen; }
+  int32_t GetPosition() const { return std::min<int32_t>(place.position, static_cast<int32_t>(TPosition::MAX)); }
+  uint32_t GetSize() const { return uint64_t{address_.dataLen} * 8 / kernscope::bits_of<T>; }
+  uint32_t GetLength() const { return address_.dataLen; }
+  void SetSize(uint32_t size) { address_.dataLen = kernscope::bytes_of<T>(size); }
+  void SetBufferLen(uint32_t dataLen) { address_.dataLen = dataLen; }
   void SetUserTag(TTagType tag) { kernscope::user_tag(place) = tag; }
   TTagType GetUserTag() const { return kernscope::user_tag(place); }
   void SetShapeInfo(const ShapeInfo& shapeInfo) { shapeInfo_ = shapeInfo; }
   ShapeInfo GetShapeInfo() const { return shapeInfo_; }
 
-  kernscope::Place place;
-  uint32_t length = 0;  // bytes; what GetSize reports, while the buffer in `place` is what bounds an access
-  TPosition position = TPosition::MAX;
+  union {
+    kernscope::Place place;
+    TBuffAddr address_;
+  };
   ShapeInfo shapeInfo_;
 };
 
@@ -122,7 +140,7 @@ class GlobalTensor {
   using PrimType = T;
 
   void SetGlobalBuffer(T* buffer, uint64_t bufferSize = 0) {
-    place = {.address = reinterpret_cast<uint64_t>(buffer), .space = kernscope::Space::GM, .tensor = true};
+    place = {.address = kernscope::global_address(buffer), .space = kernscope::Space::GM, .tensor = true};
     place.viewed_as = kernscope::dtype_of<T>;
     bufferSize_ = bufferSize;
   }
@@ -153,7 +171,10 @@ class GlobalTensor {
   template <CacheRwMode rwMode = CacheRwMode::RW>
   void SetL2CacheHint(CacheMode) {}
 
-  kernscope::Place place;  // bounded by its allocation: the size below is only what the kernel says
+  union {
+    kernscope::Place place = {};  // bounded by its allocation: the size below is only what the kernel says
+    T* address_;
+  };
   uint64_t bufferSize_ = 0;
   ShapeInfo shapeInfo_;
 };

@@ -57,4 +57,13 @@ inline void GetMrgSortResult(uint16_t& first, uint16_t& second, uint16_t& third,
   fourth = counts >> 48;
 }
 
+template <class T, bool isExhaustedSuspension = false>
+void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& sortList, const uint16_t elementCountList[4],
+             uint32_t sortedNum[4], uint16_t validBit, int32_t repeatTime) {
+  MrgSort(dst, sortList, MrgSort4Info(elementCountList, isExhaustedSuspension, validBit, repeatTime));
+  if (!isExhaustedSuspension) return;
+  const uint64_t counts = kernscope::vector::merged_counts("MrgSort");
+  for (int list = 0; list < MRG_SORT_ELEMENT_LEN; ++list) sortedNum[list] = static_cast<uint16_t>(counts >> 16 * list);
+}
+
 }  // namespace AscendC

@@ -100,10 +100,15 @@
   X(uint16_t, vreducehalfValMask2) X(uint16_t, vreducehalfValMask3) X(uint16_t, vreducehalfValMask4) \
   X(uint16_t, vreducehalfValMask5) X(uint16_t, vreducehalfValMask6) X(uint16_t, vreducehalfValMask7)
 
+#define KERNSCOPE_FIELDS_OF_ConfusionTransposeTiling(X) \
+  X(uint32_t, param0) X(uint32_t, param1) X(uint32_t, param2) X(uint32_t, param3) X(uint32_t, param4) \
+  X(uint32_t, param5) X(uint32_t, param6) X(uint32_t, param7) X(uint32_t, param8) X(uint32_t, param9) \
+  X(uint32_t, param10) X(uint32_t, param11) X(uint32_t, param12) X(uint32_t, param13) X(uint32_t, param14) \
+  X(uint32_t, param15) X(uint32_t, param16) X(uint32_t, param17)
 #define KERNSCOPE_TILINGS(X) \
   X(SoftMaxTiling) X(LogSoftMaxTiling) X(LayerNormTiling) X(LayerNormGradTiling) X(LayerNormGradBetaTiling) \
   X(RmsNormTiling) X(DeepNormTiling) X(LayerNormSeparateTiling) X(BatchNormTiling) X(GroupNormTiling) X(PadTiling) \
-  X(UnPadTiling) X(TopkTiling)
+  X(UnPadTiling) X(TopkTiling) X(ConfusionTransposeTiling)
 // clang-format on
 
 #define KERNSCOPE_FIELD(type, name) type name = 0;

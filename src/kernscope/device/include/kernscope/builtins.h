@@ -56,17 +56,17 @@ concept Number = std::is_arithmetic_v<T> || dtype_of<T> == DType::F16;
 
 }  // namespace kernscope
 
-// Less specialised than std::min and std::max, which win where the user has brought them in.
-template <class A, class B>
-  requires kernscope::Number<A> && kernscope::Number<B>
-constexpr std::common_type_t<A, B> min(A a, B b) {
+// The empty pack makes these lose to any other `min` and `max` that the user has brought in.
+template <class A, class B, class... None>
+  requires(kernscope::Number<A> && kernscope::Number<B> && sizeof...(None) == 0)
+constexpr std::common_type_t<A, B> min(A a, B b, None...) {
   using Common = std::common_type_t<A, B>;
   return Common(b) < Common(a) ? b : a;
 }
 
-template <class A, class B>
-  requires kernscope::Number<A> && kernscope::Number<B>
-constexpr std::common_type_t<A, B> max(A a, B b) {
+template <class A, class B, class... None>
+  requires(kernscope::Number<A> && kernscope::Number<B> && sizeof...(None) == 0)
+constexpr std::common_type_t<A, B> max(A a, B b, None...) {
   using Common = std::common_type_t<A, B>;
   return Common(a) < Common(b) ? b : a;
 }

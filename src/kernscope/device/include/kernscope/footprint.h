@@ -96,6 +96,7 @@ inline const Identity& identity() {
 inline bool on_host() { return false; }
 inline Registers& registers() { return footprint::held; }
 inline void*& current_tpipe() { return footprint::tpipe; }
+inline uint64_t global_address(const volatile void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
 inline uint64_t pointer_to(const Place& place) { return place.address; }
 inline void copy_tiling(const char*, void* to, const void* from, uint64_t bytes) { __builtin_memcpy(to, from, bytes); }
 inline void add_queue_buffer(const char*, Queue&, const Place&, const void*) {}

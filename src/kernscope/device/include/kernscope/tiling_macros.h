@@ -45,6 +45,14 @@
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 #define KERNEL_TASK_TYPE(key, type) KERNSCOPE_DECLARE(task_type(key, #type))
 
+// The vendor's build then runs the operator's deterministic branch, if the framework asks for it.
+#define ENABLE_DETERMINISTIC() static_cast<void>(0)
+
+// The vendor's build generates this beside the tiling structs.
+inline void copy_data_align64(void* to, const void* from, uint64_t bytes) {
+  kernscope::copy_tiling("copy_data_align64", to, from, bytes);
+}
+
 namespace kernscope {
 
 // The vendor's pages pass both a member and a pointer to one.

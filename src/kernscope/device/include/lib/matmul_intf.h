@@ -3,6 +3,7 @@
 
 #include "abi/matmul.h"
 #include "matmul/config.h"
+#include "matmul/rounding.h"
 
 namespace kernscope::cube {
 

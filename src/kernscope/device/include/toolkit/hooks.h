@@ -7,6 +7,7 @@
 #include "abi/buffers.h"
 #include "abi/project.h"
 #include "kernscope/elements.h"
+#include "kernscope/soft_sync.h"
 
 namespace kernscope::toolkit {
 
@@ -126,6 +127,16 @@ KERNSCOPE_THIN bool freeing(Holder& holder, uint8_t* handle) {
   return !buffers.followed || free_tensor(buffers.queue, handed_back(holder, handle));
 }
 
+// The library leaves the address of a new tensor unset. This one is far from any that an offset can reach.
+inline constexpr int32_t kNoAddress = INT32_MIN / 2;
+constexpr bool is_no_address(uint64_t offset) { return static_cast<int32_t>(offset) < kNoAddress / 2; }
+
+inline int32_t taken_event_id(int32_t id) {
+  if (id >= kEventIds)
+    bad_argument("AllocEventID", "all %d ids of this event are in use; release one first", kEventIds);
+  return id;
+}
+
 // After a constructor that takes an address and a size.
 template <class Tensor>
 void placed_by_hand(Tensor& tensor) {
@@ -138,6 +149,7 @@ void placed_by_hand(Tensor& tensor) {
 template <class Tensor>
 KERNSCOPE_THIN uint64_t bounded(const Tensor& tensor, uint64_t offset) {
   Place place = tensor.address_.kernscope_buffer;
+  if (!place.owner && is_no_address(offset)) return pointer_to_nothing();
   if (!place.owner || is_on_chip_pointer(offset)) return offset;
   place.address = static_cast<int32_t>(offset);
   return pointer_to(place);
@@ -155,12 +167,13 @@ template <class Tensor>
 KERNSCOPE_THIN Place place_in(const Tensor& tensor, bool synchronised = true) {
   Place place;
   if constexpr (std::is_pointer_v<decltype(tensor.address_)>) {
-    place = {.address = reinterpret_cast<uint64_t>(tensor.address_), .space = Space::GM};
+    place = {.address = global_address(tensor.address_), .space = Space::GM};
     place.viewed_as = dtype_of<typename Tensor::PrimType>;
   } else {
     place = tensor.address_.kernscope_buffer;
     place.address = static_cast<int32_t>(tensor.address_.bufferAddr);
-    if (!place.owner) place.space = toolkit::space_at(tensor.address_.logicPos);
+    if (!place.owner && !toolkit::is_no_address(place.address))
+      place.space = toolkit::space_at(tensor.address_.logicPos);
   }
   place.tensor = synchronised;
   return place;

@@ -54,11 +54,7 @@ struct vector_address;
 #define asc_time_stamp kernscope_asc_time_stamp
 #define asc_prof_start kernscope_asc_prof_start
 #define asc_prof_stop kernscope_asc_prof_stop
-// Its headers that come later check members with these that only the vendor's CPU mode has.
-#pragma push_macro("ASSERT")
-#pragma push_macro("ASCENDC_ASSERT")
-#pragma push_macro("KERNEL_LOG")
 #include "ascendc/debugging.h"
-#pragma pop_macro("ASSERT")
-#pragma pop_macro("ASCENDC_ASSERT")
-#pragma pop_macro("KERNEL_LOG")
+
+#define GroupBarrier kernscope_GroupBarrier
+#include "ascendc/group_barrier.h"

@@ -14,7 +14,9 @@ Tensor plain(const AscendC::LocalTensor<T>& tensor) {
   return {tensor.place, dtype_of<T>, tensor.GetSize()};
 }
 
-inline Scratch scratch_in(const Temporary& buffer) { return {Scratch::Source::Argument, buffer.place, buffer.length}; }
+inline Scratch scratch_in(const Temporary& buffer) {
+  return {Scratch::Source::Argument, buffer.place, buffer.GetLength()};
+}
 
 // A template only so that it is compiled where it is used.
 template <class Buffer = Temporary>
@@ -22,7 +24,7 @@ Scratch stack_scratch() {
   if (!GetTPipePtr()) return {Scratch::Source::NoPipe, {}, 0};
   Buffer rest;
   AscendC::PopStackBuffer<uint8_t, AscendC::TPosition::LCM>(rest);
-  return {Scratch::Source::Stack, rest.place, rest.length};
+  return {Scratch::Source::Stack, rest.place, rest.GetLength()};
 }
 
 }  // namespace kernscope
