@@ -21,7 +21,7 @@ from kernscope.toolchain.build import link_program
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_kernel_compiler
-from kernscope.toolchain.layout import ADAPTER_FILE
+from kernscope.toolchain.layout import ADAPTER_FILE, INCLUDE
 from kernscope.toolchain.rewrite import Rewritten
 from kernscope.toolchain.rewrite.kernels import cores_of
 
@@ -256,7 +256,7 @@ class Project:
         if variant.deterministic:
             macros["DETERMINISTIC_MODE"] = "1"
         lines = [f"#undef {name.partition('(')[0]}\n#define {name} {value}\n" for name, value in macros.items()]
-        types = "" if self._sources[0].suffix == ".asc" else '#include "kernel_type.h"\n'
+        types = "" if self._sources[0].suffix == ".asc" else f'#include "{INCLUDE}/kernel_type.h"\n'
         header = _generated("project.h", "".join([types, *lines, self._host_header]))
         return replace(self._options, flags=("-include", str(header), *self._options.flags))
 

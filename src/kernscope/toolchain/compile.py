@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kernscope.chips import find_chip
-from kernscope.errors import CompileError, InputError, MissingToolError
+from kernscope.errors import CompileError, InputError, MissingToolError, UnsupportedError
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import OLDEST_CLANG, Compiler, run_tool
 from kernscope.toolchain.core_kinds import VECTOR_ONLY, Build, Cores, infer_cores
@@ -131,9 +131,19 @@ class Unit:
         flags = [*self.flags(), *without_includes(self.options.flags), *input_flags(unit.text)]
 
         def make(folder: Path) -> None:
-            self.compiler.run(*flags, "-c", "-", "-o", folder / "unit.o", given=text)
+            self._run_leniently([*flags, "-c", "-", "-o", folder / "unit.o"], text)
 
         return cached("objects", digest(self.compiler, flags, text), make) / "unit.o"
+
+    def _run_leniently(self, arguments: list[str | Path], text: bytes) -> None:
+        """A template that nothing instantiates may name what we lack. Parsing those late can change which overload a
+        call finds, so it is the second attempt."""
+        try:
+            self.compiler.run(*arguments, given=text)
+        except (CompileError, UnsupportedError):
+            if not self.compiler.is_clang:
+                raise
+            self.compiler.run(*arguments, "-fdelayed-template-parsing", given=text)
 
     def _joined(self, vector: Path, cube: Path) -> Path:
         """Both builds in one object. The cube's symbols are made local, or the linker would keep one body of each."""

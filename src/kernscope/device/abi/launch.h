@@ -42,6 +42,24 @@ void configure_launch(int64_t blocks, Unused&&, void* stream = nullptr) {
   configure_on_stream(blocks, stream);
 }
 
+// A launch takes a `void*` for any pointer, since the vendor's host stubs are declared so.
+struct AnyPointer {
+  template <class T>
+  operator T*() const {
+    return static_cast<T*>(pointer);
+  }
+
+  void* pointer;
+};
+template <class T>
+decltype(auto) launch_argument(T&& value) {
+  if constexpr (std::is_same_v<std::remove_cvref_t<T>, void*>) {
+    return AnyPointer{value};
+  } else {
+    return std::forward<T>(value);
+  }
+}
+
 // A device cannot reach the host's memory, so a host pointer arrives as an address that nothing is mapped at.
 uint64_t as_device_sees(uint64_t pointer);
 

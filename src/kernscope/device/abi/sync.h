@@ -30,6 +30,8 @@ struct Signal {
 };
 void post_signal(const char* api, Signal signal, Pipe pipe);
 void await_signal(const char* api, Signal signal);
+// Takes those that have been posted, and waits for none.
+void take_signals(const char* api, Signal signal);
 void await_signal_taken(const char* api, Signal signal);
 void meet(const char* api, Signal signal, uint32_t cores);
 

@@ -54,7 +54,8 @@ struct Architecture {
   std::span<const Arithmetic> arithmetic;
   std::span<const FusedCast> fused_casts;
   std::span<const Conversion> conversions;
-  uint32_t reserved_ub_bytes;  // at the top of UB, for the toolkit's own use
+  uint32_t reserved_ub_bytes;          // at the top of UB, for the toolkit's own use
+  uint32_t all_fixpipe_buffers_bytes;  // FB is the first of several, and the only one that scales are read from
 
   const Units& units_of(CoreKind kind) const { return kind == CoreKind::Vector ? vector_core : cube_core; }
   Pipe pipe_between(Space from, Space to) const;

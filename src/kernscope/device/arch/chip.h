@@ -25,6 +25,10 @@ inline const Chip& chip() {
 
 inline const Architecture& architecture() { return chip().architecture; }
 inline uint32_t capacity_of(Space space) { return chip().capacity[static_cast<int>(space)]; }
+// What buffers may take up, which can be more than instructions reach.
+inline uint32_t reservable_in(Space space) {
+  return space == Space::FB ? architecture().all_fixpipe_buffers_bytes : capacity_of(space);
+}
 inline uint32_t alignment_of(Space space) { return chip().alignment[static_cast<int>(space)]; }
 
 }  // namespace kernscope

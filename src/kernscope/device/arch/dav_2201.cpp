@@ -82,6 +82,7 @@ const Architecture kDav2201 = {
     .fused_casts = kFusedCasts,
     .conversions = kConversions,
     .reserved_ub_bytes = 8 << 10,
+    .all_fixpipe_buffers_bytes = 7 << 10,
 };
 
 }  // namespace kernscope

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "arch/element_types.h"
+#include "support/attributes.h"
 
 namespace kernscope::numbers {
 
@@ -35,15 +36,15 @@ struct Float16 {
   constexpr Float16& operator*=(float other) { return *this = decode(bits) * other; }
   constexpr Float16& operator/=(float other) { return *this = decode(bits) / other; }
 
-  static constexpr float decode(uint16_t bits) {
+  KERNSCOPE_THIN static constexpr float decode(uint16_t bits) {
     const uint32_t sign = uint32_t{bits} >> 15 << 31;
     const uint32_t shifted = (bits & 0x7fffu) << (23 - kFraction);
-    if ((bits & kInfinity) == kInfinity) return std::bit_cast<float>(sign | shifted | 0x7f800000);
-    return std::bit_cast<float>(sign | shifted) * std::bit_cast<float>(uint32_t{254 - kBias} << 23);
+    if ((bits & kInfinity) == kInfinity) return __builtin_bit_cast(float, sign | shifted | 0x7f800000);
+    return __builtin_bit_cast(float, sign | shifted) * __builtin_bit_cast(float, uint32_t{254 - kBias} << 23);
   }
 
-  static constexpr uint16_t encode(double value) {
-    const uint64_t wide = std::bit_cast<uint64_t>(value);
+  KERNSCOPE_THIN static constexpr uint16_t encode(double value) {
+    const uint64_t wide = __builtin_bit_cast(uint64_t, value);
     const uint16_t sign = wide >> 63 << 15;
     if (value != value) return sign | kInfinity | 1 << (kFraction - 1);
     const int exponent = static_cast<int>(wide >> 52 & 0x7ff) - 1023 + kBias;

@@ -25,13 +25,13 @@ Place owned(Site site, Space space, uint64_t offset, uint64_t bytes) {
 
 Place fixed_buffer(const char* api, Space space, uint64_t offset, uint64_t bytes, Where) {
   const Place buffer = owned(here(api), space, offset, bytes);
-  notify(&Observer::on_buffer, buffer, Range{0, capacity_of(space)});
+  notify(&Observer::on_buffer, buffer, Range{0, reservable_in(space)});
   return buffer;
 }
 
 Place carve(const char* api, Arena& arena, Space space, uint64_t bytes, Where) {
   const Place buffer = owned(here(api), space, arena.next, bytes);
-  const uint32_t end = arena.end ? arena.end : capacity_of(space);
+  const uint32_t end = arena.end ? arena.end : reservable_in(space);
   // Those after the first overflow only follow from it.
   notify(&Observer::on_buffer, buffer, Range{arena.begin, arena.next <= end ? end : UINT64_MAX});
   arena.next = buffer.end;

@@ -111,6 +111,10 @@ void await_signal(const char* api, Signal signal) {
   take_token(this_core(), here(api), tokens_of(signal), "another core's signal");
 }
 
+void take_signals(const char* api, Signal signal) {
+  while (!tokens_of(signal).empty()) await_signal(api, signal);
+}
+
 void await_signal_taken(const char* api, Signal signal) {
   const Tokens& tokens = tokens_of(signal);
   Core& core = this_core();

@@ -1,4 +1,5 @@
 #include "machine/faults.h"
+#include "machine/division.h"
 
 #include <signal.h>
 #include <sys/syscall.h>
@@ -8,6 +9,7 @@
 #include <mutex>
 
 #include "machine/deadlock.h"
+#include "machine/division.h"
 #include "machine/system.h"
 #include "support/call_stacks.h"
 #include "support/findings.h"
@@ -69,6 +71,7 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   const bool access = signal == SIGSEGV || signal == SIGBUS;
   if (access && overflowed_stack(info, context)) report_stack_overflow(site);
   if (access) report_stray_pointer(site, stray_address_text(reinterpret_cast<uintptr_t>(info->si_addr)));
+  if (signal == SIGFPE && skip_unused_division(site, *static_cast<ucontext_t*>(context))) return;
   if (signal == SIGFPE) stop_at(site, "bad-argument", "the kernel divides an integer by zero");
   stop_at(site, "kernel-assert", signal == SIGABRT ? "the kernel aborts" : "the kernel traps");
 }

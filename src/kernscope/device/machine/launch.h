@@ -32,6 +32,7 @@ struct Launch {
   PolledFlags polled_flags = {};
   HostPointers host_pointers = {};
   std::vector<Memory*> touched = {};  // all that has a history
+  Range messages = {};  // where a toolkit's library passes messages between cores, by a protocol of its own
   uint64_t global_writes = 0;
   bool any_cached_store = false;
   void (*at_end)() = nullptr;  // set by the first call that prints

@@ -207,6 +207,10 @@ __attribute__((always_inline)) inline Stamp stamp_of(const Touch& touch, Pipe pi
   return stamp;
 }
 
+__attribute__((always_inline)) inline bool can_race(const Touch& touch) {
+  return settings().check_races && !touch.core->launch->messages.overlaps(touch.memory.range(touch.begin, touch.end));
+}
+
 // Then it has been judged already, and would add nothing to the history.
 bool repeats_last_access(const Touch& touch, const Stamp& stamp) {
   const uint64_t cell = touch.begin / kBlockBytes;
@@ -236,7 +240,7 @@ void Ordering::add_now(Core& core, Pipe pipe) {
 void order_access(const Touch& touch, const Issue& issue) {
   if (in_trial) return trial_access(touch.site, touch.mode, touch.memory.range(touch.begin, touch.end), false);
   Stamp stamp = stamp_of(touch, issue.pipe, issue.time);
-  if (!settings().check_races) return;
+  if (!can_race(touch)) return;
   if (touch.access->in_order) stamp.traits |= Stamp::kInOrder;
   if (touch.access->rewritten) stamp.traits |= Stamp::kRewritten;
   Newcomer newcomer(touch, stamp);
@@ -255,7 +259,7 @@ void order_scalar_access(const Touch& touch, Cache cache) {
   const bool cached = touch.memory.space == Space::GM && cache == Cache::Through;
   if (in_trial) return trial_access(touch.site, touch.mode, touch.memory.range(touch.begin, touch.end), cached);
   Stamp stamp = stamp_of(touch, Pipe::S, core.pipes.now());
-  if (!settings().check_races) return;
+  if (!can_race(touch)) return;
   const bool dirty = cached && touch.mode == Mode::Write;
   if (dirty) stamp.traits |= Stamp::kDirty | Stamp::kCached;
   if (repeats_last_access(touch, stamp)) return;

@@ -26,6 +26,7 @@ constexpr uint32_t kRoundsBeforeDelivery = 6;
 constexpr uint32_t kReadsAfterDelivery = 4;
 constexpr uint32_t kMostNewAccesses = 4096;
 constexpr uint32_t kMostAccesses = 1 << 20;
+constexpr uint32_t kMostTracedAccesses = 4096;
 constexpr rlim_t kMostCpuSeconds = 2;
 
 // Shared between the process and its copy.
@@ -35,6 +36,7 @@ struct Outcome {
   bool through_cache = false;
   uint32_t sites = 0;
   Site loop[256] = {};
+  std::optional<uint64_t> trace;
 };
 
 struct Trial {
@@ -48,6 +50,8 @@ struct Trial {
   uint32_t rounds = 0;  // reads of the range since the core last did something new
   bool delivered = false;
   bool uncached = false;
+  uint64_t trace = 0;
+  std::set<Range> written = {};  // in GM
 };
 
 Trial* trial;
@@ -65,7 +69,7 @@ void become_copy(const Trial& plan, std::span<const std::byte> old_contents) {
   const rlimit no_core_file{0, 0};
   setrlimit(RLIMIT_CPU, &time);
   setrlimit(RLIMIT_CORE, &no_core_file);
-  memcpy(address_of(plan.range), old_contents.data(), old_contents.size());
+  std::ranges::copy(old_contents, static_cast<std::byte*>(address_of(plan.range)));
 }
 
 Outcome run_copy(Range range, std::span<const std::byte> old_contents, bool delivers) {
@@ -94,7 +98,32 @@ Outcome run_copy(Range range, std::span<const std::byte> old_contents, bool deli
   _exit(0);
 }
 
+bool is_tracing() { return trial->range.bytes() == 0; }
+
+void add_to_trace(const void* data, uint64_t bytes) {
+  trial->trace = trial->trace * 31 + std::hash<std::string_view>{}({static_cast<const char*>(data), bytes});
+}
+
+void trace_access(Site site, Mode mode, Range range) {
+  const uint64_t words[] = {site, range.begin, range.end};
+  add_to_trace(words, sizeof words);
+  if (mode != Mode::Read && is_global(range.begin)) trial->written.insert(range);
+  if (++trial->count > kMostTracedAccesses) end_trial();
+}
+
+void finish_trace() {
+  for (const Range range : trial->written) add_to_trace(address_of(range), range.bytes());
+  OnChipMemories& on_chip = this_core().on_chip;
+  for (int number = static_cast<int>(Space::UB); number < kSpaces; ++number) {
+    const auto space = static_cast<Space>(number);
+    if (on_chip.in_use(space)) add_to_trace(on_chip.memory(space).data, on_chip.memory(space).size);
+  }
+  trial->outcome->trace = trial->trace;
+}
+
 }  // namespace
+
+std::optional<uint64_t> trace_ahead() { return run_copy({0, 0}, {}, false).trace; }
 
 TrialResult try_with_old_contents(Range range, std::span<const std::byte> old_contents) {
   using enum TrialResult::Verdict;
@@ -105,6 +134,7 @@ TrialResult try_with_old_contents(Range range, std::span<const std::byte> old_co
 }
 
 void trial_access(Site site, Mode mode, Range range, bool cached) {
+  if (is_tracing()) return trace_access(site, mode, range);
   if (trial->accesses.emplace(site, range.begin).second) {
     if (trial->delivered || trial->accesses.size() > kMostNewAccesses) end_trial();
     trial->rounds = 0;
@@ -130,6 +160,7 @@ void trial_cache_flush(uint64_t address) {
 }
 
 void end_trial() {
+  if (is_tracing()) finish_trace();
   trial->outcome->moved_on = trial->delivered;
   _exit(0);
 }

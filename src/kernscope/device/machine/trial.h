@@ -1,9 +1,10 @@
-// Asks a kernel whether it is waiting, by running one core ahead in a copy of the process.
+// Asks what a kernel would do, by running one core ahead in a copy of the process.
 //
 // A read that races with a write could as well have seen the old bytes. It is a poll if the core, shown the old bytes,
 // comes back to them for ever and does nothing new, and if it moves on once it is shown the present ones.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "machine/small_writes.h"
@@ -25,6 +26,10 @@ struct TrialResult {
 // Called just before the running core reads `range`. In the copies, it returns with `in_trial` set, and the caller goes
 // on with the read.
 TrialResult try_with_old_contents(Range range, std::span<const std::byte> old_contents);
+
+// Makes a copy that runs on for a while, and gives a hash of all that it touched and wrote. In the copy, it returns
+// with `in_trial` set. Nothing is returned if the copy did not get that far.
+std::optional<uint64_t> trace_ahead();
 
 // What the machine tells a copy. It checks nothing, reports nothing, and ends as soon as the answer is known.
 extern bool in_trial;

@@ -137,7 +137,8 @@ bool check_on_chip(Site site, Access& access) {
   }
   if (access.low < 0 || access.high > capacity) {
     // A buffer that does not fit was reported when it was made.
-    if (!place.owner) report_overrun(site, access, Severity::Error, 0, capacity, name_of(place.space), 0);
+    if (!place.owner || place.end <= reservable_in(place.space))
+      report_overrun(site, access, Severity::Error, 0, capacity, name_of(place.space), 0);
     return false;
   }
   QueueSlots& slots = this_core().slots;
@@ -152,7 +153,7 @@ void check_capacity(const Place& buffer, uint64_t begin, uint64_t end) {
   if (buffer.end <= end) return;
   const Site site = buffer.owner;
   report({"buffer-overflow", Severity::Error, site}, [&](Finding& finding) {
-    const bool whole = begin == 0 && end == capacity_of(buffer.space);
+    const bool whole = begin == 0 && end == reservable_in(buffer.space);
     const char* holder = whole ? name_of(buffer.space) : "its pool";
     const std::string excess = bytes_text(buffer.end - end);
     finding.message = text("%s needs %s more than %s holds", actor(site).c_str(), excess.c_str(), holder);

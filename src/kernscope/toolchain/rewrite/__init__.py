@@ -3,7 +3,9 @@ own, and every line keeps its number."""
 
 from dataclasses import dataclass
 
+from kernscope.toolchain.layout import TOOLKIT_FOLDER
 from kernscope.toolchain.rewrite.address_spaces import place_on_chip
+from kernscope.toolchain.rewrite.aggregates import drop_defaulted_constructors
 from kernscope.toolchain.rewrite.assembly import rewrite_assembly
 from kernscope.toolchain.rewrite.kernels import CoreKind, KernelEntry, rewrite_kernels
 from kernscope.toolchain.rewrite.launches import rewrite_launches
@@ -25,6 +27,9 @@ def rewrite(preprocessed: str, kind: CoreKind, auto_sync: bool) -> Rewritten:
     kernels = rewrite_kernels(source, kind, auto_sync)
     rewrite_launches(source)
     _rewrite_device_code(source)
+    adapt_library_calls(source)
+    if TOOLKIT_FOLDER in preprocessed:
+        hook_library(source, is_whole=False)
     return Rewritten(source.edited(), kernels)
 
 
@@ -32,7 +37,8 @@ def rewrite_library(preprocessed: str) -> str:
     """The prelude, when it holds the library of the user's toolkit."""
     source = Source(preprocessed)
     _rewrite_device_code(source)
-    hook_library(source)
+    adapt_library_calls(source)
+    hook_library(source, is_whole=True)
     return source.edited()
 
 
@@ -40,4 +46,4 @@ def _rewrite_device_code(source: Source) -> None:
     drop_qualifiers(source)
     place_on_chip(source)
     rewrite_assembly(source)
-    adapt_library_calls(source)
+    drop_defaulted_constructors(source)

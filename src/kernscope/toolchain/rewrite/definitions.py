@@ -53,7 +53,11 @@ def definitions(source: Source, name: str) -> Iterator[Definition]:
 def _owner(source: Source, name: int) -> str:
     if source[name - 1] == "::":
         return source[source.angle_partner(name - 2) - 1 if source[name - 2] == ">" else name - 2]
-    opener = scope_opener(source, name)
+    return enclosing_class(source, name)
+
+
+def enclosing_class(source: Source, index: int) -> str:
+    opener = scope_opener(source, index)
     if opener is None:
         return ""
     head = range((source.scan(opener - 1, ";", "{", "}", step=-1) or -1) + 1, opener)

@@ -14,7 +14,16 @@ def rewrite_launches(source: Source) -> None:
         configuration = source.spelling(opener + 1, closer)
         source.prepend(_callee_start(source, opener), f"(::kernscope::configure_launch({configuration}),")
         source.erase(opener, closer + 3)
+        for argument in source.split(closer + 3, source.partner(closer + 3)):
+            if _names_a_variable(source.words(argument.start, argument.stop)):
+                source.prepend(argument.start, "::kernscope::launch_argument(")
+                source.append(argument.stop - 1, ")")
         source.append(source.partner(closer + 3), ")")
+
+
+def _names_a_variable(words: list[str]) -> bool:
+    """A literal 0 or a braced list would lose its meaning in a call, and so would a bit-field."""
+    return len(words) == 1 and is_name(words[0]) and words[0] != "__null"
 
 
 def _callee_start(source: Source, end: int) -> int:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -9,14 +10,15 @@ from typing import Any, NoReturn
 
 from kernscope.errors import UnsupportedError
 from kernscope.toolchain.layout import TOOLKIT_FOLDER
-from kernscope.toolchain.rewrite.definitions import Definition, class_bodies, definitions
+from kernscope.toolchain.rewrite.declarators import scope_opener
+from kernscope.toolchain.rewrite.definitions import Definition, class_bodies, definitions, enclosing_class
 from kernscope.toolchain.rewrite.tokens import Source
 
 # The intrinsics of a vector core that touch memory.
 _INTRINSIC = re.compile(r"v[a-z]{2}[a-z0-9_]*|copy_(?:gm|ubuf)_to_\w+|[gs]et_cmpmask|scatter_vnchwconv_\w+")
 _BEFORE_A_STATEMENT = (";", "{", "}", ")", "else", ":")
-# They differ only in the address space of a pointer, and we print in their place.
-_OVERLOADED_BY_SPACE = "asc_dump"
+# These have overloads that differ only in the address space of a pointer. The first one serves for all.
+_OVERLOADED_BY_SPACE = ("asc_dump", "Init")
 
 
 def adapt_library_calls(source: Source) -> None:
@@ -26,6 +28,7 @@ def adapt_library_calls(source: Source) -> None:
         if is_call and TOOLKIT_FOLDER in source.file(index) and "/c_api/" not in source.file(index):
             source.prepend(index, "(::kernscope::toolkit::TensorCall(),")
             source.append(source.partner(index + 1), ")")
+    _rename_repeated_overloads(source)
     for index in source.find("kernscope_users_only"):
         closer = source.partner(index + 1)
         source.erase(index, closer + 1 if TOOLKIT_FOLDER in source.file(index) else index + 2)
@@ -37,19 +40,47 @@ def adapt_library_calls(source: Source) -> None:
             source.append(arguments[0].stop - 1, ")")
 
 
-def hook_library(source: Source) -> None:
-    """For the text of its `kernel_operator.h`."""
+def _rename_repeated_overloads(source: Source) -> None:
+    seen: Counter[object] = Counter()
+    for index in source.find(*_OVERLOADED_BY_SPACE):
+        if source[index + 1] != "(" or source[index - 1] in (".", "->") or TOOLKIT_FOLDER not in source.file(index):
+            continue
+        start = (source.scan(index, ";", "{", "}", step=-1) or -1) + 1
+        if "void" not in source.words(start, index):
+            continue
+        closer = source.partner(index + 1)
+        is_defined = source[closer + 1] == "{"
+        # Namespaces are opened again and again, and a class only once.
+        scope = scope_opener(source, index) if enclosing_class(source, index) else None
+        key = (scope, is_defined, *_without_parameter_names(source, start, index))
+        seen[key] += 1
+        if seen[key] > 1:
+            source.replace(index, f"{source[index]}_{seen[key]}")
+
+
+def _without_parameter_names(source: Source, start: int, name: int) -> Iterator[str]:
+    yield from (word for word in source.words(start, name + 1) if word not in ("public", "private", ":"))
+    for parameter in source.split(name + 1, source.partner(name + 1)):
+        words = source.words(parameter.start, parameter.stop)
+        typed = words[: words.index("=") if "=" in words else len(words)][:-1]
+        yield from (word for word in typed if not word.startswith("__"))
+
+
+def hook_library(source: Source, *, is_whole: bool) -> None:
+    """With `is_whole` this is the text of its `kernel_operator.h`, which must have all that is not optional."""
     for name, member in _table()["members"].items():
-        for opener in list(class_bodies(source, name)) or _refuse(name):
+        openers = [opener for opener in class_bodies(source, name) if TOOLKIT_FOLDER in source.file(opener)]
+        if is_whole and not openers:
+            _refuse(name)
+        for opener in openers:
             source.prepend(source.partner(opener), f"public: {member}")
     for hook in _table()["hooks"]:
         for function in hook["functions"]:
             found = list(_hooked(source, function, hook))
-            for definition in found or ([] if hook.get("optional") else _refuse(function)):
+            if is_whole and not found and not hook.get("optional"):
+                _refuse(function)
+            for definition in found:
                 _add_hook(source, definition, function, hook)
-    for index in source.find(_OVERLOADED_BY_SPACE):
-        if source[index - 1] == "void":
-            source.replace(index, f"{_OVERLOADED_BY_SPACE}_{index}")
 
 
 @cache
@@ -62,7 +93,12 @@ def _hooked(source: Source, function: str, hook: dict[str, Any]) -> Iterator[Def
     for definition in definitions(source, name):
         count = len(definition.parameters)
         has_words = hook.get("with", "(") in definition.signature and hook.get("without") not in definition.signature
-        if definition.owner == owner and hook.get("parameters", count) == count and has_words:
+        if (
+            definition.owner == owner
+            and hook.get("parameters", count) == count
+            and has_words
+            and TOOLKIT_FOLDER in source.file(definition.body)
+        ):
             yield definition
 
 

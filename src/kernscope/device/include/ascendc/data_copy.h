@@ -3,6 +3,7 @@
 
 #include "abi/copy.h"
 #include "ascendc/tensors.h"
+#include "intrinsics/copies.h"
 
 namespace AscendC {
 
@@ -153,13 +154,21 @@ enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 
 struct DataCopyEnhancedParams {
   BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
   DeqScale deqScale = DeqScale::DEQ_NONE;
+  uint64_t deqValue = 0;
+  uint8_t sidStoreMode = 0;
+  bool isRelu = false;
+  pad_t padMode = PAD_NONE;
+  uint64_t padValue = 0;
+  uint64_t deqTensorAddr = 0;
 };
 
 template <class Target, class Source>
 void DataCopy(const Target& dst, const Source& src, const DataCopyParams& params,
               const DataCopyEnhancedParams& enhanced) {
   if (enhanced.blockMode != BlockMode::BLOCK_MODE_NORMAL) kernscope::unsupported("`DataCopy` with a `blockMode`");
-  if (enhanced.deqScale != DeqScale::DEQ_NONE) kernscope::unsupported("`DataCopy` with a `deqScale`");
+  if (enhanced.deqScale != DeqScale::DEQ_NONE || enhanced.isRelu || enhanced.padMode != PAD_NONE) {
+    kernscope::unsupported("`DataCopy` with a `deqScale`, `isRelu` or `padMode`");
+  }
   DataCopy(dst, src, params);
 }
 

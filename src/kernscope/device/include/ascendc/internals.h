@@ -19,6 +19,8 @@ struct OpSystemRunCfg {
 
 namespace AscendC {
 
+using kernscope::cube::inc;
+
 // The later chips' number types are bytes on this one.
 using fp8_e8m0_t = uint8_t;
 

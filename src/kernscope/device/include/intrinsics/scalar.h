@@ -52,6 +52,7 @@ inline void dsb(mem_dsb_t) { kernscope::drain_stores(); }
 // Prefetching changes speed, never results.
 inline void dc_preload(const void*, int64_t) {}
 inline void preload(const void*, int64_t = 0) {}
+inline void icache_preload(int64_t) {}
 inline int64_t get_icache_prl_st() { return 0; }
 inline int64_t get_pc() { return reinterpret_cast<int64_t>(__builtin_return_address(0)); }
 

@@ -244,6 +244,10 @@ using Matmul = MatmulImpl<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, Poli
 
 }  // namespace AscendC
 
+namespace AscendC {
+constexpr MatmulConfig ToMatmulConfig(const auto& config) { return kernscope::cube::config_of(config); }
+}  // namespace AscendC
+
 namespace matmul = AscendC;
 
 #ifdef ASCENDC_CUBE_ONLY

@@ -155,6 +155,17 @@ KERNSCOPE_THIN uint64_t bounded(const Tensor& tensor, uint64_t offset) {
   return pointer_to(place);
 }
 
+// A vector core asks its cube core for a product by a message in GM, which follows its scalar work and its copies out.
+inline void sending(const void* message) {
+  for (const Pipe pipe : {Pipe::S, Pipe::MTE3})
+    post_signal("a Matmul call", {reinterpret_cast<uint64_t>(message), 0}, pipe);
+}
+template <class Pointer>
+Pointer received(Pointer message) {
+  if (message) take_signals("a Matmul call", {reinterpret_cast<uint64_t>(message), 0});
+  return message;
+}
+
 // The library packs 4-bit elements by itself, in a type of its own.
 template <class T>
 concept WholeElement = dtype_of<T> != DType::Opaque;

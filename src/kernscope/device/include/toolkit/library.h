@@ -23,6 +23,7 @@ inline void metrics_prof_stop() {}
 #define __simd_vf__
 #define __simt_callee__
 #define __simt_vf__
+struct hifloat8_t;
 struct vector_bool;
 struct vector_align;
 struct vector_address;
@@ -31,6 +32,13 @@ struct vector_address;
 #pragma push_macro("KERNEL_TASK_TYPE_DEFAULT")
 #pragma push_macro("TILING_KEY_VAR")
 #include "kernel_operator.h"
+// Read now, so that the names below are not changed in them.
+#if __has_include("include/utils/debug/asc_printf.h")
+#include "include/utils/debug/asc_assert.h"
+#include "include/utils/debug/asc_dump.h"
+#include "include/utils/debug/asc_printf.h"
+#include "include/utils/debug/asc_time.h"
+#endif
 #pragma pop_macro("KERNEL_TASK_TYPE_DEFAULT")
 #pragma pop_macro("TILING_KEY_VAR")
 #undef TILING_KEY_IS

@@ -1,7 +1,9 @@
 #include "abi/workspaces.h"
 
+#include "abi/project.h"
 #include "abi/sync.h"
 #include "machine/issue.h"
+#include "machine/launch.h"
 #include "support/call_stacks.h"
 
 namespace kernscope::workspaces {
@@ -29,6 +31,15 @@ void use_sync_workspace(const char* api, const Place& flags, uint64_t bytes, boo
   notify(&Observer::on_sync_workspace, Range{flags.address, flags.address + bytes});
   if (zeroed) require_defined(site, access, "as its flags, which must start at zero");
   excuse_write(site, access);
+}
+
+bool start_messages(const uint8_t* workspace) {
+  struct Messages {
+    bool started = false;
+  };
+  const auto begin = reinterpret_cast<uint64_t>(workspace);
+  this_core().launch->messages = {begin, begin + kSystemWorkspaceBytes};
+  return !std::exchange(this_core().local<Messages>().started, true);
 }
 
 void clobber_scratch(const char* api, const Place& scratch, uint64_t bytes) {
