@@ -21,6 +21,7 @@ from support import ROOT, report_of
 from kernscope.toolchain import BuildOptions, build_program
 
 INCLUDE = ROOT / "tests" / "include"
+SMALL_TOOLKIT = ROOT / "tests" / "toolkit" / "small_toolkit"
 _NAME = re.compile(r"^(?:(?:HOST_)?TWINS\(|TWINS_ON\(\w+(?:\(.*?\))?, )(\w+)", re.MULTILINE)
 
 
@@ -48,7 +49,8 @@ def twins_in(source):
 @cache
 def program_of(source):
     auto_sync = "// auto-sync: off" not in source.read_text()
-    return build_program([source], BuildOptions(include_dirs=(INCLUDE,), auto_sync=auto_sync))
+    toolkit = SMALL_TOOLKIT if "// toolkit: small_toolkit" in source.read_text() else None
+    return build_program([source], BuildOptions(include_dirs=(INCLUDE,), auto_sync=auto_sync, cann_path=toolkit))
 
 
 def twin_tests(folder):

@@ -23,7 +23,7 @@ from kernscope.simulation.findings import findings_from
 from kernscope.simulation.options import RunOptions
 from kernscope.simulation.program import built_chip
 from kernscope.simulation.symbols import Symbols
-from kernscope.toolchain.layout import ADAPTER_FILE, OURS, SYSTEM_LIBRARY, TOOLKIT_FOLDER
+from kernscope.toolchain.layout import ADAPTER_FILE, OURS, SYSTEM_LIBRARY
 
 # gdb's Python has none of our dependencies, so the package is entered without running its __init__.py.
 _LOAD = (
@@ -32,7 +32,7 @@ _LOAD = (
     "import kernscope.debugger.extension.start"
 )
 # gdb's `*` stops at a slash.
-_SKIPPED_FOLDERS = ("kernscope/device", "include/c++", TOOLKIT_FOLDER.strip("/"))
+_SKIPPED_FOLDERS = ("kernscope/device", "include/c++", "asc/include", "asc/impl")
 _SKIPPED = [f"{root}{'/*' * depth}" for root in _SKIPPED_FOLDERS for depth in range(1, 9)]
 _NOT_THE_USERS = {"ours": f"{OURS.pattern}|{ADAPTER_FILE}$", "libraries": SYSTEM_LIBRARY.pattern, "skipped": _SKIPPED}
 _HINT = "install gdb with Python support: `apt install gdb` or `dnf install gdb`"

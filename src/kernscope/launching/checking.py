@@ -83,7 +83,10 @@ def _attempt(build: _Build, options: BuildOptions, op_host: Sequence[Path]) -> _
         if build.entry is None:  # the first kernel's build covers all others but the templates
             templates = dict.fromkeys(kernel.name for kernel in project.kernels if kernel.template_parameters)
             outcome.further += [_Build(build.source, name) for name in templates if name != project.entry.kernel.name]
-        outcome.further += [_Build(build.source, build.entry, project, key) for key in project.compile_first()]
+        try:
+            project.compile_first()
+        finally:
+            outcome.further += [_Build(build.source, build.entry, project, key) for key in project.declared_keys()[1:]]
     except MissingToolError:
         raise
     except KernscopeError as error:

@@ -151,16 +151,14 @@ class Project:
             advice = f"name an instance: `--entry '{kernel.name}<...>'`"
             raise UsageError(f"`{kernel.name}` is a template, and its source declares no instance of it", help=advice)
 
-    def compile_first(self) -> list[int]:
-        """Compile one build, which shows whether the key must be a constant. The keys of the others are returned."""
-        first, *others = self.declared_keys()
+    def compile_first(self) -> None:
+        """This build shows whether the key must be a constant, which changes the keys that are declared."""
         try:
-            self.compile(first)
+            self.compile(self.declared_keys()[0])
         except CompileError as error:
             self._switch_to_constant_keys(error)
             self._text = self._survey()[self.entry.unit].text
-            return self.compile_first()
-        return others
+            self.compile_first()
 
     def any_program_with_layouts(self) -> Path:
         built = [program for (_, debug), program in self._programs.items() if debug]

@@ -22,7 +22,7 @@ from kernscope.toolchain.user_toolkit import include_flags
 
 LARGEST_SOURCE = 64 << 20
 _END_OF_CORE_KIND = "using AscendC::g_coreType;"
-_TOOLKIT_MACROS = ("-DKERNSCOPE_TOOLKIT", "-D__CCE__=1", "-D__CCE_IS_AICORE__=1", "-D__NPU_DEVICE__")
+_TOOLKIT_MACROS = ("-DKERNSCOPE_TOOLKIT", "-D__CCE_IS_AICORE__=1", "-D__NPU_DEVICE__")
 _KIND_MACROS: dict[CoreKind, tuple[str, ...]] = {
     "Vector": ("-D__DAV_C220_VEC__", "-D__DAV_VEC__", "-DSPLIT_CORE_VEC"),
     "Cube": ("-D__DAV_C220_CUBE__", "-D__DAV_CUBE__", "-DSPLIT_CORE_CUBE"),
@@ -106,6 +106,7 @@ class Unit:
         chip = find_chip(self.options.chip)
         macros = [
             "-D__KERNSCOPE__",
+            "-D__CCE__=1",
             f"-D__NPU_ARCH__={chip.architecture}",
             f"-D__CCE_AICORE__={chip.architecture // 10}",
         ]

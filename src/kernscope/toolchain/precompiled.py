@@ -9,10 +9,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from kernscope.errors import CompileError, UnsupportedError
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import Compiler
 from kernscope.toolchain.layout import INCLUDE, TOOLKIT_FOLDER
 from kernscope.toolchain.rewrite import rewrite_library
+from kernscope.toolchain.rewrite.library import unusable_release
 from kernscope.toolchain.runtime import source_digest
 
 PRELUDE = INCLUDE / "kernscope" / "prelude.h"
@@ -49,7 +51,12 @@ def clang_placeholder(compiler: Compiler, flags: Sequence[str], text: bytes) -> 
             rewrite_library(text.decode("latin-1")).encode("latin-1") if has_library else text
         )
         embedded = ("-Xclang", "-fmodules-embed-all-files", "-fpch-instantiate-templates")
-        compiler.run(*flags, *embedded, "-xc++-header", folder / "prelude.h", "-o", folder / "prelude.pch")
+        try:
+            compiler.run(*flags, *embedded, "-xc++-header", folder / "prelude.h", "-o", folder / "prelude.pch")
+        except (CompileError, UnsupportedError) as error:
+            if not has_library:
+                raise
+            raise unusable_release("its library does not compile here", [error.finding.message]) from None
 
     key = digest(compiler, flags, text, _rewriter_digest() if has_library else "")
     return b"// precompiled: %b\n" % bytes(cached("prelude", key, make) / "prelude.pch")

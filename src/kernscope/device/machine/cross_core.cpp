@@ -52,13 +52,17 @@ void CrossCore::set(const Identity& setter, int mode, int id, const Token& token
   if (!meeting.arrive(setter.block, token, size_t{groups} * setter.sub_blocks)) return;
   const uint32_t each = launch_.per_block(waiters);
   for (uint32_t block = first_group * each; block < (first_group + groups) * each; ++block) {
-    counters_[{id, waiters, block}].push_back(meeting.last_round);
+    counters_[{id, waiters, block}].push_back(
+        {meeting.last_round.times, meeting.last_round.site, setter.kind == CoreKind::Cube});
   }
 }
 
 void CrossCore::end() const {
+  // A cube core that serves a toolkit's Matmul objects runs none of the user's code, and answers even unasked.
+  const auto answers_a_message = [&](const Token& token) { return token.from_cube && launch_.messages.bytes(); };
   for (const auto& [key, tokens] : counters_) {
-    if (!tokens.empty()) notify(&Observer::on_cross_core_flag_left_set, tokens.back().site, std::get<0>(key));
+    if (!tokens.empty() && !answers_a_message(tokens.back()))
+      notify(&Observer::on_cross_core_flag_left_set, tokens.back().site, std::get<0>(key));
   }
   for (const auto& [key, meeting] : meetings_) {
     if (meeting.unanswered()) notify(&Observer::on_cross_core_flag_left_set, meeting.unanswered(), std::get<0>(key));

@@ -16,6 +16,7 @@ struct Launch;
 struct Token {
   LaunchTimes times;
   Site site = 0;
+  bool from_cube = false;
 };
 using Tokens = std::deque<Token>;
 

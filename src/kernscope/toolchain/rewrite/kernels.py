@@ -112,7 +112,7 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
     opening = f"struct kernscope_tag {{}}; if (::kernscope::on_host()) return {launch}({arguments});"
     for parameter in parameters:
         if "__kfc_workspace__" in parameter.declaration:
-            opening += f" ::kernscope::set_system_workspace((uint8_t*){parameter.name});"
+            opening += f" ::kernscope::take_system_workspace({parameter.name});"
     source.append_unseen(body, opening)
     return kernel
 

@@ -3,10 +3,10 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from kernscope.errors import UnsupportedError
 from kernscope.toolchain.layout import TOOLKIT_FOLDER
@@ -71,14 +71,14 @@ def hook_library(source: Source, *, is_whole: bool) -> None:
     for name, member in _table()["members"].items():
         openers = [opener for opener in class_bodies(source, name) if TOOLKIT_FOLDER in source.file(opener)]
         if is_whole and not openers:
-            _refuse(name)
+            raise unusable_release(f"its library defines no `{name}`")
         for opener in openers:
             source.prepend(source.partner(opener), f"public: {member}")
     for hook in _table()["hooks"]:
         for function in hook["functions"]:
             found = list(_hooked(source, function, hook))
             if is_whole and not found and not hook.get("optional"):
-                _refuse(function)
+                raise unusable_release(f"its library defines no `{function}`")
             for definition in found:
                 _add_hook(source, definition, function, hook)
 
@@ -121,8 +121,6 @@ def _add_hook(source: Source, definition: Definition, function: str, hook: dict[
                 source.prepend(source.scan(index, ";") or index, after)
 
 
-def _refuse(name: str) -> NoReturn:
-    raise UnsupportedError(
-        f"this release of the toolkit cannot be checked: its library defines no `{name}`",
-        help="leave out `--cann-path` to use kernscope's own library",
-    )
+def unusable_release(reason: str, notes: Sequence[str] = ()) -> UnsupportedError:
+    advice = "leave out `--cann-path` to use kernscope's own library"
+    return UnsupportedError(f"this release of the toolkit cannot be checked: {reason}", notes=notes, help=advice)

@@ -13,7 +13,7 @@ namespace kernscope::printing {
 
 template <class T>
 static void dump_elements(const char* api, const Place& start, uint64_t stated_size, uint32_t desc, uint32_t offset,
-                          uint32_t count, const AscendC::ShapeInfo& shape = {}) {
+                          uint32_t count, const AscendC::ShapeInfo& shape = {0, nullptr}) {
   if (dumps_on)
     dump(api, {start, dtype_of<T>, sizeof(T), desc, count, offset, stated_size, shape.shapeDim, shape.shape});
 }
@@ -85,14 +85,14 @@ using __asc_aicore::PRINTF;
 
 template <class T>
 static void DumpTensor(const LocalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize,
-                       const ShapeInfo& shapeInfo = {}) {
+                       const ShapeInfo& shapeInfo = {0, nullptr}) {
   kernscope::printing::dump_elements<T>("DumpTensor", kernscope::place_in(tensor), tensor.GetSize(), desc, 0, dumpSize,
                                         shapeInfo);
 }
 
 template <class T>
 static void DumpTensor(const GlobalTensor<T>& tensor, uint32_t desc, uint32_t dumpSize,
-                       const ShapeInfo& shapeInfo = {}) {
+                       const ShapeInfo& shapeInfo = {0, nullptr}) {
   kernscope::printing::dump_elements<T>("DumpTensor", kernscope::place_in(tensor), tensor.GetSize(), desc, 0, dumpSize,
                                         shapeInfo);
 }

@@ -120,7 +120,8 @@ inline void fixpipe(const Place& dst, DType target, const Place& src, DType sour
   // The scales pass through the Fixpipe buffer, and the call keeps that safe with barriers.
   if (scales.space != Space::None) pipe_barrier("Fixpipe", Pipe::FIX);
   cube::unload("Fixpipe", dst, src,
-               {.conversion = {source, target, params.quantPre, params.reluEn, params.deqScalar, scales},
+               {.conversion = {source, target, params.quantPre, params.reluEn, params.deqScalar,
+                               scales.space == Space::None ? cube::cube_registers().scales : scales},
                 .m = params.mSize,
                 .n = params.nSize,
                 .source_stride = params.srcStride,

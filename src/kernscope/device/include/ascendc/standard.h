@@ -78,6 +78,8 @@ struct IsSameType : std::is_same<T, U> {};
 template <bool condition, class T, class U>
 using Conditional = std::conditional<condition, T, U>;
 
+template <class T>
+struct SizeOfBits : Std::integral_constant<uint32_t, kernscope::bits_of<T>> {};
 template <class T, class... Listed>
 constexpr bool SupportType() {
   return (std::is_same_v<T, Listed> || ...);

@@ -1,4 +1,4 @@
-// For the `aclrtlaunch_NAME` functions that toolchain/launch_stubs.py adds to the kernels of an `ascendc_library`.
+// For what the vendor's build puts around a kernel, such as the `aclrtlaunch_NAME` of toolchain/launch_stubs.py.
 #pragma once
 
 #include "abi/launch.h"
@@ -23,6 +23,16 @@ struct ByPointer {
 inline const void* past_system_workspace(const void* workspace) {
   set_system_workspace((uint8_t*)workspace);
   return user_workspace((uint8_t*)workspace);
+}
+
+// For a parameter marked `__kfc_workspace__`. A toolkit's library keeps its messages at its start, and the vendor's
+// examples write their own data from the parameter on, so it must then point past them.
+template <class Pointer>
+void take_system_workspace(Pointer& workspace) {
+  set_system_workspace((uint8_t*)workspace);
+#ifdef KERNSCOPE_TOOLKIT
+  if constexpr (!std::is_const_v<Pointer>) workspace = (Pointer)user_workspace((uint8_t*)workspace);
+#endif
 }
 
 }  // namespace kernscope

@@ -10,6 +10,8 @@ namespace kernscope::cube {
 namespace {
 
 constexpr int64_t kUsualBaseM = 128, kUsualBaseN = 256, kSumBytes = 4;
+constexpr int64_t kScaleBytes = 8;
+constexpr int64_t kReservedL1Bytes = 128;  // at the top, for the toolkit's own use
 
 int64_t given_or(int64_t given, int64_t otherwise) { return given > 0 ? given : otherwise; }
 
@@ -70,7 +72,10 @@ bool choose_base_block(const TilingConstraints& constraints, TCubeTiling& tiling
   const int64_t deepest = int64_t{capacity_of(Space::L0A)} * 8 / bits / std::max(m, n);
   const int64_t k =
       start(&Extent::k, tiling.singleCoreK, std::max(deepest / 2 / depth_unit, 1l) * depth_unit, depth_unit);
-  const int64_t l1_blocks = given_or(constraints.l1_bytes, capacity_of(Space::L1)) / ((m + n) * k * bits / 8);
+  const int64_t beside_factors =
+      kReservedL1Bytes + n * (kSumBytes + kScaleBytes);  // a bias and a scale for each column
+  const int64_t l1_bytes = std::min(given_or(constraints.l1_bytes, INT32_MAX), capacity_of(Space::L1) - beside_factors);
+  const int64_t l1_blocks = l1_bytes / ((m + n) * k * bits / 8);
   if (k > deepest || l1_blocks == 0 || m % kFractalRows || n % kFractalRows) return false;
   tiling.baseM = m;
   tiling.baseN = n;
@@ -80,7 +85,7 @@ bool choose_base_block(const TilingConstraints& constraints, TCubeTiling& tiling
   tiling.depthA1 = tiling.depthB1 = std::min<int64_t>(2 * tiling.stepKa, l1_blocks);
   tiling.dbL0A = tiling.dbL0B = 2 * k <= deepest ? 2 : 1;
   tiling.dbL0C = 1;
-  tiling.shareL1Size = tiling.depthA1 * (m + n) * k * bits / 8;
+  tiling.shareL1Size = tiling.depthA1 * (m + n) * k * bits / 8 + (tiling.isBias ? n * kSumBytes : 0);
   tiling.shareL0CSize = m * n * kSumBytes;
   return true;
 }

@@ -1,0 +1,2 @@
+// A toolkit's build generates this header.
+#pragma once

@@ -1,0 +1,15 @@
+// A function that only this library has. It needs temporary space as large as its source.
+#pragma once
+
+#include "kernel_operator.h"
+
+namespace AscendC {
+
+__aicore__ inline void Triple(const LocalTensor<float>& dst, const LocalTensor<float>& src, const LocalTensor<float>& tmp, uint32_t count) {
+  ASSERT(only_in_a_cpu_mode(count));
+  Add(tmp, src, src, count);
+  pipe_barrier(PIPE_V);
+  Add(dst, tmp, src, count);
+}
+
+}  // namespace AscendC
