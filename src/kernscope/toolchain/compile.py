@@ -10,7 +10,7 @@ from kernscope.chips import find_chip
 from kernscope.errors import CompileError, InputError, MissingToolError, UnsupportedError
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import OLDEST_CLANG, Compiler, run_tool
-from kernscope.toolchain.core_kinds import VECTOR_ONLY, Build, Cores, infer_cores
+from kernscope.toolchain.core_kinds import CUBE_ONLY, VECTOR_ONLY, Build, Cores, infer_cores
 from kernscope.toolchain.flags import checking_flags, debug_flags, language_flags, without_includes
 from kernscope.toolchain.forwarding_headers import forwarding_headers
 from kernscope.toolchain.included import included_files
@@ -18,11 +18,10 @@ from kernscope.toolchain.layout import DEVICE, INCLUDE
 from kernscope.toolchain.options import BuildOptions
 from kernscope.toolchain.precompiled import PRELUDE, clang_placeholder, gcc_prelude, input_flags, split_at_prelude
 from kernscope.toolchain.rewrite import CoreKind, Rewritten, rewrite
-from kernscope.toolchain.user_toolkit import include_flags
+from kernscope.toolchain.user_toolkit import library_flags
 
 LARGEST_SOURCE = 64 << 20
 _END_OF_CORE_KIND = "using AscendC::g_coreType;"
-_TOOLKIT_MACROS = ("-DKERNSCOPE_TOOLKIT", "-D__CCE_IS_AICORE__=1", "-D__NPU_DEVICE__")
 _KIND_MACROS: dict[CoreKind, tuple[str, ...]] = {
     "Vector": ("-D__DAV_C220_VEC__", "-D__DAV_VEC__", "-DSPLIT_CORE_VEC"),
     "Cube": ("-D__DAV_C220_CUBE__", "-D__DAV_CUBE__", "-DSPLIT_CORE_CUBE"),
@@ -44,6 +43,9 @@ class Unit:
     """The files that its builds have read so far."""
 
     def object_file(self) -> Path:
+        if kind := self.options.only_core:
+            build = Build(self.compiler, self._compiled(self.rewritten(kind)))
+            return build.marked_with(dict.fromkeys(build.kernels, CUBE_ONLY if kind == "Cube" else VECTOR_ONLY))
         vector = self.rewritten("Vector")
         if not all(kernel.states_its_cores for kernel in vector.kernels):
             return self._with_inferred_cores(vector)[0]
@@ -119,13 +121,13 @@ class Unit:
         return [*language_flags(self.compiler), *mode, *debug, *macros, *sizes, *folders]
 
     def _library_flags(self, toolkit: Path) -> list[str]:
-        folders = include_flags(toolkit)
+        flags = library_flags(toolkit)
         if not self.compiler.is_clang:
             raise MissingToolError(
                 f"a toolkit's library is written for clang, and `--cann-path` needs clang {OLDEST_CLANG} or newer",
                 help="install it (`apt install clang-19`), and unset KERNSCOPE_CXX if that names g++",
             )
-        return [*_TOOLKIT_MACROS, *folders]
+        return flags
 
     def _compiled(self, unit: Rewritten) -> Path:
         text = (self.finish(unit) if self.finish else unit.text).encode("latin-1")

@@ -17,6 +17,7 @@ from kernscope.toolchain.compiler import Compiler
 Cores = tuple[int, int]
 """Cube and vector cores for each block."""
 VECTOR_ONLY: Cores = (0, 1)
+CUBE_ONLY: Cores = (1, 0)
 
 _MARK = "_ZN9kernscope14inferred_cores"
 # Mangled names in the namespace kernscope. The first pattern that matches a symbol decides.
@@ -80,7 +81,7 @@ def _cores(on_vector: set[str], on_cube: set[str]) -> Cores:
     needs_vector = "vector" in on_vector or ("copies" in on_vector and "cube" not in on_vector)
     if not needs_cube:
         return VECTOR_ONLY
-    return (1, 2) if needs_vector else (1, 0)
+    return (1, 2) if needs_vector else CUBE_ONLY
 
 
 def _kinds_of_call(graph: CallGraph, symbols: Iterable[str]) -> list[str]:

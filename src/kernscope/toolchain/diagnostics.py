@@ -57,6 +57,9 @@ def failure_from(output: str, *, with_toolkit: bool = False) -> KernscopeError:
     errors = _errors(output)
     if not errors:
         return CompileError("the compiler failed", notes=[output.strip()[-2000:]])
+    # clang stumbles over the syntax of `Unknown name(...)` before it says that the type is unknown.
+    if len(errors) > 1 and errors[0].message.startswith("expected ") and errors[0].place == errors[1].place:
+        del errors[0]
     first, *rest = errors
     places = [first.place] if first.place else []
     others = [f"{each.place.file}:{each.place.line}: {each.message}" if each.place else each.message for each in rest]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,8 @@ class BuildOptions:
     chip: str | None = None
     auto_sync: bool = True
     """Whether the vendor's compiler would insert its own synchronisation."""
+    only_core: Literal["Vector", "Cube"] | None = None
+    """The one kind of core that a command line compiles for."""
     debug: bool = False
     """Full debug information; line tables are always there."""
     flags: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kernscope.chips import chip_names
 from kernscope.toolchain.cache import cached, digest
-from kernscope.toolchain.user_toolkit import library_in
+from kernscope.toolchain.user_toolkit import libraries_in
 
 CANN_PATH_VARIABLE = "KERNSCOPE_BISHENG_CANN_PATH"
 """How the folder's compiler script names the library that it was made for."""
@@ -28,7 +28,9 @@ _FORWARDED = {
 
 def toolkit_folder(cann_path: Path | None = None) -> Path:
     """Its path is what `CMAKE_PREFIX_PATH` or `ASCEND_CANN_PACKAGE_PATH` is set to."""
-    library = str(library_in(cann_path)) if cann_path else ""
+    if cann_path:
+        libraries_in(cann_path)  # a wrong folder is refused now, and not in the middle of a build
+    library = str(cann_path.resolve()) if cann_path else ""
 
     def make(folder: Path) -> None:
         shutil.copytree(_MODULES, folder / "cmake")

@@ -1,6 +1,8 @@
-"""The Ascend C library of a toolkit that the user has installed, as folders for the include path."""
+"""The Ascend C and PTO libraries of a toolkit that the user has installed, as flags for the compiler."""
 
 import platform
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +13,9 @@ from kernscope.toolchain.layout import INCLUDE, TOOLKIT_FOLDER
 
 _INSTALLATIONS = ("", "cann", "latest", "ascend-toolkit/latest")
 _LIBRARY_FOLDERS = ("asc", f"{platform.machine()}-linux/asc", "")
+_PTO_FOLDERS = ("include", f"{platform.machine()}-linux/include")
+_LINK = TOOLKIT_FOLDER.strip("/")
+_ASCENDC_MACROS = ("-DKERNSCOPE_TOOLKIT", "-D__CCE_IS_AICORE__=1", "-D__NPU_DEVICE__")
 _CANN_8_FOLDERS = ("tikcpp/tikcfw", "compiler/tikcpp/tikcfw", f"{platform.machine()}-linux/tikcpp/tikcfw")
 _SEARCHED = (
     *("", "include", "include/basic_api", "include/adv_api", "include/adv_api/matmul", "include/c_api"),
@@ -20,29 +25,55 @@ _SEARCHED = (
 _HOST_HEADERS = ("tiling/tiling_api.h", "tiling/platform/platform_ascendc.h")
 
 
-def include_flags(toolkit: Path) -> list[str]:
+@dataclass(frozen=True)
+class Libraries:
+    ascendc: Path | None
+    """The folder with `include` and `impl`."""
+    pto: Path | None
+    """The folder with `pto/pto-inst.hpp`."""
+
+
+def library_flags(toolkit: Path) -> list[str]:
     """They go before our own folders."""
-    overlay = _overlay(library_in(toolkit), cache_root())
-    library = overlay / TOOLKIT_FOLDER.strip("/")
-    return [f"-I{folder}" for folder in (overlay, *(library / name for name in _SEARCHED))]
+    found, flags = libraries_in(toolkit), []
+    if found.pto:
+        flags += ["-DKERNSCOPE_TOOLKIT_PTO", f"-I{_pto_link(found.pto)}"]
+    if found.ascendc:
+        overlay = _overlay(found.ascendc, cache_root())
+        folders = (overlay, *(overlay / _LINK / name for name in _SEARCHED))
+        flags += [*_ASCENDC_MACROS, *(f"-I{folder}" for folder in folders)]
+    return flags
 
 
-def library_in(toolkit: Path) -> Path:
+def libraries_in(toolkit: Path) -> Libraries:
+    advice = "give `--cann-path` the folder that ASCEND_HOME_PATH names"
     if not toolkit.is_dir():
-        raise InputError(f"{toolkit}: no such folder", help="give `--cann-path` the folder that ASCEND_HOME_PATH names")
-    installations = [toolkit / name for name in _INSTALLATIONS]
-    for library in (installation / name for installation in installations for name in _LIBRARY_FOLDERS):
-        if (library / "include/kernel_operator.h").is_file() and (library / "impl").is_dir():
-            return library.resolve()
-    if any((each / name / "kernel_operator.h").is_file() for each in installations for name in _CANN_8_FOLDERS):
+        raise InputError(f"{toolkit}: no such folder", help=advice)
+
+    def folder_with(name: str, places: Sequence[str]) -> Path | None:
+        folders = (toolkit / installation / place for installation in _INSTALLATIONS for place in places)
+        return next((folder.resolve() for folder in folders if (folder / name).is_file()), None)
+
+    ascendc = folder_with("include/kernel_operator.h", _LIBRARY_FOLDERS)
+    if not ascendc and folder_with("kernel_operator.h", _CANN_8_FOLDERS):
         raise UnsupportedError(
             f"{toolkit} has the layout of CANN 8, whose library kernscope cannot take",
             help="name a toolkit that has `asc/include`, or leave out `--cann-path` to use kernscope's own library",
         )
-    raise InputError(
-        f"{toolkit} is not a CANN toolkit: it has no asc/include/kernel_operator.h",
-        help="give `--cann-path` the folder that ASCEND_HOME_PATH names",
-    )
+    pto = folder_with("pto/pto-inst.hpp", _PTO_FOLDERS)
+    if not ascendc and not pto:
+        raise InputError(f"{toolkit} is not a CANN toolkit: it has no asc/include/kernel_operator.h", help=advice)
+    return Libraries(ascendc, pto)
+
+
+def _pto_link(headers: Path) -> Path:
+    """Only `pto` is linked, since the toolkit's ACL headers lie beside it."""
+
+    def make(folder: Path) -> None:
+        (folder / _LINK).mkdir()
+        (folder / _LINK / "pto").symlink_to(headers / "pto")
+
+    return cached("toolkits", digest(headers), make) / _LINK
 
 
 @cache
@@ -53,7 +84,7 @@ def _overlay(library: Path, _root: Path) -> Path:
         raise InputError(f"{tilings} is missing", help="the toolkit's build generates it; name an installed toolkit")
 
     def make(folder: Path) -> None:
-        (folder / TOOLKIT_FOLDER.strip("/")).symlink_to(library)
+        (folder / _LINK).symlink_to(library)
         targets = {Path(name): str(INCLUDE / name) for name in _HOST_HEADERS}
         targets[Path("kernel_tiling/kernel_tiling.h")] = "adv_api/kernel_tiling.h"
         targets[Path("lib/matmul_intf.h")] = "adv_api/matmul/matmul_intf.h"

@@ -19,6 +19,7 @@ from kernscope.toolchain.forwarding_headers import forwarding_headers
 from kernscope.toolchain.launch_stubs import launch_headers, with_launch_stubs
 from kernscope.toolchain.layout import INCLUDE
 from kernscope.toolchain.options import BuildOptions
+from kernscope.toolchain.rewrite import CoreKind
 
 _SOURCE_SUFFIXES = (".asc", ".cpp", ".cc", ".cxx", ".cce")
 _TAKES_A_VALUE = (
@@ -39,9 +40,11 @@ _TAKES_A_VALUE = (
 )
 _FOR_THE_PREPROCESSOR = re.compile(r"-(U|isystem|iquote|include)")
 _FOR_THE_LINKER = re.compile(r"-(L|l|Wl,|Xlinker|shared$|rdynamic$|static-lib)")
+_ONLY_CORE: dict[str, CoreKind] = {"dav-c220-vec": "Vector", "dav-c220-cube": "Cube"}
+_OLDER_NAME = re.compile(r"^dav-c220(-vec|-cube)?$")
 # These change the speed, the diagnostics or the form of the code, and never what it does.
 _WITHOUT_EFFECT = re.compile(
-    r"-(O|g|W|w$|f|m|x|std=|p(ipe|ie|thread)$|dc$|s$|Xaicore|Xhost-|-cce-enable-print$|-run-mode=|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
+    r"-(O|g|W|w$|f|m|x|std=|p(ipe|ie|thread)$|dc$|s$|Xaicore|Xhost-|-cce-(enable-print|fatobj-link)$|-run-mode=|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
 )
 
 
@@ -138,6 +141,9 @@ def _parsed(arguments: Sequence[str]) -> Command:
             command.linked += spelled
         elif word.startswith("--npu-arch="):
             _check_architecture(value)
+        elif word.startswith("--cce-aicore-arch="):
+            _check_architecture(_OLDER_NAME.sub(f"dav-{find_chip(None).architecture}", value))
+            command.options = replace(options, only_core=_ONLY_CORE.get(value))
         elif word.startswith("--npu-soc="):
             command.options = replace(options, chip=find_chip(value).name)
         elif word.startswith("--cce-auto-sync"):

@@ -20,7 +20,12 @@ enum QuantMode_t {
   VQF322F16_PRE = 31,
   QF322F16_PRE = 32,
   VQF322BF16_PRE = 33,
-  QF322BF16_PRE = 34
+  QF322BF16_PRE = 34,
+  // Libraries name these in branches for later chips. The numbers are ours, and no instruction here takes them.
+  QS322BF16_PRE = 64,
+  VQS322BF16_PRE,
+  QF322FP8_PRE,
+  QF322HIF8_PRE
 };
 
 namespace kernscope::cube {

@@ -18,7 +18,7 @@ struct Kernel {
 #else
   const char* compiler = "g++ " __VERSION__;
 #endif
-#ifdef KERNSCOPE_TOOLKIT
+#if defined(KERNSCOPE_TOOLKIT) || defined(KERNSCOPE_TOOLKIT_PTO)
   const char* library = "toolkit";
 #else
   const char* library = "kernscope";

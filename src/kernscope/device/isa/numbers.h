@@ -89,7 +89,7 @@ struct Int4 {
 
 using half = kernscope::numbers::Float16<10>;
 using bfloat16_t = kernscope::numbers::Float16<7>;
-#ifndef KERNSCOPE_TOOLKIT  // whose library has a type of its own
+#if !defined(KERNSCOPE_TOOLKIT) && !defined(KERNSCOPE_TOOLKIT_PTO)  // these libraries have types of their own
 using int4b_t = kernscope::numbers::Int4;
 #endif
 using float16_t = half;

@@ -16,6 +16,8 @@ from kernscope.toolchain.rewrite.tokens import Source
 
 # The intrinsics of a vector core that touch memory.
 _INTRINSIC = re.compile(r"v[a-z]{2}[a-z0-9_]*|copy_(?:gm|ubuf)_to_\w+|[gs]et_cmpmask|scatter_vnchwconv_\w+")
+# Automatic synchronisation does not cover these parts.
+_ON_POINTERS = re.compile(rf"{TOOLKIT_FOLDER}(pto|.*/c_api)/")
 _BEFORE_A_STATEMENT = (";", "{", "}", ")", "else", ":")
 # These have overloads that differ only in the address space of a pointer. The first one serves for all.
 _OVERLOADED_BY_SPACE = ("asc_dump", "Init")
@@ -25,10 +27,11 @@ def adapt_library_calls(source: Source) -> None:
     """For any of the library's headers."""
     for index in source.find(*filter(_INTRINSIC.fullmatch, source.vocabulary())):
         is_call = source[index + 1] == "(" and source[index - 1] in _BEFORE_A_STATEMENT
-        if is_call and TOOLKIT_FOLDER in source.file(index) and "/c_api/" not in source.file(index):
+        if is_call and TOOLKIT_FOLDER in source.file(index) and not _ON_POINTERS.search(source.file(index)):
             source.prepend(index, "(::kernscope::toolkit::TensorCall(),")
             source.append(source.partner(index + 1), ")")
     _rename_repeated_overloads(source)
+    _drop_what_only_the_vendors_compiler_takes(source)
     for index in source.find("kernscope_users_only"):
         closer = source.partner(index + 1)
         source.erase(index, closer + 1 if TOOLKIT_FOLDER in source.file(index) else index + 2)
@@ -56,6 +59,17 @@ def _rename_repeated_overloads(source: Source) -> None:
         seen[key] += 1
         if seen[key] > 1:
             source.replace(index, f"{source[index]}_{seen[key]}")
+
+
+def _drop_what_only_the_vendors_compiler_takes(source: Source) -> None:
+    for index in source.find("get_block_idx"):  # declared again, with another result type
+        if source.words(index - 1, index + 4) == ["uint32_t", "get_block_idx", "(", ")", ";"]:
+            source.erase(index - 1, index + 3)
+    for index in source.find("struct"):  # a specialisation for `__gm__ T`, which is `T` here
+        parameter = source[index - 2]
+        is_for_any_type = source.words(index + 2, index + 6) == ["<", parameter, ">", "{"]
+        if source[index - 5] == "template" and is_for_any_type and TOOLKIT_FOLDER in source.file(index):
+            source.erase(index - 5, source.partner(index + 5) + 1)
 
 
 def _without_parameter_names(source: Source, start: int, name: int) -> Iterator[str]:

@@ -1,6 +1,8 @@
 // High-level functions that move elements without computing on them.
 #pragma once
 
+#include <array>
+
 #include "abi/high_level/composite.h"
 
 namespace kernscope::shaping {
@@ -19,6 +21,24 @@ struct Margins {
 };
 void pad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins margins, float value);
 void unpad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins margins);
+
+// An axis of a layout: part of a logical axis, `index / step % size`. A step of 1 takes the remainder.
+struct Axis {
+  uint32_t logical;
+  uint32_t size;
+  uint32_t step = 1;
+};
+// The axes from the slowest to the fastest. Sizes of 0 end the list.
+using Axes = std::array<Axis, 8>;
+struct Rearrangement {
+  std::array<uint32_t, 4> shape;
+  Axes from, to;
+  uint32_t merged = 0;  // logical axis 4 is axis 1 times this, plus axis 3
+  uint32_t least_scratch = 0;
+};
+// What `to` holds beyond the shape is padding: zeros, or else undefined.
+void rearrange(const char* api, const Tensor& dst, const Tensor& src, const Scratch& scratch, const Rearrangement& how,
+               TypeSet types, bool pads_with_zeros);
 
 // A mask has a row of `mask_pitch` elements for each row of the source, or is one run if that is 0.
 struct Masking {

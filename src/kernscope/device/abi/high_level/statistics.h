@@ -10,6 +10,7 @@ struct Rows {
   uint32_t count;
   uint32_t columns;
   uint32_t pitch;
+  bool in_strips = false;  // NZ: strips of 16 columns, one after another
 };
 
 struct Softmax {
@@ -18,6 +19,7 @@ struct Softmax {
     Logarithm,
     Given,      // from `in_sum` and `in_max`
     Undivided,  // exp(x - max), as flash attention wants it
+    Weighted,   // divided by the sum so far; the factor is the earlier part's share of that sum
   };
 
   Form form;
@@ -27,6 +29,13 @@ struct Softmax {
   bool spread = true;  // a row's sum and maximum each fill a block
 };
 void softmax(const char* api, const Softmax& call, const Scratch& scratch, Rows rows);
+// Flash attention's softmax of rows that are first shifted towards their means, so that half does not overflow.
+struct Shifting {
+  Tensor mean, in_mean;
+  uint32_t loops, parts;
+  float alpha;
+};
+void shifted_softmax(const Softmax& call, const Shifting& shifting, const Scratch& scratch, Rows rows);
 // With `front`, only the rows' sums of grad * src.
 void softmax_gradient(const char* api, const Tensor& dst, const Tensor& grad, const Tensor& src, const Scratch& scratch,
                       Rows rows, bool front);

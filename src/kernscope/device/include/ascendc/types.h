@@ -10,7 +10,7 @@
 
 namespace AscendC {
 
-using ::int4b_t;
+using kernscope::int4b_t;
 
 constexpr int32_t MIX = 0;
 constexpr int32_t AIC = 1;

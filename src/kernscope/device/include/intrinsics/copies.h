@@ -55,6 +55,10 @@ inline void copy_cbuf_to_bt(uint64_t dst, const void* src, uint16_t toFloat, uin
   if (toFloat) return copy_halves_to_floats("copy_cbuf_to_bt", to, from, {bursts, length, srcGap, dstGap});
   copy_blocks("copy_cbuf_to_bt", to, from, 1, {bursts, length, srcGap, dstGap});
 }
+template <class T, class... Rest>
+void copy_cbuf_to_bt(T* dst, const void* src, Rest... rest) {
+  copy_cbuf_to_bt(reinterpret_cast<uint64_t>(dst), src, rest...);
+}
 
 #define KERNSCOPE_RAW_COPY_TO_STRIPS(name, element_bits)                                                           \
   inline void name(void* dst, const void* src, uint8_t /* sid */, uint16_t count, uint16_t rows, uint16_t columns, \

@@ -92,9 +92,9 @@ enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
 KERNSCOPE_RAW_EXTREME(vcmax, Max)
 KERNSCOPE_RAW_EXTREME(vcmin, Min)
 
-template <class T, class U>
+template <class T, class U, class Mode = uint8_t>
 void vsel(T* dst, T* src0, U* src1, uint8_t repeat, uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block,
-          uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat, uint8_t mode = 0) {
+          uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat, Mode mode = {}) {
   using namespace kernscope::vector;
   select_by_register("vsel", Selection(mode), repeated(repeat), at(dst, dstBlock, dstRepeat),
                      at(src0, src0Block, src0Repeat), at(src1, src1Block, src1Repeat, kernscope::dtype_of<T>));

@@ -2,6 +2,8 @@
 // loops.
 #pragma once
 
+#include "ascendc/types.h"
+
 #include <cstdint>
 
 // clang-format off
@@ -127,5 +129,10 @@ namespace AscendC {
 
 enum TopKMode { TOPK_NORMAL, TOPK_NSMALL };
 enum class ReducePattern : uint32_t { AR, RA };
+
+struct TransDataConfig {
+  DataFormat srcFormat;
+  DataFormat dstFormat;
+};
 
 }  // namespace AscendC

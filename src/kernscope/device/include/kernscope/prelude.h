@@ -26,5 +26,8 @@
 #else
 #include "kernel_operator.h"
 #endif
+#ifdef KERNSCOPE_TOOLKIT_PTO
+#include "toolkit/tiles.h"
+#endif
 
 #endif

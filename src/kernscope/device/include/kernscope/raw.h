@@ -123,11 +123,12 @@ Scalar as_element(std::type_identity_t<T> value) {
     sort_groups(#name, kernscope::dtype_of<T>, repeat, raw(dst), raw(src0), raw(src1)); \
   }
 
-#define KERNSCOPE_RAW_COMPRESS(name)                                                                               \
-  template <class T>                                                                                               \
-  void name(T* dst, T* src0, void* src1, uint16_t repeat, uint8_t src0Block, uint8_t pattern, uint16_t src0Repeat, \
-            uint8_t src1Repeat) {                                                                                  \
-    using namespace kernscope::vector;                                                                             \
-    compress(#name, repeated(repeat), raw(dst), at(src0, src0Block, src0Repeat),                                   \
-             {pattern, pattern ? kernscope::Place{} : raw(src1), src1Repeat});                                     \
+#define KERNSCOPE_RAW_COMPRESS(name)                                                                            \
+  template <class T, class Pattern>                                                                             \
+  void name(T* dst, T* src0, void* src1, uint16_t repeat, uint8_t src0Block, Pattern mode, uint16_t src0Repeat, \
+            uint8_t src1Repeat) {                                                                               \
+    using namespace kernscope::vector;                                                                          \
+    const auto pattern = static_cast<uint8_t>(mode);                                                            \
+    compress(#name, repeated(repeat), raw(dst), at(src0, src0Block, src0Repeat),                                \
+             {pattern, pattern ? kernscope::Place{} : raw(src1), src1Repeat});                                  \
   }

@@ -170,11 +170,14 @@ KERNSCOPE_TMP_RANGE(GetSelectWithBytesMaskMaxMinTmpSize, shape, const TensorShap
                     const TensorShape& shape, uint32_t, bool)
 KERNSCOPE_TMP_RANGE(GetTopKMaxMinTmpSize, 2 * inner, KERNSCOPE_PLATFORM, int32_t inner, int32_t, bool, bool, TopKMode,
                     bool, uint32_t)
+KERNSCOPE_TMP_RANGE(GetTransDataMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, const TensorShape&,
+                    TensorDataType, const TransDataConfig&)
 
 KERNSCOPE_TMP_LIMITS(Gelu, uint32_t)
 KERNSCOPE_TMP_LIMITS(DropOut, uint32_t, bool)
 KERNSCOPE_TMP_LIMITS(SoftMax, uint32_t, bool)
 KERNSCOPE_TMP_LIMITS(LogSoftMax, uint32_t, bool)
+KERNSCOPE_TMP_LIMITS(SoftMaxFlash, uint32_t, bool, bool)
 KERNSCOPE_TMP_LIMITS(SoftMaxGrad, uint32_t, bool, bool)
 KERNSCOPE_TMP_LIMITS(SoftMaxFlashV2, uint32_t, uint32_t, bool, bool = false, bool = false)
 KERNSCOPE_TMP_LIMITS(AscendAntiQuant, const TensorShape&, bool, TensorDataType, TensorDataType)
@@ -205,6 +208,18 @@ inline void SoftMaxGradTilingFunc(const TensorShape& shape, uint32_t typeSize, u
 inline void SoftMaxFlashV2TilingFunc(const TensorShape& shape, uint32_t, uint32_t sumSize, uint32_t,
                                      tiling::SoftMaxTiling& tiling, bool, bool = false, bool = false) {
   kernscope::sizes::plan_softmax(shape, sumSize, tiling);
+}
+inline void SoftMaxFlashTilingFunc(const TensorShape& shape, uint32_t typeSize, uint32_t, tiling::SoftMaxTiling& tiling,
+                                   bool = false) {
+  kernscope::sizes::plan_softmax(shape, typeSize, tiling);
+}
+inline void SoftMaxFlashV3TilingFunc(const TensorShape& shape, uint32_t, uint32_t sumSize, uint32_t,
+                                     tiling::SoftMaxTiling& tiling, bool, bool = false) {
+  kernscope::sizes::plan_softmax(shape, sumSize, tiling);
+}
+inline void GetSoftMaxFlashV3MaxMinTmpSize(const TensorShape& shape, uint32_t, uint32_t, uint32_t& maxValue,
+                                           uint32_t& minValue, bool, bool = false) {
+  kernscope::sizes::range_for(shape, maxValue, minValue);
 }
 inline bool IsBasicBlockInSoftMax(const tiling::SoftMaxTiling& tiling, uint32_t = 2) {
   return tiling.splitM % 8 == 0 && tiling.splitK % 64 == 0 && tiling.splitK < 2048;
@@ -254,6 +269,29 @@ inline void PadTilingFunc(const TensorShape& shape, const TensorShape& origin, u
 inline void UnPadTilingFunc(const TensorShape& shape, uint32_t, uint32_t, tiling::UnPadTiling& tiling) {
   tiling = {kernscope::sizes::rows_of(shape), kernscope::sizes::last_of(shape)};
 }
+
+// Types 1 and 2 swap two axes, 3 to 6 split or merge the heads, and 7 is a plain transpose.
+inline void GetTransposeMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t type, uint32_t& maxValue,
+                                      uint32_t& minValue) {
+  const uint32_t fractal = 256 * typeSize;
+  minValue = type <= 2 ? fractal : type <= 6 ? 2 * fractal : 0;
+  maxValue = type <= 2 ? kernscope::divide_up(shape.GetDim(2), 16) * fractal : minValue;
+}
+// It sets the fields that hold the shape, where the vendor's has them.
+inline void GetTransposeTilingInfo(const TensorShape& shape, uint32_t, uint32_t typeSize, uint32_t type,
+                                   tiling::ConfusionTransposeTiling& tiling) {
+  const auto extent = [&](int axis) { return static_cast<uint32_t>(shape.GetDim(axis)); };
+  tiling = {static_cast<uint32_t>(kernscope::kBlockBytes / typeSize), extent(0), extent(1)};
+  if (type > 6) return;
+  const uint32_t row_groups = kernscope::divide_up(extent(2), 16);
+  tiling.param3 = type <= 2 ? kernscope::round_up(extent(3), 16) : extent(3);
+  if (type <= 2) tiling.param4 = row_groups * 16;
+  if (type == 3) tiling.param7 = row_groups;
+  if (type >= 4) tiling.param6 = row_groups;
+}
+inline constexpr auto GetConfusionTransposeMaxMinTmpSize = GetTransposeMaxMinTmpSize;
+inline constexpr auto GetConfusionTransposeTilingInfo = GetTransposeTilingInfo;
+
 inline bool TopKTilingFunc(KERNSCOPE_PLATFORM, int32_t inner, int32_t outter, int32_t k, uint32_t typeSize, bool,
                            TopKMode, bool, tiling::TopkTiling& tiling) {
   tiling = {static_cast<int32_t>(kernscope::sizes::most(2 * inner) / typeSize), inner * outter};

@@ -61,6 +61,10 @@ Overlap overlap_of(const Grid& grid, const Strided& dst, const Strided& src) {
   const bool coincide = same_width && to.start == from.start && to.block == from.block && to.repeat == from.repeat;
   if (coincide && to.block && to.repeat >= to.block * to.active.width) return Overlap::Safe;
 
+  // Packing in place overwrites only blocks that have been read. The row reductions of the vendor's PTO rely on it.
+  const bool packs = to.block == 1 && from.block > 1 && from.start >= to.start && from.repeat >= to.repeat;
+  if (same_width && packs && (grid.repeats == 1 || to.repeat >= to.active.width)) return Overlap::Safe;
+
   struct Writer {
     uint32_t repeat = UINT32_MAX;
     uint32_t index = 0;

@@ -9,6 +9,8 @@ namespace {
 using namespace composite;
 using Form = Softmax::Form;
 
+constexpr uint32_t kStrip = 16;
+
 // A value for each row, repeated `width` times.
 struct Column {
   Column(Call& call, const char* role, const Tensor& tensor, uint32_t rows, uint32_t width, bool result)
@@ -27,12 +29,59 @@ struct Column {
   uint32_t width;
 };
 
+// An operand with the shape of the source. Its values come and go row by row, whatever its layout.
+struct Matrix {
+  Matrix(Call& call, const char* role, const Tensor& tensor, Rows rows, bool result) : rows(rows) {
+    const Grid grid = rows.in_strips ? Grid(rows.count * rows.pitch) : Grid(rows.count, rows.columns, rows.pitch);
+    if (tensor.given()) operand = result ? call.write(role, tensor, grid) : call.read(role, tensor, grid);
+  }
+
+  Reals get(const Work& work) const {
+    Reals stored = work.reals(operand);
+    if (!rows.in_strips) return stored;
+    Reals values(size_t{rows.count} * rows.columns);
+    for (size_t index = 0; index < values.size(); ++index) values[index] = stored[in_strips(index)];
+    return values;
+  }
+
+  void put(Work& work, const Reals& values) const {
+    if (!rows.in_strips) return work.put(operand, values);
+    Reals stored(size_t{rows.count} * rows.pitch, Real{0, kUnwritten});
+    for (size_t index = 0; index < values.size(); ++index) stored[in_strips(index)] = values[index];
+    work.put(operand, stored);
+  }
+
+  size_t in_strips(size_t index) const {
+    const size_t column = index % rows.columns;
+    return (column / kStrip * rows.count + index / rows.columns) * kStrip + column % kStrip;
+  }
+
+  Operand operand = Operand::None;
+  Rows rows;
+};
+
+// Moves each of a row's parts by `gain` times its distance from the row's mean, which is returned.
+Real shift_parts(Reals& row, uint32_t parts, float gain) {
+  // The device adds the row's tail to the parts by lanes: past 512 elements, each 8 go to the next part in turn.
+  constexpr size_t kHead = 512;
+  const size_t length = row.size() / parts;
+  Reals means(parts);
+  for (size_t at = 0; at < row.size(); ++at) {
+    Real& mean = means[at < kHead ? at / (kHead / parts) : at / 8 % parts];
+    mean = mean + row[at] / static_cast<float>(length);
+  }
+  const Real whole = sum_of(means) / static_cast<float>(parts);
+  for (size_t at = 0; at < row.size(); ++at) row[at] = row[at] - (whole - means[at / length]) * gain;
+  return whole;
+}
+
 void check_rows(Call& call, const Tensor& src, Rows rows) {
   call.require_type(src, kHalfOrFloat);
   call.require(rows.count && rows.columns,
                "the shape is empty; pass a `SoftMaxShapeInfo`, or call `SetShapeInfo` on `src`");
   call.require(rows.columns <= rows.pitch, "`oriSrcK` is %u, which is more than `srcK`, %u", rows.columns, rows.pitch);
   call.require_whole_blocks("srcK", src, rows.pitch);
+  call.require(!rows.in_strips || rows.pitch % kStrip == 0, "`srcK` is %u; in NZ it is a multiple of 16", rows.pitch);
 }
 
 }  // namespace
@@ -40,24 +89,23 @@ void check_rows(Call& call, const Tensor& src, Rows rows) {
 void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows rows) {
   Call call(api);
   check_rows(call, given.src, rows);
-  const Grid grid(rows.count, rows.columns, rows.pitch);
   const bool carried = given.update || given.form == Form::Given;
   const auto column = [&](const char* role, const Tensor& tensor, bool result, bool used = true) {
     return Column(call, role, used ? tensor : Tensor{}, rows.count,
                   given.spread && tensor.given() ? per_block(tensor) : 1, result);
   };
-  const Operand src = call.read("src", given.src, grid);
+  const Matrix src(call, "src", given.src, rows, false);
   const Column in_sum = column("inSum", given.in_sum, false, carried);
   const Column in_max = column("inMax", given.in_max, false, carried);
-  const Operand dst = call.write("dst", given.dst, grid);
+  const Matrix dst(call, "dst", given.dst, rows, true);
   const Column sum = column("sum", given.sum, true);
   const Column max = column("max", given.max, true);
   const Column factor = column("expMax", given.factor, true, given.update);
   const Column row_max = column("outReduceMax", given.row_max, true);
-  call.apart_or_same(dst, {src});
+  call.apart_or_same(dst.operand, {src.operand});
   call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
   call.run([=, form = given.form, update = given.update](Work& work) {
-    const Reals x = work.reals(src);
+    const Reals x = src.get(work);
     const Reals old_sums = work.reals(in_sum.operand);
     const Reals old_maxima = work.reals(in_max.operand);
     Reals out;
@@ -74,13 +122,69 @@ void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows
       for (Real& value : row) value = exp(value - top);
       Real total = form == Form::Given ? old_sums[index] : sum_of(row);
       if (update) total = total + factors.emplace_back(exp(old_maxima[index] - top)) * old_sums[index];
+      if (update && form == Form::Weighted) factors.back() = factors.back() * old_sums[index] / total;
       sums.push_back(total);
       for (const Real value : row) {
         out.push_back(form == Form::Undivided ? value : form == Form::Logarithm ? log10(value / total) : value / total);
       }
     }
-    work.put(dst, out);
+    dst.put(work, out);
     sum.put(work, sums), max.put(work, maxima), factor.put(work, factors), row_max.put(work, own_maxima);
+  });
+}
+
+void shifted_softmax(const Softmax& given, const Shifting& shifting, const Scratch& scratch, Rows rows) {
+  Call call("SoftmaxFlashV3");
+  check_rows(call, given.src, rows);
+  call.require_type(given.src, type_set(DType::F16));
+  call.require_type(given.sum, type_set(DType::F32));
+  call.require(rows.count % 8 == 0 && rows.pitch >= 512 && rows.pitch % 64 == 0 && rows.columns == rows.pitch,
+               "it takes a multiple of 8 rows with no padding, whose length is a multiple of 64 from 512 up");
+  call.require(shifting.parts == 8, "`splitMeanCnt` is %u, and must be 8", shifting.parts);
+  call.require(!given.update || shifting.loops, "`loopCnt` is 0, and must be at least 1");
+  const auto column = [&](const char* role, const Tensor& tensor, bool result, bool used = true) {
+    return Column(call, role, used ? tensor : Tensor{}, rows.count, per_block(tensor), result);
+  };
+  const Matrix src(call, "src", given.src, rows, false);
+  const Column in_mean = column("inMean", shifting.in_mean, false, given.update);
+  const Column in_sum = column("inExpSum", given.in_sum, false, given.update);
+  const Column in_max = column("inMax", given.in_max, false, given.update);
+  const Matrix dst(call, "dst", given.dst, rows, true);
+  const Column mean = column("mean", shifting.mean, true);
+  const Column sum = column("expSum", given.sum, true);
+  const Column max = column("max", given.max, true);
+  const Column factor = column("expMax", given.factor, true, given.update);
+  call.apart_or_same(dst.operand, {src.operand});
+  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  call.run([=, update = given.update](Work& work) {
+    const float gain = shifting.alpha / (1 - shifting.alpha);
+    const auto loops = static_cast<float>(shifting.loops);
+    const Reals x = src.get(work);
+    const Reals old_means = work.reals(in_mean.operand);
+    const Reals old_sums = work.reals(in_sum.operand);
+    const Reals old_maxima = work.reals(in_max.operand);
+    Reals out;
+    Reals means;
+    Reals sums;
+    Reals maxima;
+    Reals factors;
+    for (uint32_t index = 0; index < rows.count; ++index) {
+      Reals row = row_of(x, index, rows.columns);
+      const Real own_mean = shift_parts(row, shifting.parts, gain);
+      const Real new_mean = means.emplace_back(update ? (own_mean + old_means[index] * (loops - 1)) / loops : own_mean);
+      const Real shift = (own_mean - new_mean) * gain;
+      const Real own_top = largest_of(row) + shift;
+      const Real old_top = update ? old_maxima[index] + (old_means[index] - new_mean) * gain : own_top;
+      const Real top = maxima.emplace_back(larger(own_top, old_top));
+      for (Real& value : row) value = out.emplace_back(exp(value - (top - shift)));
+      const Real total = sum_of(row);
+      sums.push_back(update ? total + factors.emplace_back(exp(old_top - top)) * old_sums[index] : total);
+    }
+    dst.put(work, out);
+    mean.put(work, means);
+    sum.put(work, sums);
+    max.put(work, maxima);
+    factor.put(work, factors);
   });
 }
 
@@ -88,22 +192,21 @@ void softmax_gradient(const char* api, const Tensor& dst, const Tensor& grad, co
                       Rows rows, bool front) {
   Call call(api);
   check_rows(call, src, rows);
-  const Grid grid(rows.count, rows.columns, rows.pitch);
-  const Operand gradient = call.read("grad", grad, grid);
-  const Operand source = call.read("src", src, grid);
+  const Matrix gradient(call, "grad", grad, rows, false);
+  const Matrix source(call, "src", src, rows, false);
   const Column sums(call, "dst", front ? dst : Tensor{}, rows.count, per_block(dst), true);
-  const Operand result = front ? Operand::None : call.write("dst", dst, grid);
+  const Matrix result(call, "dst", front ? Tensor{} : dst, rows, true);
   call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
   call.run([=](Work& work) {
-    Reals g = work.reals(gradient);
+    Reals g = gradient.get(work);
     Reals totals;
-    const Reals y = work.reals(source);
+    const Reals y = source.get(work);
     Reals products(g.size());
     for (size_t at = 0; at < g.size(); ++at) products[at] = g[at] * y[at];
     for (uint32_t row = 0; row < rows.count; ++row) totals.push_back(sum_of(row_of(products, row, rows.columns)));
     for (size_t at = 0; at < g.size(); ++at) g[at] = (g[at] - totals[at / rows.columns]) * y[at];
     sums.put(work, totals);
-    work.put(result, g);
+    result.put(work, g);
   });
 }
 
@@ -111,21 +214,21 @@ bool adjust_rows(const Tensor& result, const Tensor& max, uint32_t from, float t
   const char* api = "AdjustSoftMaxRes";
   Call call(api);
   check_rows(call, result, rows);
-  const Grid grid(rows.count, rows.pitch, rows.pitch);
+  rows.columns = rows.pitch;
   const Operand maxima = call.read("maxTensor", max, {rows.count, 1, max_step ? max_step : per_block(max)});
-  const Operand before = call.read("softMaxRes", result, grid);
-  const Operand after = call.write("softMaxRes", result, grid);
+  const Matrix before(call, "softMaxRes", result, rows, false);
+  const Matrix after(call, "softMaxRes", result, rows, true);
   const auto any = std::make_shared<bool>();
   call.run([=](Work& work) {
     work.require_defined(maxima, "to choose rows");
     const Values& marks = work.values(maxima);
-    Reals values = work.reals(before);
+    Reals values = before.get(work);
     for (uint32_t row = 0; row < rows.count; ++row) {
       if (memcmp(marks.data() + row * marks.element(), &from, marks.element())) continue;
       std::fill_n(values.begin() + row * rows.pitch, rows.pitch, Real{to});
       *any = true;
     }
-    work.put(after, values);
+    after.put(work, values);
   });
   order_pipes(api, {Pipe::V, Pipe::S});
   return *any;

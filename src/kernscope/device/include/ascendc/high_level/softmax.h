@@ -20,6 +20,12 @@ struct SoftMaxShapeInfo {
   uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
 };
 
+struct SoftMaxParams {
+  uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
+  uint32_t loopCnt = 1, splitMeanCnt = 8;
+  float alpha = 0.9375;
+};
+
 inline SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, uint32_t, uint32_t, uint32_t, bool = false,
                                               bool = false, bool = false, bool = false) {
   return {shape.srcM, shape.srcK, shape.srcM * shape.srcK};
@@ -32,8 +38,8 @@ namespace kernscope::statistics {
 // From the shape that is passed, else from the tensor's own.
 inline Rows rows_of(const char* api, const AscendC::SoftMaxShapeInfo& given, const AscendC::ShapeInfo& own,
                     bool in_strips) {
-  if (in_strips) unsupported("`%s` with `isDataFormatNZ`", api);
-  if (given.srcM && given.srcK) return {given.srcM, given.oriSrcK ? given.oriSrcK : given.srcK, given.srcK};
+  if (given.srcM && given.srcK) return {given.srcM, given.oriSrcK ? given.oriSrcK : given.srcK, given.srcK, in_strips};
+  if (in_strips) unsupported("`%s` with `isDataFormatNZ` and no `SoftMaxShapeInfo`", api);
   if (!own.shapeDim) return {};
   const uint32_t pitch = own.shape[own.shapeDim - 1];
   return {pitch ? static_cast<uint32_t>(GetShapeSize(own) / pitch) : 0,
@@ -109,6 +115,37 @@ namespace AscendC {
                                  statistics::rows_of("SoftmaxGradFront", info, src.shapeInfo_, isDataFormatNZ), true); \
   }
 KERNSCOPE_BOTH_FORMS(KERNSCOPE_SOFTMAX)
+
+#define KERNSCOPE_OTHER_FLASH_SOFTMAXES(TMP, scratch)                                                              \
+  template <class T, bool isReuseSource = false, bool isBasicBlock = false, class U>                               \
+  void SoftmaxFlash(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const LocalTensor<U>& max,               \
+                    const LocalTensor<T>& src, const LocalTensor<T>& expMax, const LocalTensor<U>& inSum,          \
+                    const LocalTensor<U>& inMax, TMP() const SoftMaxTiling&, bool isUpdate = false,                \
+                    const SoftMaxShapeInfo& info = {}) {                                                           \
+    KERNSCOPE_CALL_SOFTMAX(SoftmaxFlash, scratch, false, Weighted, plain(dst), plain(sum), plain(max), plain(src), \
+                           plain(expMax), plain(inSum), plain(inMax), {}, isUpdate);                               \
+  }                                                                                                                \
+  template <class T, class U, bool isUpdate = false, KERNSCOPE_SOFTMAX_SWITCHES>                                   \
+  void SoftmaxFlashV3(const LocalTensor<T>& dst, const LocalTensor<U>& mean, const LocalTensor<U>& expSum,         \
+                      const LocalTensor<U>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,          \
+                      const LocalTensor<U>& inMean, const LocalTensor<U>& inExpSum, const LocalTensor<U>& inMax,   \
+                      TMP() const SoftMaxTiling&, const SoftMaxParams& params) {                                   \
+    using namespace kernscope;                                                                                     \
+    static_assert(!isDataFormatNZ, "`SoftmaxFlashV3` takes only ND");                                              \
+    statistics::shifted_softmax({statistics::Softmax::Form::Undivided,                                             \
+                                 plain(dst),                                                                       \
+                                 plain(expSum),                                                                    \
+                                 plain(max),                                                                       \
+                                 plain(src),                                                                       \
+                                 plain(expMax),                                                                    \
+                                 plain(inExpSum),                                                                  \
+                                 plain(inMax),                                                                     \
+                                 {},                                                                               \
+                                 isUpdate},                                                                        \
+                                {plain(mean), plain(inMean), params.loopCnt, params.splitMeanCnt, params.alpha},   \
+                                scratch, {params.srcM, params.oriSrcK, params.srcK});                              \
+  }
+KERNSCOPE_BOTH_FORMS(KERNSCOPE_OTHER_FLASH_SOFTMAXES)
 
 template <class T, class U, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
 bool AdjustSoftMaxRes(const LocalTensor<T>& softMaxRes, const LocalTensor<U>& maxTensor, uint32_t from,
