@@ -34,7 +34,7 @@ RANGES = {
 LIMITS = {
     "Gelu": "4",
     "DropOut SoftMax LogSoftMax": "4, false",
-    "SoftMaxGrad": "4, false, false",
+    "SoftMaxGrad SoftMaxFlash": "4, false, false",
     "SoftMaxFlashV2": "4, 4, false",
     "AscendAntiQuant": "shape, false, type, type",
 }

@@ -91,7 +91,8 @@ ROWS = [
             f"load_gm_to_ca_s4(at(a2), first, 0, 2, 1, 0, 0, {MODE});"
             f"load_gm_to_cb_s4(at(b2), second, 0, 2, 1, 0, 0, {MODE})",
             f"{LOAD}; set_fmatrix(1 << 16 | N);"
-            "img2colv2_cbuf_to_ca_s4(at(a2), at(a1), 2 * N, N, 0, 0, 1, 1, 1, 1, 1, 1, false, false, false, false, 2 * N)",
+            "img2colv2_cbuf_to_ca_s4(at(a2), at(a1), 2 * N, N, 0, 0, 1, 1, 1, 1, 1, 1,"
+            "false, false, false, false, 2 * N)",
         )
     ),
     # One square of 64 x 64: the rows of `b` twice over.
@@ -142,7 +143,8 @@ ROWS = [
         steps(
             "LocalTensor<uint16_t> places(TPosition::B1, 32 << 10, 128); InitConstValue(places, {1, 8, 0, 0})",
             "LocalTensor<T> wide(TPosition::A2, 0, 2 * N * N);"
-            "for (int i = 0; i < 4; ++i) LoadDataImpl(wide[512 * i], a1, LoadData2DParams(i / 2, 1, 1, 0, 0, false, 0))",
+            "for (int i = 0; i < 4; ++i)"
+            "LoadDataImpl(wide[512 * i], a1, LoadData2DParams(i / 2, 1, 1, 0, 0, false, 0))",
             "load_cbuf_to_cb_sp(at(b2), (T*)(uint32_t(b1.GetPhyAddr()) | places.GetPhyAddr() << 32), 0, 2)",
             "mad_sp(at(sums), at(wide), at(b2), N, 2 * N, N, 0, false, true)",
             STORE,

@@ -87,6 +87,11 @@ def test_an_error_inside_the_library_is_on_the_users_line(tmp_path):
     assert places(report_of("check", *WITH_IT, source)) == [("compile-error", line_of(source, "Reinterpret"))]
 
 
+def test_a_missing_type_of_the_host_names_itself(tmp_path):
+    source = written(tmp_path / "host.asc", KERNEL + "void plan() { AscendC::TensorShape shape(8); }\n")
+    assert "`AscendC::TensorShape` is neither" in message_of("check", *WITH_IT, source)
+
+
 def test_through_cmake(tmp_path, program):
     lines = ["cmake_minimum_required(VERSION 3.21)", "find_package(ASC REQUIRED)", "project(p LANGUAGES ASC CXX)"]
     written(tmp_path / "CMakeLists.txt", "\n".join([*lines, "add_executable(demo triple.asc)"]))

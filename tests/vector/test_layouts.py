@@ -77,7 +77,7 @@ def flash_v3(source, update):
     return (
         f"for (int row = 0; row < 8; ++row) Adds(t[row * N], {source}, T(0), N);"
         f"SoftmaxFlashV3<T, float, {update}>(t, f[192], f[256], f[320], t, z, f, f[64], f[128], tmp, plan,"
-        "{8, N, 8, N, 2, 8, 0.2f}); Adds(f, f[192], 0.0f, 192);"
+        "SoftMaxParams{8, N, 8, N, 2, 8, 0.2f}); Adds(f, f[192], 0.0f, 192);"
     )
 
 
@@ -88,6 +88,16 @@ SWAP = "1, 2, 16, 16, 1, 256, 16, 256, 1, 0, 256, 512, 32, 32, 512"
 MERGE = "1, 2, 16, 32, 2, 1, 1, 32, 256, 512, 1024 / sizeof(T), 512, 512, sizeof(T) / 2"
 
 ROWS = [
+    Row(
+        steps("Adds(z, a, T(0), N)", "Add(z, z, z[8], 64, 4, {1, 2, 2, 8, 16, 16})"),
+        lambda a, b: np.append(a.reshape(32, 2, 8).sum(1), a[256:]),
+        "float",
+    ),
+    Row(
+        steps("Adds(z, a, T(0), 8)", "Muls(z, z, T(1), 64, 2, {1, 0, 8, 0})"),
+        lambda a, b: np.tile(a[:8], 16),
+        "float",
+    ),
     transposed("TRANSPOSE_NZ2ND_0213", SWAP, lambda a, b: heads(a).swapaxes(0, 1)),
     transposed("TRANSPOSE_NZ2NZ_0213", SWAP, lambda a, b: heads(a).swapaxes(0, 1)),
     transposed(

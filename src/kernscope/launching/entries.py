@@ -36,7 +36,10 @@ class Entry:
 
 
 def find_entry(units: Sequence[Rewritten], spelling: str | None, *, any_one: bool = False) -> Entry:
-    """`spelling` is `name`, `space::name` or `name<arguments>`; without one, the only kernel, or with `any_one` the first."""
+    """`spelling` is `name`, `space::name` or `name<arguments>`.
+
+    Without one, the entry is the only kernel, or with `any_one` the first.
+    """
     wanted = _SPELLING.fullmatch(spelling or "_")
     if not wanted:
         raise UsageError(f"`{spelling}` is not a kernel's name", help="write `name`, or `name<arguments>`")

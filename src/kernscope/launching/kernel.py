@@ -196,8 +196,8 @@ def load(
     """Compile a kernel for the virtual NPU.
 
     `entry` is `name` or `name<template arguments>`, and may be left out if the source has one kernel. `op_host` names
-    the files or folders with BEGIN_TILING_DATA_DEF, where they are not beside `op_kernel`. `cann_path` names a toolkit whose Ascend C
-    library takes the place of ours.
+    the files or folders with BEGIN_TILING_DATA_DEF, where they are not beside `op_kernel`. `cann_path` names a
+    toolkit whose library takes the place of ours.
     """
     if isinstance(defines, Mapping):
         defines = [name if value is None else f"{name}={_macro_value(value)}" for name, value in defines.items()]

@@ -1,5 +1,7 @@
-"""Rewrites what a host compiler cannot take. It works on preprocessed text, so macros and included files need no care of their
-own, and every line keeps its number."""
+"""Rewrites what a host compiler cannot take.
+
+It works on preprocessed text, so macros and included files need no care of their own, and every line keeps its number.
+"""
 
 from dataclasses import dataclass
 

@@ -81,12 +81,18 @@ Instruction::Routine repeat_by_repeat(const Formula& formula, const Grid& grid, 
   };
 }
 
+// The vendor's NZ softmax spreads a block over itself and its successors, with a product by 1.
+bool spreads_first_block(const Formula& formula, const Strided& dst, const Strided& src) {
+  const bool copies = formula.op == Op::Mul && src.type == DType::F32 && formula.scalar.as<float>() == 1;
+  return copies && !src.block && !src.repeat && src.place.address == dst.place.address;
+}
+
 void issue_formula(const char* api, Formula formula, const Lanes& lanes, const Strided& dst, const Strided& a,
                    const Strided* b) {
   const Grid grid(api, lanes, std::max(bits_in(dst.type), bits_in(a.type)));
   if (!check_target(api, grid, dst)) return;
   formula.saturate = size_of(dst.type) == 2 && saturation();
-  const Overlap with_a = overlap_of(grid, dst, a);
+  const Overlap with_a = !b && spreads_first_block(formula, dst, a) ? Overlap::Safe : overlap_of(grid, dst, a);
   const Overlap with_b = b ? overlap_of(grid, dst, *b) : Overlap::None;
   report_overlap(api, with_a, b ? "src0" : "src");
   if (with_b == Overlap::Partial || (with_b == Overlap::Chained && !accumulates(formula.op, grid, dst, *b))) {
