@@ -97,8 +97,8 @@ def _attempt(build: _Build, options: BuildOptions, op_host: Sequence[Path]) -> _
 def _report(sources: Sequence[Path], outcomes: list[_Outcome]) -> Report:
     """One mistake is one finding, however many instances have it."""
     outcomes.sort(key=lambda outcome: (sources.index(outcome.build.source), outcome.build.key or 0))
-    findings: dict[object, Finding] = {}
-    keys: dict[object, list[str]] = {}
+    findings: dict[tuple[Path, str, Location], Finding] = {}
+    keys: dict[tuple[Path, str, Location], list[str]] = {}
     for outcome in outcomes:
         if error := outcome.error:
             finding = error.finding
