@@ -45,6 +45,16 @@ def test_the_other_instances_are_compiled_when_the_first_fails(tmp_path):
     assert report_of("check", source)["result"] == {"sources": 1, "builds": 5, "failed": 1}
 
 
+def test_a_tiling_that_is_read_only_under_a_directive(tmp_path):
+    written(
+        tmp_path / "op_host/tiling.h",
+        "BEGIN_TILING_DATA_DEF(Plan)\nTILING_DATA_FIELD_DEF(uint32_t, total);\nEND_TILING_DATA_DEF;\n",
+    )
+    body = "#if TILING_KEY_VAR == 10\n  GET_TILING_DATA(plan, tiling);\n  assert(plan.total);\n#endif\n"
+    written(tmp_path / "op_kernel/op.cpp", f"{HEAD}__global__ __aicore__ void op(GM_ADDR tiling) {{\n{body}}}\n")
+    assert report_of("check", tmp_path)["status"] == "clean"
+
+
 def test_each_key_of_a_directive_is_an_instance(tmp_path):
     body = "#if TILING_KEY_VAR == 10\n  Trap();\n#elif TILING_KEY_VAR == 20\n  misspelt();\n#endif\n"
     source = written(tmp_path / "keys.cpp", f"{HEAD}__global__ __aicore__ void keys(GM_ADDR x) {{\n{body}}}\n")

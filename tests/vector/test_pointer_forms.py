@@ -152,7 +152,9 @@ def rows():
         yield from both(names, f"{A}, T(3)", "1, 1, 8, 8", lambda a, b, f=f: f(a), types, low=-20, high=20, slack=2)
     for bits in (16, 32):
         shifted = partial(shifted_left, distance=3, bits=bits)
-        yield from both(("vshl", "shiftleft"), f"{A}, T(3)", "1, 1, 8, 8", lambda a, b, f=shifted: f(a), f"int{bits}_t")
+        call = partial(both, ("vshl", "shiftleft"), f"{A}, T(3)", "1, 1, 8, 8")
+        yield from (row for row in call(lambda a, b: a << 3, f"int{bits}_t") if "vshl" in row.code)
+        yield from (row for row in call(lambda a, b, f=shifted: f(a), f"int{bits}_t") if "vshl" not in row.code)
     for names, f in REDUCTIONS.items():
         yield from both(names, A, "1, 1, 8", lambda a, b, f=f: f(a), "float", start="", slack=8)
     for name, f in COMPARISONS.items():

@@ -80,7 +80,9 @@ class Project:
         name = self.entry.kernel.name
         host_tilings = HostTilings(places)
         self.freshness.add(host_tilings.files)
-        self._host_header = host_tilings.header(self._text, name, needs_default=needs_default)
+        # The survey does not see what stands under `#if TILING_KEY_VAR == ...`.
+        may_need_default = not self._defaults and b"TILING_KEY_VAR" in sources[self.entry.unit].read_bytes()
+        self._host_header = host_tilings.header(self._text, name, needs_default=needs_default or may_need_default)
         if needs_default and not self._host_header:
             shared = HostTilings(places_registering(name, self._sources[self.entry.unit]))
             self.freshness.add(shared.files)

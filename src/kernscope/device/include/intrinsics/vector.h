@@ -31,7 +31,7 @@ KERNSCOPE_RAW_WITH_SCALAR(vmaxs, Max)
 KERNSCOPE_RAW_WITH_SCALAR(vmins, Min)
 KERNSCOPE_RAW_WITH_SCALAR(vaxpy, MulAddDst)
 KERNSCOPE_RAW_WITH_SCALAR(vlrelu, LeakyRelu)
-KERNSCOPE_RAW_WITH_SCALAR(vshl, ShiftLeft)
+KERNSCOPE_RAW_WITH_SCALAR(vshl, ShiftLeftIntoSign)  // as PTO's tests for boards expect
 KERNSCOPE_RAW_WITH_SCALAR(vshr, ShiftRight)
 KERNSCOPE_RAW_REDUCE(vcgadd, Sum, Block, Value)
 KERNSCOPE_RAW_REDUCE(vcgmax, Max, Block, Value)

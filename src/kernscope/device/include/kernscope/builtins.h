@@ -6,6 +6,10 @@
 #include "abi/core.h"
 #include "abi/sync.h"
 
+#ifndef __ARM_FP16_FORMAT_IEEE  // ARM's own headers need the compiler's type
+#define __fp16 half
+#endif
+
 // These survive preprocessing, for the rewriter to read and remove. Our own headers must not use them.
 #define __global__ __global__
 #define __aicore__ __aicore__

@@ -73,7 +73,10 @@ void broadcast_to_blocks(const char* api, int64_t repeats, const Strided& dst, c
   if (!check_type(api, dst.type, kMovable)) return;
   const Grid grid(api, {{UINT64_MAX, UINT64_MAX}, repeats, false}, bits_in(dst.type));
   if (!check_target(api, grid, dst)) return;
-  if (dst.place.address == src.address) bad_argument(api, "`dst` and `src` cannot be the same memory");
+  if (dst.place.address == src.address) {
+    if (repeats == 1) undocumented_use(api, "`dst` and `src` are the same memory");  // PTO's TCI does it
+    if (repeats > 1) bad_argument(api, "`dst` and `src` cannot be the same memory");
+  }
   const uint32_t element = size_of(dst.type);
   Instruction broadcast(Opcode::Rearrange, Pipe::V);
   const Operand source = broadcast.read("src", src, span(repeats * kBlocksPerRepeat, element));
