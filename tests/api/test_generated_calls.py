@@ -38,19 +38,67 @@ LIMITS = {
     "SoftMaxFlashV2": "4, 4, false",
     "AscendAntiQuant": "shape, false, type, type",
 }
+# The most and the least bytes for 16 x 64 floats; and the live tensors for half.
+BYTES = {
+    (0, 0): ("Axpy Floor Frac GeGLU Log Log10 Log2 SwiGLU ReduceMean ReduceSum Round Silu Swish"),
+    (32, 32): ("Mean"),
+    (64, 64): ("Sum"),
+    (256, 256): ("ReGlu"),
+    (896, 896): ("ReduceProd"),
+    (1024, 64): ("Clamp"),
+    (2048, 512): ("AscendQuant"),
+    (2560, 2560): ("Select SelectWithBytesMask"),
+    (4096, 256): (
+        "Acosh Atanh Ceil Fmod LayerNorm LayerNormGrad LayerNormGradBeta ReduceXorSum Sigmoid Sinh "
+        "Tanh Trunc WelfordFinalize Xor Pad RmsNorm DeepNorm BatchNorm GroupNorm Normalize UnPad "
+        "BroadCast TopK Sort"
+    ),
+    (4096, 4096): ("ReduceAll ReduceAny ReduceMax ReduceMin"),
+    (4608, 288): ("SoftMaxFlashV2"),
+    (4640, 800): ("AscendDequant"),
+    (8192, 512): ("Acos Asin Cosh DropOut WelfordUpdate"),
+    (8192, 8192): ("CumSum"),
+    (8704, 544): ("SoftMax LogSoftMax SoftMaxFlash"),
+    (9216, 576): ("SoftMaxGrad"),
+    (12288, 768): ("Asinh Cos Erf Exp Sign Sin Gelu"),
+    (12288, 12288): ("AscendAntiQuant"),
+    (16384, 1024): ("Tan"),
+    (16640, 1280): ("Power"),
+    (20480, 1280): ("Atan"),
+    (28672, 1792): ("Digamma Erfc"),
+    (32768, 2048): ("Lgamma"),
+}
+LIVE = {
+    0: ("Log Log10"),
+    1: ("Clamp Sigmoid Xor"),
+    2: ("Acosh Ceil Floor LayerNorm LayerNormGrad LayerNormGradBeta Log2 ReduceXorSum Trunc WelfordFinalize"),
+    3: ("Asinh Sign"),
+    4: ("Atanh Axpy DropOut Frac GeGLU Sinh Tanh"),
+    6: ("Acos Asin Cosh ReGlu"),
+    8: ("Cos Erf Exp Fmod Sin"),
+    10: ("Tan"),
+    12: ("Atan"),
+    13: ("Lgamma"),
+    16: ("Digamma Erfc"),
+}
+EXPECTED = {name: f"EXPECT{sizes}" for sizes, names in BYTES.items() for name in names.split()}
 SIZES = [
     *(
-        f"Get{name}MaxMinTmpSize({given}, most, least); EXPECT(4096, 256)"
+        f"Get{name}MaxMinTmpSize({given}, most, least); {EXPECTED[name]}"
         for names, given in RANGES.items()
         for name in names.split()
     ),
     *(
-        f"most = Get{name}MaxTmpSize(shape, {given}); least = Get{name}MinTmpSize(shape, {given}); EXPECT(4096, 256)"
+        f"most = Get{name}MaxTmpSize(shape, {given}); least = Get{name}MinTmpSize(shape, {given}); {EXPECTED[name]}"
         for names, given in LIMITS.items()
         for name in names.split()
     ),
-    *(f"Get{name}TmpBufferFactorSize(2, most, least); EXPECT(2, 0)" for name in UNARY.split()),
-    *(f"Get{name}TmpSize(shape, 4, false, most, least); EXPECT(4096, 256)" for name in ("Silu", "Swish")),
+    *(
+        f"Get{name}TmpBufferFactorSize(2, most, least); EXPECT({live}, 0)"
+        for live, names in LIVE.items()
+        for name in names.split()
+    ),
+    *(f"Get{name}TmpSize(shape, 4, false, most, least); {EXPECTED[name]}" for name in ("Silu", "Swish")),
     *(f"Get{name}MaxMinTmpSize(most, least); EXPECT(256, 256)" for name in ("Arange", "ArithProgression")),
 ]
 REMOTE = "TBROADCAST TGET TGET_ASYNC TPUT TPUT_ASYNC TREDUCE TTEST TWAIT BuildAsyncSession"

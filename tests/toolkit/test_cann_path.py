@@ -87,9 +87,11 @@ def test_an_error_inside_the_library_is_on_the_users_line(tmp_path):
     assert places(report_of("check", *WITH_IT, source)) == [("compile-error", line_of(source, "Reinterpret"))]
 
 
-def test_a_missing_type_of_the_host_names_itself(tmp_path):
-    source = written(tmp_path / "host.asc", KERNEL + "void plan() { AscendC::TensorShape shape(8); }\n")
-    assert "`AscendC::TensorShape` is neither" in message_of("check", *WITH_IT, source)
+def test_the_hosts_sizes_are_the_vendors_or_missing(tmp_path):
+    host = '#include "tiling/temporary/elementwise.h"\nint plan() { return GetGeluMinTmpSize(TensorShape({8}), 4); }\n'
+    assert report_of("check", *WITH_IT, written(tmp_path / "sizes.asc", KERNEL + host))["findings"] == []
+    source = written(tmp_path / "host.asc", KERNEL + "void plan() { AscendC::LayerNormPlan plan(8); }\n")
+    assert "`AscendC::LayerNormPlan` is neither" in message_of("check", *WITH_IT, source)
 
 
 def test_through_cmake(tmp_path, program):

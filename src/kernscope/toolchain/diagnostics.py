@@ -40,7 +40,9 @@ _WITHOUT_THE_API = (
     "compile against your own toolkit's library with `--cann-path`, or guard its use with `#ifndef __KERNSCOPE__`; "
     "docs/api.md lists what is modelled"
 )
-_WITHOUT_THE_TOOLKIT = "the host's size functions, for one, are in the toolkit's binaries: try without `--cann-path`"
+_WITHOUT_THE_TOOLKIT = (
+    "some of the host's tiling functions, for one, are in the toolkit's binaries: try without `--cann-path`"
+)
 _MOST_OTHERS = 4
 
 

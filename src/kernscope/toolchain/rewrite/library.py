@@ -65,6 +65,11 @@ def _drop_what_only_the_vendors_compiler_takes(source: Source) -> None:
     for index in source.find("get_block_idx"):  # declared again, with another result type
         if source.words(index - 1, index + 4) == ["uint32_t", "get_block_idx", "(", ")", ";"]:
             source.erase(index - 1, index + 3)
+    for index in source.find("IsSameTypeV"):  # Matmul asks if its tiling is `__gm__`; the other branch serves both
+        is_about_space = source.words(index + 3, index + 7) == [",", "const", "TCubeTiling", ">"]
+        if is_about_space and TOOLKIT_FOLDER in source.file(index):
+            source.erase(index, index + 7)
+            source.replace(index, "false")
     for index in source.find("struct"):  # a specialisation for `__gm__ T`, which is `T` here
         parameter = source[index - 2]
         is_for_any_type = source.words(index + 2, index + 6) == ["<", parameter, ">", "{"]

@@ -1,15 +1,12 @@
-// The host's size and tiling functions for the high-level APIs.
+// The host's size and tiling functions that are not in `temporary`: normalisation, padding, sorting and transposes.
 //
 // The sizes are our own: the least is one repeat, and the most a float for each element. Parameters with no name only
 // matter to the vendor's sizes.
 #pragma once
 
-#include <algorithm>
-
-#include "graph/tensor.h"
 #include "kernel_tiling/high_level.h"
 #include "register/tilingdata_base.h"
-#include "tiling/platform/platform_ascendc.h"
+#include "tiling/temporary/range.h"
 
 namespace optiling {
 
@@ -26,23 +23,10 @@ KERNSCOPE_TILINGS(KERNSCOPE_TILING)
 
 namespace kernscope::sizes {
 
-inline constexpr uint32_t kLeast = kRepeatBytes;
-
-inline uint32_t most(int64_t elements) { return round_up(std::max<int64_t>(elements, 1) * sizeof(float), kLeast); }
-inline uint32_t most(const ge::Shape& shape) { return most(shape.GetShapeSize()); }
-bool range_for(const auto& elements, uint32_t& greatest, uint32_t& least) {
-  greatest = most(elements);
-  least = kLeast;
-  return true;
+inline Range nominal(int64_t elements) {
+  return {kRepeatBytes, round_up(std::max<int64_t>(elements, 1) * sizeof(float), kRepeatBytes)};
 }
-inline uint32_t last_of(const ge::Shape& shape) { return shape.GetDim(shape.GetDimNum() - 1); }
-inline uint32_t rows_of(const ge::Shape& shape) { return shape.GetShapeSize() / std::max(last_of(shape), 1u); }
-
-template <class Tiling>
-void plan_softmax(const ge::Shape& shape, uint32_t element, Tiling& tiling) {
-  const uint32_t m = rows_of(shape), k = last_of(shape), lanes = kBlockBytes / element;
-  tiling = {m, k, m * k, m, lanes, m * lanes, m, k, m * k, m, lanes, m * lanes, 1};
-}
+inline Range nominal(const ge::Shape& shape) { return nominal(shape.GetShapeSize()); }
 
 template <class Tiling>
 bool plan_norm(const ge::Shape& shape, uint32_t length, Tiling& tiling) {
@@ -57,173 +41,53 @@ bool plan_norm(const ge::Shape& shape, uint32_t length, Tiling& tiling) {
 
 namespace AscendC {
 
-using TensorShape = ge::Shape;
-using TensorDataType = ge::DataType;
-
-#define KERNSCOPE_PLATFORM const platform_ascendc::PlatformAscendC&
-// The function takes these parameters, and then the two results.
-#define KERNSCOPE_TMP_RANGE(Name, elements, ...)                                        \
-  inline bool Name(__VA_ARGS__ __VA_OPT__(, ) uint32_t& maxValue, uint32_t& minValue) { \
-    return kernscope::sizes::range_for(elements, maxValue, minValue);                   \
-  }
-#define KERNSCOPE_TMP_LIMITS(Name, ...)                                          \
-  inline uint32_t Get##Name##MaxTmpSize(const TensorShape& shape, __VA_ARGS__) { \
-    return kernscope::sizes::most(shape);                                        \
-  }                                                                              \
-  inline uint32_t Get##Name##MinTmpSize(const TensorShape&, __VA_ARGS__) { return kernscope::sizes::kLeast; }
-
-#define KERNSCOPE_USUAL_SIZES(Name)                                                                                  \
-  KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool)                     \
+#define KERNSCOPE_NOMINAL_SIZES(Name)                                                                                \
+  KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, nominal(shape), const TensorShape& shape, uint32_t, bool)            \
   inline void Get##Name##TmpBufferFactorSize(uint32_t typeSize, uint32_t& maxLiveNodeCount, uint32_t& extraBuffer) { \
     maxLiveNodeCount = sizeof(float) / std::clamp(typeSize, 1u, 4u);                                                 \
     extraBuffer = 0;                                                                                                 \
   }
-KERNSCOPE_USUAL_SIZES(Acos)
-KERNSCOPE_USUAL_SIZES(Acosh)
-KERNSCOPE_USUAL_SIZES(Asin)
-KERNSCOPE_USUAL_SIZES(Asinh)
-KERNSCOPE_USUAL_SIZES(Atan)
-KERNSCOPE_USUAL_SIZES(Atanh)
-KERNSCOPE_USUAL_SIZES(Axpy)
-KERNSCOPE_USUAL_SIZES(Ceil)
-KERNSCOPE_USUAL_SIZES(Clamp)
-KERNSCOPE_USUAL_SIZES(Cos)
-KERNSCOPE_USUAL_SIZES(Cosh)
-KERNSCOPE_USUAL_SIZES(Digamma)
-KERNSCOPE_USUAL_SIZES(DropOut)
-KERNSCOPE_USUAL_SIZES(Erf)
-KERNSCOPE_USUAL_SIZES(Erfc)
-KERNSCOPE_USUAL_SIZES(Exp)
-KERNSCOPE_USUAL_SIZES(Floor)
-KERNSCOPE_USUAL_SIZES(Fmod)
-KERNSCOPE_USUAL_SIZES(Frac)
-KERNSCOPE_USUAL_SIZES(GeGLU)
-KERNSCOPE_USUAL_SIZES(LayerNorm)
-KERNSCOPE_USUAL_SIZES(LayerNormGrad)
-KERNSCOPE_USUAL_SIZES(LayerNormGradBeta)
-KERNSCOPE_USUAL_SIZES(Lgamma)
-KERNSCOPE_USUAL_SIZES(Log)
-KERNSCOPE_USUAL_SIZES(Log10)
-KERNSCOPE_USUAL_SIZES(Log2)
-KERNSCOPE_USUAL_SIZES(ReGlu)
-KERNSCOPE_USUAL_SIZES(ReduceXorSum)
-KERNSCOPE_USUAL_SIZES(Sigmoid)
-KERNSCOPE_USUAL_SIZES(Sign)
-KERNSCOPE_USUAL_SIZES(Sin)
-KERNSCOPE_USUAL_SIZES(Sinh)
-KERNSCOPE_USUAL_SIZES(Tan)
-KERNSCOPE_USUAL_SIZES(Tanh)
-KERNSCOPE_USUAL_SIZES(Trunc)
-KERNSCOPE_USUAL_SIZES(WelfordFinalize)
-KERNSCOPE_USUAL_SIZES(Xor)
+KERNSCOPE_NOMINAL_SIZES(LayerNorm)
+KERNSCOPE_NOMINAL_SIZES(LayerNormGrad)
+KERNSCOPE_NOMINAL_SIZES(LayerNormGradBeta)
+KERNSCOPE_NOMINAL_SIZES(ReduceXorSum)
+KERNSCOPE_NOMINAL_SIZES(WelfordFinalize)
 
-#define KERNSCOPE_PLAIN_SIZES(Name)                                                                                \
-  inline bool Get##Name##MaxMinTmpSize(const TensorShape& shape, uint32_t, uint32_t& maxValue, uint32_t& minValue, \
-                                       bool = false) {                                                             \
-    return kernscope::sizes::range_for(shape, maxValue, minValue);                                                 \
-  }
-KERNSCOPE_PLAIN_SIZES(AscendQuant)
-KERNSCOPE_PLAIN_SIZES(AscendDequant)
-KERNSCOPE_PLAIN_SIZES(Gelu)
-KERNSCOPE_PLAIN_SIZES(Pad)
-KERNSCOPE_PLAIN_SIZES(RmsNorm)
-KERNSCOPE_PLAIN_SIZES(SwiGLU)
-
-#define KERNSCOPE_REDUCE_SIZES(Name)                                                                                  \
-  KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, shape, const TensorShape& shape, TensorDataType, ReducePattern, bool, \
-                      bool)
-KERNSCOPE_REDUCE_SIZES(ReduceAll)
-KERNSCOPE_REDUCE_SIZES(ReduceAny)
-KERNSCOPE_REDUCE_SIZES(ReduceMax)
-KERNSCOPE_REDUCE_SIZES(ReduceMean)
-KERNSCOPE_REDUCE_SIZES(ReduceMin)
-KERNSCOPE_REDUCE_SIZES(ReduceProd)
-KERNSCOPE_REDUCE_SIZES(ReduceSum)
-
-KERNSCOPE_TMP_RANGE(GetSiluTmpSize, shape, const TensorShape& shape, uint32_t, bool)
-KERNSCOPE_TMP_RANGE(GetSwishTmpSize, shape, const TensorShape& shape, uint32_t, bool)
-KERNSCOPE_TMP_RANGE(GetArangeMaxMinTmpSize, 0)
-KERNSCOPE_TMP_RANGE(GetArithProgressionMaxMinTmpSize, 0)
-KERNSCOPE_TMP_RANGE(GetCumSumMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, bool)
-KERNSCOPE_TMP_RANGE(GetDeepNormMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, bool)
+inline bool GetRmsNormMaxMinTmpSize(const TensorShape& shape, uint32_t, uint32_t& maxValue, uint32_t& minValue,
+                                    bool = false) {
+  return kernscope::sizes::nominal(shape).into(maxValue, minValue);
+}
 inline bool GetBatchNormMaxMinTmpSize(const TensorShape& shape, const TensorShape&, uint32_t, bool, uint32_t& maxValue,
                                       uint32_t& minValue, bool = false) {
-  return kernscope::sizes::range_for(shape, maxValue, minValue);
+  return kernscope::sizes::nominal(shape).into(maxValue, minValue);
 }
-KERNSCOPE_TMP_RANGE(GetGroupNormMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, uint32_t)
-KERNSCOPE_TMP_RANGE(GetLayerNormMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, bool, bool, bool)
-KERNSCOPE_TMP_RANGE(GetNormalizeMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, uint32_t, bool, bool, bool)
-KERNSCOPE_TMP_RANGE(GetWelfordUpdateMaxMinTmpSize, shape, const TensorShape& shape, uint32_t, uint32_t, bool, bool)
-KERNSCOPE_TMP_RANGE(GetRoundMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, uint32_t, bool)
-KERNSCOPE_TMP_RANGE(GetUnPadMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, uint32_t)
-KERNSCOPE_TMP_RANGE(GetBroadCastMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, const TensorShape&,
-                    uint32_t, bool)
-KERNSCOPE_TMP_RANGE(GetPowerMaxMinTmpSize, std::max(shape.GetShapeSize(), exponent.GetShapeSize()),
-                    const TensorShape& shape, const TensorShape& exponent, bool, uint32_t, bool)
-KERNSCOPE_TMP_RANGE(GetSumMaxMinTmpSize, n, uint32_t n, uint32_t, bool)
-KERNSCOPE_TMP_RANGE(GetMeanMaxMinTmpSize, n, uint32_t n, uint32_t, uint32_t, bool)
-KERNSCOPE_TMP_RANGE(GetAscendAntiQuantMaxMinTmpSize, shape, const TensorShape& shape, const TensorShape&, bool,
-                    TensorDataType, TensorDataType)
-KERNSCOPE_TMP_RANGE(GetSelectMaxMinTmpSize, shape, const TensorShape&, const TensorShape&, uint32_t,
-                    const TensorShape& shape, uint32_t, bool)
-KERNSCOPE_TMP_RANGE(GetSelectWithBytesMaskMaxMinTmpSize, shape, const TensorShape&, const TensorShape&, uint32_t,
-                    const TensorShape& shape, uint32_t, bool)
-KERNSCOPE_TMP_RANGE(GetTopKMaxMinTmpSize, 2 * inner, KERNSCOPE_PLATFORM, int32_t inner, int32_t, bool, bool, TopKMode,
-                    bool, uint32_t)
-KERNSCOPE_TMP_RANGE(GetTransDataMaxMinTmpSize, shape, KERNSCOPE_PLATFORM, const TensorShape& shape, const TensorShape&,
-                    TensorDataType, const TransDataConfig&)
-
-KERNSCOPE_TMP_LIMITS(Gelu, uint32_t)
-KERNSCOPE_TMP_LIMITS(DropOut, uint32_t, bool)
-KERNSCOPE_TMP_LIMITS(SoftMax, uint32_t, bool)
-KERNSCOPE_TMP_LIMITS(LogSoftMax, uint32_t, bool)
-KERNSCOPE_TMP_LIMITS(SoftMaxFlash, uint32_t, bool, bool)
-KERNSCOPE_TMP_LIMITS(SoftMaxGrad, uint32_t, bool, bool)
-KERNSCOPE_TMP_LIMITS(SoftMaxFlashV2, uint32_t, uint32_t, bool, bool = false, bool = false)
-KERNSCOPE_TMP_LIMITS(AscendAntiQuant, const TensorShape&, bool, TensorDataType, TensorDataType)
+KERNSCOPE_TMP_RANGE(GetPadMaxMinTmpSize, nominal(shape), const TensorShape& shape, uint32_t)
+KERNSCOPE_TMP_RANGE(GetArangeMaxMinTmpSize, nominal(0))
+KERNSCOPE_TMP_RANGE(GetArithProgressionMaxMinTmpSize, nominal(0))
+KERNSCOPE_TMP_RANGE(GetDeepNormMaxMinTmpSize, nominal(shape), const TensorShape& shape, uint32_t, bool, bool)
+KERNSCOPE_TMP_RANGE(GetGroupNormMaxMinTmpSize, nominal(shape), const TensorShape& shape, uint32_t, bool, uint32_t)
+KERNSCOPE_TMP_RANGE(GetLayerNormMaxMinTmpSize, nominal(shape), const TensorShape& shape, uint32_t, bool, bool, bool)
+KERNSCOPE_TMP_RANGE(GetNormalizeMaxMinTmpSize, nominal(shape), const TensorShape& shape, uint32_t, uint32_t, bool, bool,
+                    bool)
+KERNSCOPE_TMP_RANGE(GetUnPadMaxMinTmpSize, nominal(shape), KERNSCOPE_PLATFORM, const TensorShape& shape, uint32_t)
+KERNSCOPE_TMP_RANGE(GetBroadCastMaxMinTmpSize, nominal(shape), KERNSCOPE_PLATFORM, const TensorShape& shape,
+                    const TensorShape&, uint32_t, bool)
+KERNSCOPE_TMP_RANGE(GetTopKMaxMinTmpSize, nominal(2 * inner), KERNSCOPE_PLATFORM, int32_t inner, int32_t, bool, bool,
+                    TopKMode, bool, uint32_t)
+KERNSCOPE_TMP_RANGE(GetTransDataMaxMinTmpSize, nominal(shape), KERNSCOPE_PLATFORM, const TensorShape& shape,
+                    const TensorShape&, TensorDataType, const TransDataConfig&)
 
 enum class SortType { RADIX_SORT, MERGE_SORT };
 struct SortConfig {
   SortType type = SortType::RADIX_SORT;
   bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
 };
-KERNSCOPE_TMP_RANGE(GetSortMaxMinTmpSize, 2 * shape.GetShapeSize(), const TensorShape& shape, TensorDataType,
+KERNSCOPE_TMP_RANGE(GetSortMaxMinTmpSize, nominal(2 * shape.GetShapeSize()), const TensorShape& shape, TensorDataType,
                     TensorDataType, bool, const SortConfig&)
 
 // Sort merges through a second copy of its 8-byte records.
 inline uint32_t GetSortTmpSize(KERNSCOPE_PLATFORM, uint32_t elemCount, uint32_t) { return 8 * elemCount; }
 inline uint32_t GetConcatTmpSize(KERNSCOPE_PLATFORM, uint32_t, uint32_t) { return 0; }
-
-inline void SoftMaxTilingFunc(const TensorShape& shape, uint32_t typeSize, uint32_t, tiling::SoftMaxTiling& tiling) {
-  kernscope::sizes::plan_softmax(shape, typeSize, tiling);
-}
-inline void LogSoftMaxTilingFunc(const TensorShape& shape, uint32_t typeSize, uint32_t,
-                                 tiling::LogSoftMaxTiling& tiling) {
-  kernscope::sizes::plan_softmax(shape, typeSize, tiling);
-}
-inline void SoftMaxGradTilingFunc(const TensorShape& shape, uint32_t typeSize, uint32_t, tiling::SoftMaxTiling& tiling,
-                                  bool = false) {
-  kernscope::sizes::plan_softmax(shape, typeSize, tiling);
-}
-inline void SoftMaxFlashV2TilingFunc(const TensorShape& shape, uint32_t, uint32_t sumSize, uint32_t,
-                                     tiling::SoftMaxTiling& tiling, bool, bool = false, bool = false) {
-  kernscope::sizes::plan_softmax(shape, sumSize, tiling);
-}
-inline void SoftMaxFlashTilingFunc(const TensorShape& shape, uint32_t typeSize, uint32_t, tiling::SoftMaxTiling& tiling,
-                                   bool = false) {
-  kernscope::sizes::plan_softmax(shape, typeSize, tiling);
-}
-inline void SoftMaxFlashV3TilingFunc(const TensorShape& shape, uint32_t, uint32_t sumSize, uint32_t,
-                                     tiling::SoftMaxTiling& tiling, bool, bool = false) {
-  kernscope::sizes::plan_softmax(shape, sumSize, tiling);
-}
-inline void GetSoftMaxFlashV3MaxMinTmpSize(const TensorShape& shape, uint32_t, uint32_t, uint32_t& maxValue,
-                                           uint32_t& minValue, bool, bool = false) {
-  kernscope::sizes::range_for(shape, maxValue, minValue);
-}
-inline bool IsBasicBlockInSoftMax(const tiling::SoftMaxTiling& tiling, uint32_t = 2) {
-  return tiling.splitM % 8 == 0 && tiling.splitK % 64 == 0 && tiling.splitK < 2048;
-}
 
 #define KERNSCOPE_NORM_TILING(Name, Tiling)                                                      \
   inline void Name(const TensorShape& shape, uint32_t, uint32_t, bool, tiling::Tiling& tiling) { \
@@ -294,7 +158,7 @@ inline constexpr auto GetConfusionTransposeTilingInfo = GetTransposeTilingInfo;
 
 inline bool TopKTilingFunc(KERNSCOPE_PLATFORM, int32_t inner, int32_t outter, int32_t k, uint32_t typeSize, bool,
                            TopKMode, bool, tiling::TopkTiling& tiling) {
-  tiling = {static_cast<int32_t>(kernscope::sizes::most(2 * inner) / typeSize), inner * outter};
+  tiling = {static_cast<int32_t>(kernscope::sizes::nominal(2 * inner).most / typeSize), inner * outter};
   return k >= 1 && k <= inner;
 }
 

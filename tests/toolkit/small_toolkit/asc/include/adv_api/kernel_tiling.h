@@ -1,2 +1,4 @@
 // A toolkit's build generates this header.
 #pragma once
+
+struct TCubeTiling {};
