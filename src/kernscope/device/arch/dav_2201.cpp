@@ -35,6 +35,7 @@ constexpr Architecture::Arithmetic kArithmetic[] = {
     {Op::SubRelu, kHalfOrFloat | type_set(I16)},
     {Op::LeakyRelu, kHalfOrFloat},
     {Op::ShiftLeft, kShiftable},
+    {Op::ShiftLeftIntoSign, kShiftable},
     {Op::ShiftRight, kShiftable},
     {Op::ShiftRightRounded, kShiftable},
     {Op::MulAddDst, kHalfOrFloat},

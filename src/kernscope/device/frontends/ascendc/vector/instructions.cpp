@@ -146,7 +146,7 @@ void fill(const char* api, const Lanes& lanes, const Strided& dst, Scalar value)
 
 void unary(const char* api, Op op, const Lanes& lanes, const Strided& dst, const Strided& src, Scalar scalar) {
   if (!check_types(api, op, src.type, dst.type)) return;
-  if (op == Op::ShiftLeft || op == Op::ShiftRight || op == Op::ShiftRightRounded) {
+  if (op == Op::ShiftLeft || op == Op::ShiftLeftIntoSign || op == Op::ShiftRight || op == Op::ShiftRightRounded) {
     int64_t distance = 0;
     widen_integers(src.type, &scalar.bits, &distance, 1);
     check_range(api, "scalarValue", distance, 0, bits_in(src.type));
