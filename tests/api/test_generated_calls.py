@@ -40,6 +40,7 @@ LIMITS = {
 }
 # The most and the least bytes for 16 x 64 floats; and the live tensors for half.
 BYTES = {
+    (6144, 6144): "Sort",
     (0, 0): ("Axpy Floor Frac GeGLU Log Log10 Log2 SwiGLU ReduceMean ReduceSum Round Silu Swish"),
     (32, 32): ("Mean"),
     (64, 64): ("Sum"),
@@ -51,7 +52,7 @@ BYTES = {
     (4096, 256): (
         "Acosh Atanh Ceil Fmod LayerNorm LayerNormGrad LayerNormGradBeta ReduceXorSum Sigmoid Sinh "
         "Tanh Trunc WelfordFinalize Xor Pad RmsNorm DeepNorm BatchNorm GroupNorm Normalize UnPad "
-        "BroadCast TopK Sort"
+        "BroadCast TopK"
     ),
     (4096, 4096): ("ReduceAll ReduceAny ReduceMax ReduceMin"),
     (4608, 288): ("SoftMaxFlashV2"),

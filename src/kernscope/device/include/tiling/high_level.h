@@ -1,4 +1,4 @@
-// The host's size and tiling functions that are not in `temporary`: normalisation, padding, sorting and transposes.
+// The host's size and tiling functions that are not in `temporary`: normalisation, padding and the rest.
 //
 // The sizes are our own: the least is one repeat, and the most a float for each element. Parameters with no name only
 // matter to the vendor's sizes.
@@ -82,8 +82,6 @@ struct SortConfig {
   SortType type = SortType::RADIX_SORT;
   bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
 };
-KERNSCOPE_TMP_RANGE(GetSortMaxMinTmpSize, nominal(2 * shape.GetShapeSize()), const TensorShape& shape, TensorDataType,
-                    TensorDataType, bool, const SortConfig&)
 
 // Sort merges through a second copy of its 8-byte records.
 inline uint32_t GetSortTmpSize(KERNSCOPE_PLATFORM, uint32_t elemCount, uint32_t) { return 8 * elemCount; }
@@ -133,29 +131,6 @@ inline void PadTilingFunc(const TensorShape& shape, const TensorShape& origin, u
 inline void UnPadTilingFunc(const TensorShape& shape, uint32_t, uint32_t, tiling::UnPadTiling& tiling) {
   tiling = {kernscope::sizes::rows_of(shape), kernscope::sizes::last_of(shape)};
 }
-
-// Types 1 and 2 swap two axes, 3 to 6 split or merge the heads, and 7 is a plain transpose.
-inline void GetTransposeMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t type, uint32_t& maxValue,
-                                      uint32_t& minValue) {
-  const uint32_t fractal = 256 * typeSize;
-  minValue = type <= 2 ? fractal : type <= 6 ? 2 * fractal : 0;
-  maxValue = type <= 2 ? kernscope::divide_up(shape.GetDim(2), 16) * fractal : minValue;
-}
-// It sets the fields that hold the shape, where the vendor's has them.
-inline void GetTransposeTilingInfo(const TensorShape& shape, uint32_t, uint32_t typeSize, uint32_t type,
-                                   tiling::ConfusionTransposeTiling& tiling) {
-  const auto extent = [&](int axis) { return static_cast<uint32_t>(shape.GetDim(axis)); };
-  tiling = {static_cast<uint32_t>(kernscope::kBlockBytes / typeSize), extent(0), extent(1)};
-  if (type > 6) return;
-  const uint32_t row_groups = kernscope::divide_up(extent(2), 16);
-  tiling.param3 = type <= 2 ? kernscope::round_up(extent(3), 16) : extent(3);
-  if (type <= 2) tiling.param4 = row_groups * 16;
-  if (type == 3) tiling.param7 = row_groups;
-  if (type >= 4) tiling.param6 = row_groups;
-}
-inline constexpr auto GetConfusionTransposeMaxMinTmpSize = GetTransposeMaxMinTmpSize;
-inline constexpr auto GetConfusionTransposeTilingInfo = GetTransposeTilingInfo;
-
 inline bool TopKTilingFunc(KERNSCOPE_PLATFORM, int32_t inner, int32_t outter, int32_t k, uint32_t typeSize, bool,
                            TopKMode, bool, tiling::TopkTiling& tiling) {
   tiling = {static_cast<int32_t>(kernscope::sizes::nominal(2 * inner).most / typeSize), inner * outter};

@@ -5,6 +5,7 @@
 #include "tiling/matmul.h"
 #include "tiling/platform/platform_ascendc.h"
 #include "tiling/temporary/elementwise.h"
+#include "tiling/temporary/rearranging.h"
 #include "tiling/temporary/reductions.h"
 #include "tiling/temporary/softmax.h"
 // These give the sizes and tilings of our own library, which a toolkit's would go wrong on.

@@ -30,6 +30,12 @@ struct Range {
   }
 };
 
+inline uint64_t width_of(ge::DataType type) {
+  using namespace ge;
+  if (type == DT_INT64 || type == DT_UINT64 || type == DT_DOUBLE) return 8;
+  if (type == DT_FLOAT || type == DT_INT32 || type == DT_UINT32) return 4;
+  return type == DT_INT8 || type == DT_UINT8 || type == DT_BOOL ? 1 : 2;
+}
 inline uint32_t last_of(const ge::Shape& shape) { return shape.GetDim(shape.GetDimNum() - 1); }
 inline uint32_t rows_of(const ge::Shape& shape) { return shape.GetShapeSize() / std::max(last_of(shape), 1u); }
 

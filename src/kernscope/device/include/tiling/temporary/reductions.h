@@ -10,9 +10,7 @@ struct Reduction {
   Reduction(const ge::Shape& shape, ge::DataType type, auto pattern, bool reused)
       : rows(shape.GetDim(0)),
         columns(shape.GetDim(1)),
-        width(type == ge::DT_FLOAT16                         ? 2
-              : type == ge::DT_FLOAT || type == ge::DT_INT32 ? 4
-                                                             : 1),
+        width(width_of(type)),
         along_rows(static_cast<uint32_t>(pattern) == 0),
         reused(reused) {}
 
