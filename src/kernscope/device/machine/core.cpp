@@ -40,7 +40,10 @@ Registers& registers() { return this_core().registers; }
 uint64_t cycle() { return ++this_core().steps; }
 
 uint64_t pointer_to(const Place& place) {
-  return place.space <= Space::GM ? place.address : this_core().on_chip.pointer_to(place);
+  if (place.space <= Space::GM) return place.address;
+  // Our pointers hold only on their own core, and a vector core sends its addresses in L1 to the cube core.
+  if (place.space == Space::L1 && this_core().is_vector()) return place.address;
+  return this_core().on_chip.pointer_to(place);
 }
 
 uint64_t pointer_to_nothing() { return kOnChipBase; }
