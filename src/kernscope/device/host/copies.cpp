@@ -38,7 +38,7 @@ class End {
     if (access.memory) {
       Touch touch = touch_of(task.site, access, nullptr);
       touch.task = &task;
-      notify(&Observer::on_host_access, touch);
+      if (touch.begin < touch.end) notify(&Observer::on_host_access, touch);
     } else if (buffer_) {
       if (task.stream) page_locked.used_by(task);
       notify(&Observer::on_host_access,

@@ -12,7 +12,7 @@ void* GmAlloc(size_t size) {
   Memory* memory = the_system.memory.allocate(size, true, here("GmAlloc"));
   if (!memory) return nullptr;
   memory->host_visible = true;
-  memory->origins.reset(memory->padded, kDefined);  // tests fill it through `fread`, which no check sees
+  memory->origins.reset(memory->mapped, kDefined);  // tests fill it through `fread`, which no check sees
   return memory->data;
 }
 

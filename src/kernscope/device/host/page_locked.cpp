@@ -14,7 +14,7 @@ Memory* PageLockedMemory::allocate(uint64_t bytes, Site site) {
   if (!data) return nullptr;
   Memory& buffer = buffers_[data];
   buffer.data = static_cast<std::byte*>(data);
-  buffer.size = buffer.padded = bytes;
+  buffer.size = buffer.padded = buffer.mapped = bytes;
   buffer.allocated = site;
   return &buffer;
 }

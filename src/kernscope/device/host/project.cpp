@@ -68,7 +68,7 @@ uint8_t* system_workspace() {
     workspace.owned = the_system.memory.allocate(kSystemWorkspaceBytes, false, here("GetSysWorkSpacePtr"));
     if (!workspace.owned) unsupported("a host with no room for the system workspace");
     workspace.owned->used = true;
-    workspace.owned->origins.reset(kSystemWorkspaceBytes, kDefined);
+    workspace.owned->origins.fill(0, kSystemWorkspaceBytes, kDefined);
     workspace.system = reinterpret_cast<uint8_t*>(workspace.owned->data);
   }
   return workspace.system;

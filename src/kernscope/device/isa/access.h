@@ -37,6 +37,7 @@ struct Access {
   int64_t low = 0;     // the extent, in the memory
   int64_t high = 0;
   bool rewritten = false;  // a read whose own instruction writes there too
+  bool strays = false;     // it leaves its buffer, and is made all the same; no check looks at the bytes outside
   bool observed = true;    // false once the access has been reported, so that one mistake gives one finding
 
   uint64_t elements() const { return dense() ? region.run : count_elements(); }

@@ -26,11 +26,25 @@ bool admit(Site site, Access& access) {
   for (Observer* observer : observers().all) {
     if (!observer->admits(site, access)) return false;
   }
-  // An overrun into the allocator's padding has been reported, and what it reads there should not be as well.
+  // An overrun of an allocation has been reported, and what it reads there should not be as well.
   Memory& memory = *access.memory;
   if (memory.space == Space::GM && access.high > static_cast<int64_t>(memory.size))
     memory.origins.fill(memory.size, access.high, kDefined);
   return true;
+}
+
+void announce_stray(Site site, const Access& access, Core& core) {
+  const Range seen = extent_of(access).within({0, access.memory->padded});
+  if (seen.bytes())
+    announce({site, access.mode, *access.memory, seen.begin, seen.end, access.place, &core, nullptr, &access});
+}
+
+void excuse_stray_bytes(const Access& access) {
+  const Range inside = checked_part(access);
+  for_each_run(access, [&](uint64_t start, uint64_t bytes) {
+    access.memory->origins.fill(start, std::min(start + bytes, inside.begin), kDefined);
+    access.memory->origins.fill(std::max(start, inside.end), start + bytes, kDefined);
+  });
 }
 
 void excuse_write(Site site, const Access& access) {
@@ -49,7 +63,8 @@ Origin origin_when_read(Site site, Origin origin, const Access& access) {
 }
 
 void require_defined(Site site, const Access& access, const char* use) {
-  access.memory->for_each_undefined(access.low, access.high, [&](uint64_t, uint64_t, Origin origin) {
+  const Range part = checked_part(access);
+  access.memory->for_each_undefined(part.begin, part.end, [&](uint64_t, uint64_t, Origin origin) {
     notify(&Observer::on_undefined_use, site, origin_when_read(site, origin, access), use);
   });
 }

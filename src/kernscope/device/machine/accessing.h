@@ -11,16 +11,33 @@ bool locate(Access& access);
 // Locates it, and asks the observers. False if it must not be made.
 bool admit(Site site, Access& access);
 
+inline Range extent_of(const Access& access) {
+  return {static_cast<uint64_t>(access.low), static_cast<uint64_t>(access.high)};
+}
+
+// The part of an admitted access's extent that the checks look at. One mistake gives one finding, so that is not what
+// lies outside its buffer.
+inline Range checked_part(const Access& access) {
+  if (!access.strays) return extent_of(access);
+  const Place& place = access.place;
+  return extent_of(access).within(place.space == Space::GM ? Range{0, access.memory->size}
+                                                           : Range{place.begin, place.end});
+}
+
 inline Touch touch_of(Site site, const Access& access, Core* core) {
-  const auto low = static_cast<uint64_t>(access.low);
-  const auto high = static_cast<uint64_t>(access.high);
-  return {site, access.mode, *access.memory, low, high, access.place, core, nullptr, &access};
+  const Range part = checked_part(access);
+  return {site, access.mode, *access.memory, part.begin, part.end, access.place, core, nullptr, &access};
 }
 
 // Called just before a core touches the bytes.
 inline void announce(const Touch& touch) {
   for (Observer* observer : observers().of_accesses) observer->on_access(touch);
 }
+
+// The same for an access that strays. On chip a watchpoint sees all of it, since it may be on the neighbour.
+void announce_stray(Site site, const Access& access, Core& core);
+// After a write that strays: what it left outside its buffer counts as defined.
+void excuse_stray_bytes(const Access& access);
 
 // Counts the part of a located access that lies in its memory as written.
 void excuse_write(Site site, const Access& access);

@@ -81,8 +81,12 @@ void Execution::observe(const Access& access) {
   if (access.low == access.high) return;
   core_.steps += access.elements() * access.region.element / kRepeatBytes;
   const Touch touch = touch_of(site(), access, &core_);
-  announce(touch);
-  if (access.observed) order_access(touch, issue_);
+  if (access.strays) {
+    announce_stray(site(), access, core_);
+  } else {
+    announce(touch);
+  }
+  if (access.observed && touch.begin < touch.end) order_access(touch, issue_);
 }
 
 void Execution::reject(const char* format, ...) {
@@ -110,7 +114,9 @@ Values Execution::gather(const Access& access, bool always_copy) {
   uint64_t done = 0;
   for_each_run(access, [&](int64_t start, uint64_t bytes) {
     if (!borrowed) memcpy(values.data() + done, memory.data + start, bytes);
-    memory.for_each_undefined(start, start + bytes, [&](uint64_t begin, uint64_t end, Origin origin) {
+    Range run{static_cast<uint64_t>(start), start + bytes};
+    if (access.strays) run = run.within(checked_part(access));
+    memory.for_each_undefined(run.begin, run.end, [&](uint64_t begin, uint64_t end, Origin origin) {
       values.origins.resize(values.bytes());
       std::fill_n(&values.origins[done + (begin - start)], end - begin, origin_when_read(site(), origin, access));
     });
@@ -151,6 +157,7 @@ void Execution::scatter(const Access& access, const Values& values) {
     }
     done += bytes;
   });
+  if (access.strays) excuse_stray_bytes(access);
 }
 
 void Execution::copy(Operand to, Operand from) {
@@ -177,6 +184,7 @@ void Execution::clobber(const Access& access) {
   const Origin origin = left_undefined_by(site(), access.place.space);
   for_each_run(access,
                [&](int64_t start, uint64_t bytes) { access.memory->origins.fill(start, start + bytes, origin); });
+  if (access.strays) excuse_stray_bytes(access);
 }
 
 bool Execution::require_defined(const Values& values, const char* use) {

@@ -13,8 +13,8 @@ namespace {
 constexpr uint64_t kHugePage = 2ul << 20;
 constexpr uint64_t kLargest = 64ul << 30;
 constexpr size_t kFreedRemembered = 4096;
-
-uint64_t mapped_bytes(const Memory& memory) { return round_up(memory.padded, getpagesize()); }
+// A device hands out memory from large pages, so a short overrun lands in real memory. Untouched, it costs nothing.
+constexpr uint64_t kSlack = 512ul << 10;
 
 bool map_at(uint64_t address, uint64_t bytes, int placement) {
   void* wanted = reinterpret_cast<void*>(address);
@@ -40,14 +40,15 @@ Memory* GlobalMemory::allocate(uint64_t bytes, bool padded, Site site) {
   if (bytes > kLargest) return nullptr;
   const uint64_t given = round_up(bytes, kBlockBytes) + (padded ? kBlockBytes : 0);
   const uint64_t address = take_addresses(given);
-  if (!map_at(address, given, MAP_FIXED)) return nullptr;
+  if (!map_at(address, given + kSlack, MAP_FIXED)) return nullptr;
   Memory& memory = allocations_[address];
   memory.space = Space::GM;
   memory.data = reinterpret_cast<std::byte*>(address);
   memory.size = bytes;
   memory.padded = given;
+  memory.mapped = given + kSlack;
   memory.allocated = site;
-  memory.origins.reset(given, kUnwritten);
+  memory.origins.reset(memory.mapped, kUnwritten);
   if (given >= kHugePage) madvise(memory.data, given, MADV_HUGEPAGE);
   if (settings().fill) memset(memory.data, settings().fill, given);
   return &memory;
@@ -55,7 +56,7 @@ Memory* GlobalMemory::allocate(uint64_t bytes, bool padded, Site site) {
 
 void GlobalMemory::release(Memory& memory, Site site) {
   notify(&Observer::on_free, site, memory);
-  munmap(memory.data, mapped_bytes(memory));
+  munmap(memory.data, memory.mapped);
   memory.freed = site;
   memory.origins.reset(0, kDefined);
   freed_.push_back(memory.address_of(0));

@@ -17,6 +17,9 @@ struct Range {
 
   uint64_t bytes() const { return end - begin; }
   bool overlaps(Range other) const { return begin < other.end && other.begin < end; }
+  Range within(Range bound) const {
+    return {std::clamp(begin, bound.begin, bound.end), std::clamp(end, bound.begin, bound.end)};
+  }
   auto operator<=>(const Range&) const = default;
 };
 
@@ -27,6 +30,7 @@ struct Memory {
   std::byte* data = nullptr;
   uint64_t size = 0;    // what was asked for
   uint64_t padded = 0;  // what the device's allocator would give
+  uint64_t mapped = 0;  // what an overrun can reach. `origins` covers this, and `histories` only `padded`
   int32_t device = kAnyDevice;
   Site allocated = 0;
   Site freed = 0;

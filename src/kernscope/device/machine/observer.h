@@ -31,8 +31,12 @@ struct Touch {
   // Calls `visit(offset, bytes)`.
   template <class Visit>
   void for_each_run(Visit visit) const {
-    if (access) return kernscope::for_each_run(*access, visit);
-    visit(begin, end - begin);
+    if (!access) return visit(begin, end - begin);
+    if (!access->strays) return kernscope::for_each_run(*access, visit);
+    kernscope::for_each_run(*access, [&](uint64_t start, uint64_t bytes) {
+      const Range run = Range{start, start + bytes}.within({begin, end});
+      if (run.bytes()) visit(run.begin, run.bytes());
+    });
   }
 };
 

@@ -38,7 +38,7 @@ std::byte* OnChipMemories::map_window(int window, Space space) {
 void OnChipMemories::prepare(Memory& memory, Space space) {
   const bool fresh = !memory.data;
   memory.space = space;
-  memory.size = memory.padded = capacity_of(space);
+  memory.size = memory.padded = memory.mapped = capacity_of(space);
   memory.data = map_window(static_cast<int>(space), space);
   memory.origins.reset(memory.size, kUnwritten);
   if (fresh && settings().fill) memset(memory.data, settings().fill, memory.size);

@@ -48,12 +48,22 @@ __attribute__((always_inline)) inline Memory* plainly_inside(Core& core, const S
 struct Admission {
   Memory* memory;  // null if the access must not be made
   bool observed = true;
+  bool strays = false;
 };
 
 __attribute__((noinline)) Admission ask_the_gate(Site site, const ScalarAccess& scalar) {
   Access access = scalar.in_full();
   const bool sound = admit(site, access);
-  return {sound ? access.memory : nullptr, access.observed};
+  return {sound ? access.memory : nullptr, access.observed, access.strays};
+}
+
+__attribute__((noinline)) std::byte* stray_bytes(Core& core, Site site, const ScalarAccess& scalar) {
+  Access access = scalar.in_full();
+  locate(access);
+  access.strays = true;
+  announce_stray(site, access, core);
+  if (access.mode == Mode::Write) access.memory->origins.fill(access.low, access.high, kDefined);
+  return access.memory->data + access.low;
 }
 
 __attribute__((noinline)) void check_defined(Site site, const ScalarAccess& scalar) {
@@ -70,6 +80,7 @@ __attribute__((always_inline)) inline std::byte* bytes_for(Core& core, const Sca
   Admission admission{plainly_inside(core, access)};
   if (!admission.memory) admission = ask_the_gate(site, access);
   if (!admission.memory) return nullptr;
+  if (admission.strays) return stray_bytes(core, site, access);
   Memory& memory = *admission.memory;
   memory.used = true;
   const uint64_t begin = access.address() - memory.address_of(0);
@@ -119,13 +130,16 @@ void* scalar_reference(const char* api, const Place& place, int64_t offset, uint
   Core& core = this_core();
   const ScalarAccess access{api, place, offset, bytes, Mode::Read, 1};
   if (!reachable(core, api, place.space)) return nowhere;
-  Memory* memory = plainly_inside(core, access);
-  if (!memory) memory = ask_the_gate(here(api), access).memory;
-  if (!memory) return nowhere;
-  std::byte* pointer = memory->data + (access.address() - memory->address_of(0));
-  core.references[core.next_reference++ % std::size(core.references)] = {reinterpret_cast<uint64_t>(pointer), api,
+  Admission admission{plainly_inside(core, access)};
+  if (!admission.memory) admission = ask_the_gate(here(api), access);
+  if (!admission.memory) return nowhere;
+  auto pointer =
+      reinterpret_cast<uint64_t>(admission.memory->data + (access.address() - admission.memory->address_of(0)));
+  // A pointer that is bounded by the buffer cannot be taken for one to its neighbour.
+  if (admission.strays && place.space != Space::GM) pointer = core.on_chip.pointer_to(place + offset);
+  core.references[core.next_reference++ % std::size(core.references)] = {pointer, admission.strays ? nullptr : api,
                                                                          place.viewed_as};
-  return pointer;
+  return reinterpret_cast<void*>(pointer);
 }
 
 void raw_access(Core& core, uint64_t pointer, uint64_t bytes, Mode mode, uint32_t alignment) {
@@ -133,6 +147,7 @@ void raw_access(Core& core, uint64_t pointer, uint64_t bytes, Mode mode, uint32_
   const char* api = "a raw pointer";
   for (const Core::Reference& reference : core.references) {
     if (reference.pointer != pointer) continue;
+    if (!reference.api) return;  // it strays, which has been reported
     place.tensor = true;
     place.viewed_as = reference.viewed_as;
     api = reference.api;

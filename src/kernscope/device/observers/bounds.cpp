@@ -1,4 +1,5 @@
-// The gate: bounds, lifetime and alignment. An access that fails it is reported and not made.
+// The gate: bounds, lifetime and alignment. An access that fails it is reported, and made only if a device would make
+// it.
 #include <set>
 #include <tuple>
 
@@ -100,7 +101,7 @@ bool check_alignment(Site site, const Access& access) {
   return false;
 }
 
-bool check_global(Site site, const Access& access) {
+bool check_global(Site site, Access& access) {
   const Memory& memory = *access.memory;
   if (memory.freed) {
     report_freed(site, access, "a GM allocation", memory.freed, memory.allocated);
@@ -111,7 +112,8 @@ bool check_global(Site site, const Access& access) {
   const bool in_padding = access.low >= 0 && access.high <= static_cast<int64_t>(memory.padded);
   report_overrun(site, access, in_padding ? Severity::Warning : Severity::Error, 0, size,
                  memory.constant ? "a constant table" : "a GM allocation", memory.allocated);
-  return in_padding;
+  access.strays = !in_padding;
+  return access.low >= 0 && access.high <= static_cast<int64_t>(memory.mapped);
 }
 
 // The cube unit pads to whole fractals, and a size that the user states for a static tensor reserves nothing.
@@ -133,7 +135,8 @@ bool check_on_chip(Site site, Access& access) {
     const bool harmless = spills_into_free_fractals(access);
     report_overrun(site, access, harmless ? Severity::Warning : Severity::Error, place.begin, place.end, "its buffer",
                    place.owner);
-    return harmless;
+    access.strays = !harmless;
+    return access.low >= 0 && access.high <= capacity;
   }
   if (access.low < 0 || access.high > capacity) {
     // A buffer that does not fit was reported when it was made.

@@ -110,7 +110,7 @@ void dump(const char* api, const Dump& request) {
   Access access = reading("", start, span(request.count, request.element));
   const bool sound = admit(site, access);
   if (!access.memory) return;
-  const bool inside = sound && access.high <= static_cast<int64_t>(access.memory->size);
+  const bool inside = sound && !access.strays && access.high <= static_cast<int64_t>(access.memory->size);
   if (inside && request.stated_size && request.offset + request.count > request.stated_size) {
     report_past_size(site, request);
   }
