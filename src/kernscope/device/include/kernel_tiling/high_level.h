@@ -1,10 +1,11 @@
-// The tiling structs of the high-level functions. They hold the shape alone, since the rest only plans a device's
-// loops.
+// The tiling structs of the high-level functions.
 #pragma once
 
-#include "ascendc/types.h"
-
 #include <cstdint>
+
+#ifndef KERNSCOPE_TOOLKIT
+#include "ascendc/types.h"
+#endif
 
 // clang-format off
 #define KERNSCOPE_FIELDS_OF_SoftMaxTiling(X) \
@@ -113,6 +114,7 @@
   X(UnPadTiling) X(TopkTiling) X(ConfusionTransposeTiling)
 // clang-format on
 
+#ifndef KERNSCOPE_TOOLKIT  // which has its own
 #define KERNSCOPE_FIELD(type, name) type name = 0;
 #define KERNSCOPE_TILING(Name)                  \
   namespace AscendC::tiling {                   \
@@ -136,3 +138,4 @@ struct TransDataConfig {
 };
 
 }  // namespace AscendC
+#endif

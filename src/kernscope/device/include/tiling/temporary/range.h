@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "abi/core.h"
 #include "arch/hardware.h"
 #include "graph/tensor.h"
 #include "support/basics.h"
@@ -39,6 +40,18 @@ inline uint64_t width_of(ge::DataType type) {
 inline uint32_t last_of(const ge::Shape& shape) { return shape.GetDim(shape.GetDimNum() - 1); }
 inline uint32_t rows_of(const ge::Shape& shape) { return shape.GetShapeSize() / std::max(last_of(shape), 1u); }
 
+inline constexpr uint32_t kMostRepeats = 255;
+
+// A count of elements, and the bytes of as many floats, in whole blocks.
+inline uint32_t padded(uint32_t count, uint32_t width) { return round_up(count, kBlockBytes / std::max(width, 1u)); }
+inline uint64_t float_bytes(uint64_t count) { return round_up(count * sizeof(float), kBlockBytes); }
+
+inline bool has_unpadded_length(const char* api, const ge::Shape& shape) {
+  if (shape.GetDimNum() >= 4) return true;
+  bad_argument(api, "the shape has %zu axes, but must be {B, S, H with padding, H without}", shape.GetDimNum());
+  return false;
+}
+
 }  // namespace kernscope::sizes
 
 #define KERNSCOPE_PLATFORM const platform_ascendc::PlatformAscendC&
@@ -57,4 +70,11 @@ inline uint32_t rows_of(const ge::Shape& shape) { return shape.GetShapeSize() / 
   inline uint32_t Get##Name##MinTmpSize(__VA_ARGS__) { \
     using namespace kernscope::sizes;                  \
     return (range).least;                              \
+  }
+// The space as a number of tensors like the source, and what it needs besides.
+#define KERNSCOPE_TMP_FACTORS(Name, tensors, besides, ...) \
+  inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ __VA_OPT__(, ) uint32_t& maxLiveNodeCount, uint32_t& extraBuffer) { \
+    using namespace kernscope::sizes; \
+    maxLiveNodeCount = (tensors); \
+    extraBuffer = (besides); \
   }

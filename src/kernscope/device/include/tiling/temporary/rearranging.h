@@ -11,8 +11,13 @@ namespace kernscope::sizes {
 inline Range sort(const ge::Shape& shape, ge::DataType values, ge::DataType indices, bool reused, const auto& config) {
   if (config.type == decltype(config.type)::MERGE_SORT) return {8 * static_cast<uint64_t>(shape.GetShapeSize())};
   const uint64_t value = reused ? 0 : width_of(values), index = reused ? 0 : width_of(indices);
-  const bool makes_indices = config.hasDstIndex && !config.hasSrcIndex;
-  uint64_t each = 7 + value + (config.hasSrcIndex ? index : makes_indices ? 4 : 0);
+  // The config that a toolkit's kernels see does not have the last two fields.
+  bool has_indices = false, makes_indices = false;
+  if constexpr (requires { config.hasSrcIndex; }) {
+    has_indices = config.hasSrcIndex;
+    makes_indices = config.hasDstIndex && !has_indices;
+  }
+  uint64_t each = 7 + value + (has_indices ? index : makes_indices ? 4 : 0);
   if (width_of(values) == 1) each = makes_indices ? 5 : 7;
   return {round_up(shape.GetShapeSize(), 32) * each + 512};
 }
@@ -55,6 +60,17 @@ inline std::vector<uint64_t> transpose_fields(const ge::Shape& shape, uint64_t s
 
 namespace AscendC {
 
+#ifndef KERNSCOPE_TOOLKIT  // whose library has these
+enum class SortType { RADIX_SORT, MERGE_SORT };
+struct SortConfig {
+  SortType type = SortType::RADIX_SORT;
+  bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
+};
+#endif
+
+// Sort merges through a second copy of its 8-byte records.
+inline uint32_t GetSortTmpSize(KERNSCOPE_PLATFORM, uint32_t elemCount, uint32_t) { return 8 * elemCount; }
+inline uint32_t GetConcatTmpSize(KERNSCOPE_PLATFORM, uint32_t, uint32_t) { return 0; }
 KERNSCOPE_TMP_RANGE(GetSortMaxMinTmpSize, sort(shape, values, indices, reused, config), const TensorShape& shape,
                     TensorDataType values, TensorDataType indices, bool reused, const auto& config)
 
@@ -68,5 +84,9 @@ KERNSCOPE_TMP_RANGE(GetSortMaxMinTmpSize, sort(shape, values, indices, reused, c
   }
 KERNSCOPE_TRANSPOSE_TILING(Transpose)
 KERNSCOPE_TRANSPOSE_TILING(ConfusionTranspose)
+
+void GetConfusionTransposeOnlyTilingInfo(const TensorShape& shape, uint32_t space, uint32_t width, auto& tiling) {
+  GetTransposeTilingInfo(shape, space, width, 7, tiling);
+}
 
 }  // namespace AscendC

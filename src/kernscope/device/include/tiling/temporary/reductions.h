@@ -61,6 +61,10 @@ inline Range welford_update(const ge::Shape& shape, uint64_t width, bool reused)
   return {least, divide_up(shape.GetShapeSize(), 64) * least};
 }
 
+inline Range xor_sum(const ge::Shape& shape, uint64_t width, bool reused) {
+  return {(reused ? 2 : 3) * std::max<uint64_t>(shape.GetShapeSize() * width, kRepeatBytes)};
+}
+
 }  // namespace kernscope::sizes
 
 namespace AscendC {
@@ -79,6 +83,9 @@ KERNSCOPE_REDUCE_SIZES(ReduceProd, product)
 KERNSCOPE_TMP_RANGE(GetSumMaxMinTmpSize, row_sum(length, width), uint32_t length, uint32_t width, bool)
 KERNSCOPE_TMP_RANGE(GetMeanMaxMinTmpSize, row_mean(length, width, sum_width), uint32_t length, uint32_t width,
                     uint32_t sum_width, bool)
+KERNSCOPE_TMP_FACTORS(Mean, 1, 0, uint32_t)
+KERNSCOPE_TMP_RANGE(GetReduceXorSumMaxMinTmpSize, xor_sum(shape, width, reused), const TensorShape& shape,
+                    uint32_t width, bool reused)
 KERNSCOPE_TMP_RANGE(GetCumSumMaxMinTmpSize, running_sum(shape, width, along_rows), const TensorShape& shape,
                     uint32_t width, bool along_rows, bool)
 KERNSCOPE_TMP_RANGE(GetWelfordUpdateMaxMinTmpSize, welford_update(shape, width, reused), const TensorShape& shape,
