@@ -7,22 +7,25 @@ from kernscope.toolchain import BuildOptions, build_program
 
 UNARY = (
     "Acos Acosh Asin Asinh Atan Atanh Axpy Ceil Clamp Cos Cosh Digamma DropOut Erf Erfc Exp Floor Fmod Frac GeGLU "
-    "LayerNorm LayerNormGrad LayerNormGradBeta Lgamma Log Log10 Log2 ReGlu ReduceXorSum Sigmoid Sign Sin Sinh Tan Tanh "
-    "Trunc WelfordFinalize Xor"
+    "Lgamma Log Log10 Log2 ReGlu ReduceXorSum Sigmoid Sign Sin Sinh Tan Tanh Trunc Xor"
 )
 # What comes before the two results. `shape` has 1,024 elements.
 RANGES = {
     UNARY: "shape, 4, false",
-    "AscendQuant AscendDequant Gelu Pad RmsNorm SwiGLU": "shape, 4",
+    "AscendQuant AscendDequant Gelu Pad SwiGLU": "shape, 4",
+    "LayerNorm LayerNormGrad LayerNormGradBeta": "TensorShape({2, 8, 64, 60}), 4, false",
+    "WelfordFinalize": "TensorShape({128}), 4, false",
+    "RmsNorm": "rows, 2",
+    "DeepNorm": "rows, 4, true, false",
     "ReduceAll ReduceAny ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum": "shape, type, ReducePattern::AR, 1, 0",
-    "CumSum DeepNorm": "shape, 4, true, false",
-    "BatchNorm": "shape, shape, 4, false",
-    "GroupNorm": "shape, 4, false, 2",
+    "CumSum": "shape, 4, true, false",
+    "BatchNorm": "rows, rows, 4, false",
+    "GroupNorm": "TensorShape({2, 8, 3, 3}), 4, false, 2",
     "Normalize": "shape, 4, 4, false, true, false",
     "WelfordUpdate": "shape, 4, 4, false, false",
     "Round": "platform, shape, 4, false",
     "UnPad": "platform, shape, 4",
-    "BroadCast": "platform, shape, shape, 4, false",
+    "BroadCast": "platform, TensorShape({16, 1}), TensorShape({16, 60}), 4, false",
     "Power": "shape, shape, false, 4, false",
     "Sum": "1024, 4, false",
     "Mean": "1024, 4, 4, false",
@@ -37,11 +40,12 @@ LIMITS = {
     "SoftMaxGrad SoftMaxFlash": "4, false, false",
     "SoftMaxFlashV2": "4, 4, false",
     "AscendAntiQuant": "shape, false, type, type",
+    "Select SelectWithBytesMask": "shape, 4, shape, 1, false",
 }
 # The most and the least bytes for 16 x 64 floats; and the live tensors for half.
 BYTES = {
     (6144, 6144): "Sort",
-    (0, 0): ("Axpy Floor Frac GeGLU Log Log10 Log2 SwiGLU ReduceMean ReduceSum Round Silu Swish"),
+    (0, 0): ("Axpy Floor Frac GeGLU Log Log10 Log2 SwiGLU ReduceMean ReduceSum Round Silu Swish UnPad"),
     (32, 32): ("Mean"),
     (64, 64): ("Sum"),
     (256, 256): ("ReGlu"),
@@ -49,20 +53,27 @@ BYTES = {
     (1024, 64): ("Clamp"),
     (2048, 512): ("AscendQuant"),
     (2560, 2560): ("Select SelectWithBytesMask"),
-    (4096, 256): (
-        "Acosh Atanh Ceil Fmod LayerNorm LayerNormGrad LayerNormGradBeta ReduceXorSum Sigmoid Sinh "
-        "Tanh Trunc WelfordFinalize Xor Pad RmsNorm DeepNorm BatchNorm GroupNorm Normalize UnPad "
-        "BroadCast TopK"
-    ),
+    (4096, 256): "Acosh Atanh Ceil Fmod Sigmoid Sinh Tanh Trunc Xor",
+    (12416, 896): "LayerNorm",
+    (98304, 24576): "LayerNormGrad",
+    (8256, 544): "RmsNorm",
+    (8320, 640): "DeepNorm",
+    (16384, 4288): "BatchNorm",
+    (3136, 832): "GroupNorm",
+    (8704, 512): "Normalize",
+    (1536, 1024): "WelfordFinalize",
+    (65536, 1024): "Pad",
+    (4608, 2304): "BroadCast",
+    (10240, 10240): "TopK",
     (4096, 4096): ("ReduceAll ReduceAny ReduceMax ReduceMin"),
     (4608, 288): ("SoftMaxFlashV2"),
     (4640, 800): ("AscendDequant"),
-    (8192, 512): ("Acos Asin Cosh DropOut WelfordUpdate"),
+    (8192, 512): ("Acos Asin Cosh DropOut WelfordUpdate LayerNormGradBeta"),
     (8192, 8192): ("CumSum"),
     (8704, 544): ("SoftMax LogSoftMax SoftMaxFlash"),
     (9216, 576): ("SoftMaxGrad"),
     (12288, 768): ("Asinh Cos Erf Exp Sign Sin Gelu"),
-    (12288, 12288): ("AscendAntiQuant"),
+    (12288, 12288): ("AscendAntiQuant ReduceXorSum"),
     (16384, 1024): ("Tan"),
     (16640, 1280): ("Power"),
     (20480, 1280): ("Atan"),
@@ -71,11 +82,11 @@ BYTES = {
 }
 LIVE = {
     0: ("Log Log10"),
-    1: ("Clamp Sigmoid Xor"),
-    2: ("Acosh Ceil Floor LayerNorm LayerNormGrad LayerNormGradBeta Log2 ReduceXorSum Trunc WelfordFinalize"),
+    1: ("Clamp Mean Sigmoid Xor"),
+    2: ("Acosh Ceil Floor Log2 Trunc"),
     3: ("Asinh Sign"),
     4: ("Atanh Axpy DropOut Frac GeGLU Sinh Tanh"),
-    6: ("Acos Asin Cosh ReGlu"),
+    6: ("Acos Asin Cosh ReGlu SwiGLU"),
     8: ("Cos Erf Exp Fmod Sin"),
     10: ("Tan"),
     12: ("Atan"),
@@ -100,7 +111,12 @@ SIZES = [
         for name in names.split()
     ),
     *(f"Get{name}TmpSize(shape, 4, false, most, least); {EXPECTED[name]}" for name in ("Silu", "Swish")),
-    *(f"Get{name}MaxMinTmpSize(most, least); EXPECT(256, 256)" for name in ("Arange", "ArithProgression")),
+    *(f"Get{name}MaxMinTmpSize(most, least); EXPECT(0, 0)" for name in ("Arange", "ArithProgression")),
+    "GetRoundTmpBufferFactorSize(platform, 2, most, least); EXPECT(1, 0)",
+    "GetPowerTmpBufferFactorSize(true, false, false, 4, most, least); EXPECT(5, 256)",
+    "GetAscendQuantTmpBufferFactorSize(most, least); EXPECT(2, 0)",
+    "GetAscendDequantTmpBufferFactorSize(shape, most, least); EXPECT(1, 136)",
+    "GetAscendAntiQuantTmpBufferFactorSize(shape, shape, false, type, type, most, least); EXPECT(0, 12288)",
 ]
 REMOTE = "TBROADCAST TGET TGET_ASYNC TPUT TPUT_ASYNC TREDUCE TTEST TWAIT BuildAsyncSession"
 UNMODELLED = {
@@ -118,7 +134,8 @@ GENERATED = "\n".join(
         "using namespace platform_ascendc;",
         "#define EXPECT(a, b) assert(std::exchange(most, 1) == a && std::exchange(least, 1) == b)",
         "HOST_TWINS(temporary_sizes) {",
-        "const TensorShape shape({16, 64}); const TensorDataType type = ge::DT_FLOAT; uint32_t most, least;",
+        "const TensorShape shape({16, 64}), rows({2, 8, 64});",
+        "const TensorDataType type = ge::DT_FLOAT; uint32_t most, least;",
         "const auto& platform = *PlatformAscendCManager::GetInstance();",
         *(f"{line};" for line in SIZES),
         "}",

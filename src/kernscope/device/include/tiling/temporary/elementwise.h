@@ -104,9 +104,9 @@ inline Range selection(const ge::Shape& first, const ge::Shape& second, const ge
 
 namespace AscendC {
 
-#define KERNSCOPE_USUAL_SIZES(Name)                                                                                  \
-  KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, k##Name.of(shape, width, reused), const TensorShape& shape,          \
-                      uint32_t width, bool reused)                                                                   \
+#define KERNSCOPE_USUAL_SIZES(Name)                                                                         \
+  KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, k##Name.of(shape, width, reused), const TensorShape& shape, \
+                      uint32_t width, bool reused)                                                          \
   KERNSCOPE_TMP_FACTORS(Name, k##Name.live_tensors[width == sizeof(float)], 0, uint32_t width)
 KERNSCOPE_USUAL_SIZES(Acos)
 KERNSCOPE_USUAL_SIZES(Acosh)
@@ -166,18 +166,20 @@ KERNSCOPE_TMP_LIMITS(AscendAntiQuant, anti_quant(shape, scales, transposed, resu
 KERNSCOPE_TMP_FACTORS(SwiGLU, kSwiGLU.live_tensors[width == sizeof(float)], 0, uint32_t width)
 KERNSCOPE_TMP_FACTORS(Round, kRound.live_tensors[width == sizeof(float)], 0, KERNSCOPE_PLATFORM, uint32_t width)
 KERNSCOPE_TMP_FACTORS(Power, !integers && width == 2 ? 14 : (integers ? 6 : 4) + !(base_tensor && exponent_tensor),
-                      integers ? 0 : kernscope::kRepeatBytes, bool base_tensor, bool exponent_tensor, bool integers, uint32_t width)
+                      integers ? 0 : kernscope::kRepeatBytes, bool base_tensor, bool exponent_tensor, bool integers,
+                      uint32_t width)
 KERNSCOPE_TMP_FACTORS(AscendQuant, 2, 0)
 KERNSCOPE_TMP_FACTORS(AscendDequant, shape.GetDimNum() == 1 ? 2 : 1, 72 + shape.GetDim(1), const TensorShape& shape)
 KERNSCOPE_TMP_FACTORS(AscendAntiQuant, result != ge::DT_FLOAT16 && scales.GetShapeSize() == 1,
                       scales.GetShapeSize() == 1 ? 0 : anti_quant(shape, scales, transposed, result).least,
-                      const TensorShape& shape, const TensorShape& scales, bool transposed, TensorDataType, TensorDataType result)
+                      const TensorShape& shape, const TensorShape& scales, bool transposed, TensorDataType,
+                      TensorDataType result)
 
 #define KERNSCOPE_SELECTION_SIZES(Name)                                                                       \
   KERNSCOPE_TMP_RANGE(Get##Name##MaxMinTmpSize, selection(first, second, mask, mask_width, reused),           \
                       const TensorShape& first, const TensorShape& second, uint32_t, const TensorShape& mask, \
-                      uint32_t mask_width, bool reused) \
-  KERNSCOPE_TMP_LIMITS(Name, selection(first, second, mask, mask_width, reused), const TensorShape& first, \
+                      uint32_t mask_width, bool reused)                                                       \
+  KERNSCOPE_TMP_LIMITS(Name, selection(first, second, mask, mask_width, reused), const TensorShape& first,    \
                        const TensorShape& second, uint32_t, const TensorShape& mask, uint32_t mask_width, bool reused)
 KERNSCOPE_SELECTION_SIZES(Select)
 KERNSCOPE_SELECTION_SIZES(SelectWithBytesMask)

@@ -72,9 +72,10 @@ inline bool has_unpadded_length(const char* api, const ge::Shape& shape) {
     return (range).least;                              \
   }
 // The space as a number of tensors like the source, and what it needs besides.
-#define KERNSCOPE_TMP_FACTORS(Name, tensors, besides, ...) \
-  inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ __VA_OPT__(, ) uint32_t& maxLiveNodeCount, uint32_t& extraBuffer) { \
-    using namespace kernscope::sizes; \
-    maxLiveNodeCount = (tensors); \
-    extraBuffer = (besides); \
+#define KERNSCOPE_TMP_FACTORS(Name, tensors, besides, ...)                                          \
+  inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ __VA_OPT__(, ) uint32_t& maxLiveNodeCount, \
+                                             uint32_t& extraBuffer) {                               \
+    using namespace kernscope::sizes;                                                               \
+    maxLiveNodeCount = (tensors);                                                                   \
+    extraBuffer = (besides);                                                                        \
   }

@@ -71,7 +71,8 @@ inline bool GetTransDataMaxMinTmpSize(KERNSCOPE_PLATFORM, const TensorShape& fro
   const bool to_blocks = config.srcFormat == DataFormat::NCDHW;
   const DataFormat blocks = to_blocks ? config.dstFormat : config.srcFormat;
   const bool fractal = blocks == DataFormat::FRACTAL_Z_3D;
-  if ((!to_blocks && config.dstFormat != DataFormat::NCDHW) || (!fractal && blocks != DataFormat::NDC1HWC0)) return false;
+  if ((!to_blocks && config.dstFormat != DataFormat::NCDHW) || (!fractal && blocks != DataFormat::NDC1HWC0))
+    return false;
   const TensorShape& plain = to_blocks ? from : to;
   return kernscope::sizes::is_blocked_form(to_blocks ? to : from, plain, fractal) &&
          kernscope::sizes::trans_data(plain, to_blocks, fractal).into(maxValue, minValue);
