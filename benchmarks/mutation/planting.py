@@ -8,7 +8,7 @@ from pathlib import Path
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.build import link_program
 from kernscope.toolchain.compile import Unit
-from kernscope.toolchain.compiler import find_compiler
+from kernscope.toolchain.compiler import find_kernel_compiler
 from kernscope.toolchain.rewrite import Rewritten
 from kernscope.toolchain.rewrite.tokens import Source, is_name
 
@@ -17,6 +17,7 @@ FLAG_PAIRS = {"SetFlag": "WaitFlag", "set_flag": "wait_flag", "CrossCoreSetFlag"
 BARRIERS = ("PipeBarrier", "pipe_barrier", "SyncAll")
 COPIES = ("DataCopy", "DataCopyPad")
 INITIALISERS = ("Duplicate", "InitConstValue", "TEXPANDS", "TLOAD", "LoadData", *COPIES)
+MODE_RESETS = ("SetAtomicNone", "DisableDmaAtomic", "SetMaskNorm", "ResetMask", "SetVectorMask")
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Planter:
         """With their numbers; both builds of a mixed kernel share them."""
 
     def build(self, sources: list[Path], options: BuildOptions) -> Path:
-        compiler = find_compiler()
+        compiler = find_kernel_compiler()
         switched = replace(options, flags=("-include", str(SWITCHES.absolute()), *options.flags))
         objects = [Unit(compiler, source, switched, self._planted).object_file() for source in sources]
         return link_program(objects, options)
@@ -89,6 +90,7 @@ class Planter:
                 self._wrap(call, call.arguments[-1], "smaller", "shrink a buffer", queue)
         for call in (call for call in _calls(source, *COPIES) if call.is_statement and len(call.arguments) >= 3):
             target, origin, length, *_ = call.arguments
+            self._lose_bits(call, origin, length)
             self._wrap(call, length, "longer", "lengthen a copy", call.variable(target))
             self._wrap(call, target, "shifted", "shift a copy's target", call.variable(target))
             self._wrap(call, origin, "shifted", "shift a copy's source", call.variable(origin))
@@ -99,6 +101,12 @@ class Planter:
             self._drop([call], "drop a FreeTensor", call.variable(range(call.start, call.name)))
         for call in _calls(source, *BARRIERS):
             self._drop([call], "drop a barrier", "" if source[call.name] == "SyncAll" else call.event)
+        for call in _calls(source, *MODE_RESETS):
+            self._drop([call], "leave a mode or a mask as it was", "")
+        for call in _calls(source, "DataCacheCleanAndInvalid"):
+            self._drop([call], "drop a cache flush", "")
+        for statement in _assignments_in_init(source):
+            self._skip_assignment(source, statement)
         for calls in _flag_pairs(source):
             self._drop(calls, "drop a flag pair", calls[0].event)
         return source.edited()
@@ -113,6 +121,25 @@ class Planter:
             call.source.prepend(argument.start, f"::mutation::{function}({self._number(call, operator, subject)},")
             call.source.append(argument.stop - 1, ")")
 
+    def _lose_bits(self, call: Call, origin: range, length: range) -> None:
+        """The arithmetic is written into the kernel's own line, where the checks look."""
+        source = call.source
+        if source[origin.stop - 1] == "]":
+            for operator, factor in (("overflow an offset", "65536"), ("wrap an offset", "65536u")):
+                number = self._number(call, operator, "")
+                source.append(source.partner(origin.stop - 1), f"::mutation::on({number}) * {factor} * {factor} +")
+        if len(length) == 1 and len(call.arguments) == 3 and source[call.name] == "DataCopy":
+            number = self._number(call, "narrow a count", "")
+            source.replace(length.start, f"::mutation::past_32_bits({number}, {source.current(length.start)})")
+
+    def _skip_assignment(self, source: Source, statement: range) -> None:
+        file, line = source.place(statement.start)
+        code = source.spelling(statement.start, statement.stop)
+        mutant = Mutant(
+            "leave a member unset", file, range(line, line + 1), code, code.partition("=")[0].split(">")[-1].strip()
+        )
+        source.prepend(statement.start, f"if (!::mutation::on({self.mutants.setdefault(mutant, len(self.mutants))}))")
+
     def _drop(self, calls: list[Call], operator: str, subject: str) -> None:
         if all(call.is_statement for call in calls):
             number = self._number(calls[0], operator, subject)
@@ -126,6 +153,18 @@ def _calls(source: Source, *names: str) -> Iterator[Call]:
         declared = is_name(source[name - 1]) and source[name - 1] not in ("template", "else", "return")
         if source[opener] == "(" and not declared:
             yield Call(source, name, opener)
+
+
+def _assignments_in_init(source: Source) -> Iterator[range]:
+    """Statements such as `this->length = ...;`, directly in a function called Init."""
+    for name in source.find("Init"):
+        body = source.partner(name + 1) + 1
+        if source[name - 1] != "void" or source[body] != "{":
+            continue
+        for index in (index + 1 for index in [body, *source.level(body + 1)] if index == body or source[index] == ";"):
+            target = index + 2 if source[index] == "this" else index
+            if is_name(source[target]) and source[target + 1] == "=":
+                yield range(index, source.scan(index, ";") or index)
 
 
 def _flag_pairs(source: Source) -> Iterator[list[Call]]:

@@ -1,4 +1,4 @@
-"""Plants one bug at a time in correct programs, and counts those that kernscope finds on the right line.
+"""Plants one bug at a time in correct programs, and counts those that kernscope finds.
 
     python benchmarks/mutation/score.py examples/*.asc examples/*.cpp
 
@@ -26,7 +26,8 @@ from kernscope.cli.build_options import build_options
 from kernscope.report.json_format import finding_from
 from kernscope.toolchain import BuildOptions
 
-FOUND, ELSEWHERE, WRONG, SAME = "found", "found elsewhere", "missed: the output changed", "silent: the same output"
+ON_LINE, MATCHED, ELSEWHERE = "found on its line", "matched by tensor or by kind", "found elsewhere"
+WRONG, SAME = "missed: the output changed", "silent: the same output"
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,15 @@ def run(program: Path, environment: dict[str, str]) -> Run:
     return Run([finding for finding in findings if finding.kind != "program-failed"], output.hexdigest())
 
 
-def on_the_right_line(finding: Finding, mutant: Mutant) -> bool:
-    """A statement that is gone has no line, so its finding must name the lines that it stood between."""
+def names_its_line(finding: Finding, mutant: Mutant) -> bool:
     frames = [frame for place in finding.locations for frame in place.stack]
-    if any(frame.line in mutant.lines and Path(frame.file).name == Path(mutant.file).name for frame in frames):
-        return True
+    return any(frame.line in mutant.lines and Path(frame.file).name == Path(mutant.file).name for frame in frames)
+
+
+def matches(finding: Finding, mutant: Mutant) -> bool:
+    """A statement that is gone has no line, so its finding must be of the kind, and on the pipes, that the gap leaves."""
+    if mutant.operator in ("leave a mode or a mask as it was", "drop a cache flush"):
+        return finding.kind in ("stale-state", "core-race") or "cache" in finding.message
     if mutant.operator in ("drop a flag pair", "drop a barrier"):
         if "CrossCore" in mutant.code or "SyncAll" in mutant.code:
             return finding.kind == "core-race"
@@ -62,7 +67,7 @@ def on_the_right_line(finding: Finding, mutant: Mutant) -> bool:
         return finding.kind == "pipe-race" and (pipes == {"ALL"} or bool(pipes & set(finding.facts["pipes"])))
     if mutant.operator == "drop a FreeTensor":
         return finding.kind in ("leak", "deadlock") and "AllocTensor" in finding.locations[0].text
-    if mutant.operator == "skip an initialisation":
+    if mutant.operator in ("skip an initialisation", "leave a member unset"):
         return finding.kind == "uninitialized-read"
     return any(re.search(rf"\b{mutant.subject}\b", place.text) for place in finding.locations if mutant.subject)
 
@@ -81,8 +86,10 @@ def outcomes(source: Path, options: BuildOptions) -> Iterator[tuple[Mutant, str,
     for mutant, number in planter.mutants.items():
         if number in reached:
             result = run(program, {"MUTANT": str(number)})
-            if result.findings:
-                outcome = FOUND if any(on_the_right_line(each, mutant) for each in result.findings) else ELSEWHERE
+            if any(names_its_line(each, mutant) for each in result.findings):
+                outcome = ON_LINE
+            elif result.findings:
+                outcome = MATCHED if any(matches(each, mutant) for each in result.findings) else ELSEWHERE
             else:
                 outcome = SAME if result.output == baseline.output else WRONG
             yield mutant, outcome, result.findings
@@ -95,11 +102,11 @@ def main(files: tuple[Path, ...], build: BuildOptions) -> None:
     counts: Counter[str] = Counter()
     for mutant, outcome, findings in (each for source in files for each in outcomes(source, build)):
         counts[outcome] += 1
-        if outcome != FOUND:
+        if outcome not in (ON_LINE, MATCHED):
             print(f"{Path(mutant.file).name}:{mutant.lines[0]}: {outcome}; {mutant.operator}: {mutant.code}")
             for finding in findings:
                 print(f"    {finding.kind} on lines {[place.line for place in finding.locations]}: {finding.message}")
-    print(", ".join(f"{counts[outcome]} {outcome}" for outcome in (FOUND, ELSEWHERE, WRONG, SAME)))
+    print(", ".join(f"{counts[outcome]} {outcome}" for outcome in (ON_LINE, MATCHED, ELSEWHERE, WRONG, SAME)))
 
 
 if __name__ == "__main__":

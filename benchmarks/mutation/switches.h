@@ -41,6 +41,16 @@ Length longer(int number, Length length) {
   return length;
 }
 
+// The count is the same once the call has narrowed it.
+template <class Length>
+auto past_32_bits(int number, Length length) {
+  if constexpr (std::is_integral_v<Length>) {
+    return length + (static_cast<unsigned long>(on(number)) << 32);
+  } else {
+    return length;
+  }
+}
+
 template <class Tensor>
 std::remove_cvref_t<Tensor> shifted(int number, Tensor&& tensor) {
   return on(number) ? tensor[kStep] : tensor;

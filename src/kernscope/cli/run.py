@@ -20,6 +20,7 @@ from kernscope.toolchain import BuildOptions
 
 
 def _summary(report: Report) -> Iterator[str]:
+    yield from (f"not checked: {what}" for what in report.result["not_checked"])
     if report.result["suppressed"]:
         yield f"{report.result['suppressed']} suppressed"
     if path := report.result.get("core_file"):

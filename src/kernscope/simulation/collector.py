@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from kernscope.report import Finding, Report
 from kernscope.simulation.acl_config import configured
+from kernscope.simulation.arithmetic import Arithmetic
 from kernscope.simulation.channel import Record
 from kernscope.simulation.findings import findings_from
 from kernscope.simulation.options import CHECKS, RunOptions
@@ -26,12 +27,14 @@ class Collector:
         self._options = options
         self._suppressions = [entry for path in options.suppressions for entry in read_suppressions(path)]
         self._symbols = symbols or Symbols()
+        self._arithmetic = Arithmetic(self._symbols)
         self._findings: dict[tuple[int, int], Record] = {}  # a later record of a finding replaces the earlier
         self._launches: list[dict[str, Any]] = []
         self._launch_count = 0
         self._most_blocks: dict[str, int] = {}  # of each kernel that has begun
         self._compilers: set[str] = set()
         self._libraries: set[str] = set()
+        self._not_checked: set[str] = set()
         self._running: set[int] = set()
         self._started = False
         self._stopped_by: tuple[int, int] | None = None
@@ -57,6 +60,10 @@ class Collector:
                     self._launches.append(
                         {key: record[key] for key in record if key not in ("record", "process", "payload")}
                     )
+            case "not-checked":
+                self._not_checked.add(record["what"])
+            case "flow":
+                record["reply"] = self._arithmetic.answer(record)
             case "config":
                 self._options = configured(self._options, Path(record["folder"]), record["path"])
             case "print-begin":
@@ -117,6 +124,7 @@ class Collector:
             "kernels": self._launches,
             "compilers": sorted(self._compilers),
             "libraries": sorted(self._libraries),
+            "not_checked": [*self._arithmetic.not_checked(self._compilers), *sorted(self._not_checked)],
             "suppressed": sum(map(self._suppressed, found)),
         }
         if self._options.dump_dir:

@@ -9,7 +9,7 @@ from kernscope.dumps.layouts import form_of
 CHECKS = (
     *("out-of-bounds", "misaligned-access", "buffer-overflow", "use-after-free", "bad-free", "leak", "unused-memory"),
     *("uninitialized-read", "pipe-race", "core-race", "host-race", "unpaired-flag", "bad-argument"),
-    *("dump-overflow", "no-launch"),
+    *("integer-overflow", "dump-overflow", "no-launch"),
 )
 """The kinds that can be switched off or suppressed. The others end the run."""
 

@@ -39,6 +39,10 @@ class Symbols:
         frames = [frame for address in _addresses(stack) for frame in self._frames[address]]
         return located(frames[0].file, frames[0].line, label, tuple(frames)) if frames else None
 
+    def program_of(self, stack: RawFrames) -> str:
+        """The program or library that holds the innermost frame outside the runtime."""
+        return _addresses(stack)[0][0]
+
 
 def _addresses(stack: RawFrames) -> list[Address]:
     return [

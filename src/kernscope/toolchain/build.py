@@ -17,6 +17,8 @@ from kernscope.toolchain.runtime import extra_runtime_flags, link_flags, runtime
 CHIP_SYMBOL = "kernscope_chip_"
 """A program's symbol table names the chip that it was built for, after this prefix."""
 
+_WRAPPED = ("memcpy", "memmove", "memset", "memcmp", "free", "_ZdlPv", "_ZdlPvm", "_ZdaPv")  # by host/callbacks.cpp
+
 
 def build_program(sources: Sequence[Path], options: BuildOptions = BuildOptions()) -> Path:
     """Compile and link, and return the program's place in the cache."""
@@ -47,7 +49,7 @@ def write_program(sources: Sequence[Path], output: Path, options: BuildOptions =
 
 def program_link_flags(compiler: Compiler, objects: Sequence[Path], options: BuildOptions) -> list[str]:
     chip = find_chip(options.chip).name.encode().hex()
-    wrapped = [f"-Wl,--wrap={name}" for name in ("memcpy", "memmove", "memset")]
+    wrapped = [f"-Wl,--wrap={name}" for name in _WRAPPED]
     libraries = link_flags(runtime_libraries(compiler, objects))
     return [
         "-pthread",

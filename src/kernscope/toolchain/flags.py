@@ -15,9 +15,9 @@ _CLANG_LANGUAGE = (
     "-fbracket-depth=1024",
     *("-fno-caret-diagnostics", "-fno-color-diagnostics", "-ferror-limit=8", "-ftemplate-backtrace-limit=0"),
 )
-# -O1 would drop polled reads. The sanitizer is there for its callbacks, which our runtime serves.
+# -O1 would drop polled reads. The sanitizers are there for their callbacks, which our runtime serves.
 _CHECKED = (
-    *("-O0", "-fsanitize=thread"),
+    *("-O0", "-fsanitize=thread,signed-integer-overflow"),
     "-fstack-clash-protection",  # a huge local must hit the guard page, and not another core's stack
     *("-ffunction-sections", "-fdata-sections"),  # for the call graph
 )
@@ -26,7 +26,10 @@ _CLANG_CHECKED = (
     "-fno-sanitize-thread-func-entry-exit",
     *("-mllvm", "-tsan-instrument-read-before-write"),  # or `g[0] += 1` would only be a write
     "-fno-addrsig",  # `ld -r` would leave that table stale
+    "-fsanitize=unsigned-integer-overflow,implicit-integer-truncation",
+    *("-Xclang", "-fembed-bitcode=bitcode", "-fno-discard-value-names"),  # for kernscope.flow
 )
+_MARKED_LOCALS = "-ftrivial-auto-var-init=pattern"  # for machine/unset_scalars.h; g++ has it from 12 on
 
 
 def language_flags(compiler: Compiler) -> list[str]:
@@ -34,7 +37,8 @@ def language_flags(compiler: Compiler) -> list[str]:
 
 
 def checking_flags(compiler: Compiler) -> list[str]:
-    return [*_CHECKED, *(_CLANG_CHECKED if compiler.is_clang else _GCC_CHECKED)]
+    marking = [_MARKED_LOCALS] if compiler.is_clang or not compiler.version.startswith("11.") else []
+    return [*_CHECKED, *marking, *(_CLANG_CHECKED if compiler.is_clang else _GCC_CHECKED)]
 
 
 def debug_flags(compiler: Compiler, *, full: bool) -> list[str]:

@@ -21,3 +21,8 @@ SYSTEM_LIBRARY = re.compile(r"libkernscope|libc[.-]|libstdc\+\+|libpthread|libgc
 def is_ours(file: str) -> bool:
     """Whether a path names our headers, a toolkit's or the standard library's, where a report never points."""
     return bool(OURS.search(file))
+
+
+def is_api(file: str) -> bool:
+    """Whether a path names a header of the device's libraries: ours or a toolkit's."""
+    return "/kernscope/device/" in file or TOOLKIT_FOLDER in file

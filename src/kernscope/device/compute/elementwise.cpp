@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "compute/undefined.h"
+#include "support/unchecked.h"
 
 namespace kernscope {
 namespace {
@@ -244,6 +245,8 @@ void evaluate(const Formula& formula, DType target, void* out, DType source, con
 
 void apply(Site site, const Formula& formula, DType type, Values& result, const Sources& sources) {
   if (formula.op == Op::Fill) return fill(result, formula.scalar);
+  if (formula.op == Op::Rsqrt || formula.op == Op::Reciprocal)
+    leave_unchecked("the precision of `Rsqrt` and `Reciprocal`: they are exact here, and on a device miss 1e-4");
   const auto [source_type, a, b] = sources;
   follow_undefined(site, formula.op, result, *a, b);
   const uint64_t lanes = type == DType::I4 ? a->count() : result.count();

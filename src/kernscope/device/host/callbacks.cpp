@@ -1,26 +1,60 @@
-// User code is built with -fsanitize=thread and linked with --wrap for mem*, and these take ThreadSanitizer's place.
+// User code is built with -fsanitize=thread and linked with --wrap for mem*, `free` and `delete`, and these take
+// ThreadSanitizer's place.
 #include <cstring>
 
 #include "host/copies.h"
 #include "host/page_locked.h"
 #include "machine/launch.h"
 #include "machine/scalar.h"
+#include "machine/unset_scalars.h"
+#include "observers/definedness.h"
 #include "support/call_stacks.h"
 
 namespace kernscope {
 namespace {
 
-inline void touch(const volatile void* address, uint64_t bytes, Mode mode, uint32_t alignment) {
+bool is_on_core_stack(uint64_t pointer) { return stack_top - pointer <= kCoreStackBytes; }
+
+// A copy moves values without looking at them.
+enum class Purpose : uint8_t { Value, Copy };
+
+void touch_on_host(const volatile void* address, uint64_t bytes, Mode mode, Purpose purpose) {
+  if (bytes == 0) return;
+  if (page_locked.may_be_in_use())
+    page_locked.check_host_access(const_cast<const void*>(address), bytes, mode != Mode::Read);
+  if (!host_holds_undefined_bytes) return;
+  if (mode != Mode::Read) return host_overwrites(address, bytes);
+  if (purpose == Purpose::Value) host_reads(address, bytes);
+}
+
+inline void touch(const volatile void* address, uint64_t bytes, Mode mode, uint32_t alignment,
+                  Purpose purpose = Purpose::Value) {
   const auto pointer = reinterpret_cast<uint64_t>(address);
   if (__builtin_expect(is_device(pointer), false)) {
     if (bytes == 0) return;
     if (running) return raw_access(*running, pointer, bytes, mode, alignment);
     host_access(pointer, bytes, mode);
-  } else if (running) {
-    if (stack_top - pointer > kCoreStackBytes) running->launch->host_pointers.check(*running, pointer);
-  } else if (page_locked.may_be_in_use() && bytes != 0) {
-    page_locked.check_host_access(const_cast<const void*>(address), bytes, mode != Mode::Read);
+  } else if (!running) {
+    if (page_locked.may_be_in_use() || host_holds_undefined_bytes) touch_on_host(address, bytes, mode, purpose);
+  } else if (!is_on_core_stack(pointer)) {
+    running->launch->host_pointers.check(*running, pointer);
+  } else if (unset_scalars && bytes != 0) {
+    if (mode != Mode::Read) return unset_scalars->before_write(pointer, bytes);
+    if (purpose == Purpose::Value) unset_scalars->before_read(pointer, bytes);
   }
+}
+
+void touch_for_copy(void* to, const void* from, uint64_t bytes) {
+  const auto target = reinterpret_cast<uint64_t>(to);
+  const auto source = reinterpret_cast<uint64_t>(from);
+  if (unset_scalars && bytes != 0 && is_on_core_stack(target) && is_on_core_stack(source))
+    return unset_scalars->before_copy(target, source, bytes);
+  touch(from, bytes, Mode::Read, 1, Purpose::Copy);
+  touch(to, bytes, Mode::Write, 1);
+}
+
+void before_free(void* block) {
+  if (host_holds_undefined_bytes && !running) host_frees(block);
 }
 
 }  // namespace
@@ -87,7 +121,7 @@ KERNSCOPE_ATOMICS(16)
 KERNSCOPE_ATOMICS(32)
 KERNSCOPE_ATOMICS(64)
 
-void __tsan_read_range(void* address, size_t bytes) { touch(address, bytes, Mode::Read, 1); }
+void __tsan_read_range(void* address, size_t bytes) { touch(address, bytes, Mode::Read, 1, kernscope::Purpose::Copy); }
 void __tsan_write_range(void* address, size_t bytes) { touch(address, bytes, Mode::Write, 1); }
 void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void __tsan_atomic_signal_fence(int) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
@@ -96,8 +130,7 @@ void __tsan_vptr_update(void*, void*) {}
 void __tsan_vptr_read(void*) {}
 
 void* __wrap_memmove(void* to, const void* from, size_t bytes) {
-  touch(from, bytes, Mode::Read, 1);
-  touch(to, bytes, Mode::Write, 1);
+  kernscope::touch_for_copy(to, from, bytes);
   return memmove(to, from, bytes);
 }
 
@@ -106,6 +139,25 @@ void* __wrap_memcpy(void* to, const void* from, size_t bytes) { return __wrap_me
 void* __wrap_memset(void* to, int value, size_t bytes) {
   touch(to, bytes, Mode::Write, 1);
   return memset(to, value, bytes);
+}
+
+int __wrap_memcmp(const void* one, const void* other, size_t bytes) {
+  for (const void* side : {one, other}) touch(side, bytes, Mode::Read, 1);
+  return memcmp(one, other, bytes);
+}
+
+void __wrap_free(void* block) {
+  kernscope::before_free(block);
+  free(block);
+}
+void __wrap__ZdlPv(void* block) {
+  kernscope::before_free(block);
+  ::operator delete(block);
+}
+void __wrap__ZdlPvm(void* block, size_t) { __wrap__ZdlPv(block); }
+void __wrap__ZdaPv(void* block) {
+  kernscope::before_free(block);
+  ::operator delete[](block);
 }
 
 void* __tsan_memmove(void* to, const void* from, size_t bytes) { return __wrap_memmove(to, from, bytes); }

@@ -3,6 +3,7 @@
 #include "host/page_locked.h"
 #include "machine/accessing.h"
 #include "machine/system.h"
+#include "observers/definedness.h"
 #include "observers/wording.h"
 #include "support/host_lock.h"
 
@@ -90,7 +91,9 @@ bool host_copy(const Task& task, void* to, const void* from, uint64_t bytes) {
   if (read.memory && written.memory) {
     carry_definedness(task.site, written, read);
   } else if (read.memory) {
-    notify(&Observer::on_read_back, task.site, *read.memory, Range{uint64_t(read.low), uint64_t(read.high)});
+    const Range offsets{uint64_t(read.low), uint64_t(read.high)};
+    notify(&Observer::on_read_back, task.site, *read.memory, offsets);
+    note_host_copy(task.site, *read.memory, offsets, to);
   } else if (written.memory) {
     written.memory->origins.fill(written.low, written.high, kDefined);
   }

@@ -4,6 +4,7 @@
 #include "host/contexts.h"
 #include "machine/faults.h"
 #include "machine/launch.h"
+#include "observers/definedness.h"
 #include "support/call_stacks.h"
 #include "support/host_lock.h"
 
@@ -42,6 +43,7 @@ void configure_on_stream(int64_t blocks, void* stream) {
 }
 
 uint64_t as_device_sees(uint64_t pointer) {
+  if (running && running->identity.block == 0) note_argument(running->launch->task.site, pointer);
   return pointer == 0 || is_device(pointer) ? pointer : kHostShadow + pointer % kHostShadowBytes;
 }
 

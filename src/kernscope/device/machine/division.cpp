@@ -3,6 +3,7 @@
 #include <bit>
 #include <map>
 
+#include "machine/arithmetic.h"
 #include "machine/core.h"
 #include "machine/trial.h"
 #include "support/findings.h"
@@ -40,12 +41,8 @@ bool skip_unused_division(Site site, ucontext_t& context) {
   static uint64_t result_in_trial;
   // One line is tried less and less often in each block.
   if (!in_trial && std::has_single_bit(++this_core().local<Divisions>().counts[site])) {
-    std::optional<uint64_t> traces[std::size(kResultsTried)];
-    for (size_t index = 0; index < std::size(traces) && !in_trial; ++index) {
-      result_in_trial = kResultsTried[index];
-      traces[index] = trace_ahead();
-    }
-    if (!in_trial && (!traces[0] || traces[0] != traces[1])) return false;
+    if (!decided_by(site, "quotient").empty()) return false;
+    if (changes_what_follows(kResultsTried, [](uint64_t result) { result_in_trial = result; })) return false;
   }
   skip_with(context.uc_mcontext, in_trial ? result_in_trial : 0);
   if (in_trial) return true;

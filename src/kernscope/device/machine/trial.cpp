@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <optional>
 #include <set>
 
 #include "abi/core.h"
@@ -123,7 +124,15 @@ void finish_trace() {
 
 }  // namespace
 
-std::optional<uint64_t> trace_ahead() { return run_copy({0, 0}, {}, false).trace; }
+bool changes_what_follows(std::span<const uint64_t> values, const std::function<void(uint64_t)>& give) {
+  std::set<std::optional<uint64_t>> traces;  // a copy that did not get far enough has none
+  for (const uint64_t value : values) {
+    give(value);
+    traces.insert(run_copy({0, 0}, {}, false).trace);
+    if (in_trial) return false;
+  }
+  return traces.size() > 1 || !*traces.begin();
+}
 
 TrialResult try_with_old_contents(Range range, std::span<const std::byte> old_contents) {
   using enum TrialResult::Verdict;

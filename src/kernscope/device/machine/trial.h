@@ -4,7 +4,7 @@
 // comes back to them for ever and does nothing new, and if it moves on once it is shown the present ones.
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <span>
 
 #include "machine/small_writes.h"
@@ -27,9 +27,9 @@ struct TrialResult {
 // on with the read.
 TrialResult try_with_old_contents(Range range, std::span<const std::byte> old_contents);
 
-// Makes a copy that runs on for a while, and gives a hash of all that it touched and wrote. In the copy, it returns
-// with `in_trial` set. Nothing is returned if the copy did not get that far.
-std::optional<uint64_t> trace_ahead();
+// Whether it matters to the core which of these values it is given. For each one, `give` is called and a copy runs on
+// for a while; all that the copies touch and write is compared. In the copies, it returns false with `in_trial` set.
+bool changes_what_follows(std::span<const uint64_t> values, const std::function<void(uint64_t)>& give);
 
 // What the machine tells a copy. It checks nothing, reports nothing, and ends as soon as the answer is known.
 extern bool in_trial;

@@ -1,8 +1,13 @@
 // Undefined bytes that decide something, or reach the host. compute/undefined.h says how they get there.
+#include "observers/definedness.h"
+
 #include <map>
 
 #include "compute/undefined.h"
+#include "machine/launch.h"
+#include "machine/system.h"
 #include "observers/wording.h"
+#include "support/host_lock.h"
 
 namespace kernscope {
 namespace {
@@ -29,27 +34,79 @@ struct Extent {
   uint64_t bytes;
 };
 
-// An error if they spoiled defined data, and otherwise a warning.
-void report_read_back(Site host, const Provenance& from, Extent extent) {
-  Site guilty = host;
-  std::string message = "the host reads back bytes that nothing wrote";
-  if (from.mixed) {
-    guilty = from.mixed;
-    message = actor(guilty) + " mixes undefined bytes into a result that the host reads";
-  } else if (from.first_read) {
-    guilty = from.first_read;
-    message = actor(guilty) + " reads undefined bytes, and they reach the host";
-  }
-  report({"uninitialized-read", from.mixed ? Severity::Error : Severity::Warning, guilty}, [&](Finding& finding) {
-    finding.message = message;
-    if (guilty != host) finding.spots = {{guilty, "reads them here"}};
+// Undefined bytes of one origin that one call has read back.
+struct ReadBack {
+  Site host;
+  Site launch;  // the one that should have written them, if we know of any
+  Provenance from;
+  Extent extent;
+
+  Site guilty() const { return from.mixed ?: from.first_read ?: launch ?: host; }
+  FindingKey key(Severity severity) const { return {"uninitialized-read", severity, guilty()}; }
+};
+
+// For each allocation, the latest launch that wrote to it, and the latest that was given it.
+struct Launches {
+  Site writer = 0;
+  Site receiver = 0;
+};
+std::map<const Memory*, Launches>& launches = *new std::map<const Memory*, Launches>;
+
+std::string message_for(const ReadBack& read) {
+  if (read.from.mixed) return actor(read.guilty()) + " mixes undefined bytes into a result that the host reads";
+  if (read.from.first_read) return actor(read.guilty()) + " reads undefined bytes, and they reach the host";
+  if (!read.launch) return "the host reads back bytes that nothing wrote";
+  return text("%s leaves %s unwritten, and the host reads them back", actor(read.launch).c_str(),
+              bytes_text(read.extent.bytes).c_str());
+}
+
+// An error if they spoiled defined data, or if host code looks at them at `use`. Otherwise a warning.
+void report_read_back(const ReadBack& read, Site use = 0) {
+  const Site guilty = read.guilty();
+  const Extent extent = read.extent;
+  const bool never_read = !read.from.mixed && !read.from.first_read;
+  report(read.key(read.from.mixed || use ? Severity::Error : Severity::Warning), [&](Finding& finding) {
+    finding.message = message_for(read);
+    if (guilty != read.host) finding.spots = {{guilty, never_read ? "launched here" : "reads them here"}};
     finding.spots.push_back(
-        {host, text("the host reads back %s, from offset %lu", bytes_text(extent.bytes).c_str(), extent.first)});
-    explain(finding, from, guilty);
+        {read.host, text("the host reads back %s, from offset %lu", bytes_text(extent.bytes).c_str(), extent.first)});
+    if (use) finding.spots.push_back({use, "host code uses them here"});
+    explain(finding, read.from, guilty);
     finding.facts.number("offset", extent.first).number("bytes", extent.bytes);
-    if (guilty == host) finding.help = "check that the blocks cover the whole output, the tail too, or copy back less";
+    if (never_read) finding.help = "check that the blocks cover the whole output, the tail too, or copy back less";
   });
 }
+
+std::map<Origin, ReadBack> read_back(Site site, const Memory& memory, Range offsets) {
+  std::map<Origin, ReadBack> found;
+  const Provenance never_written{.space = Space::GM, .made = memory.allocated};
+  memory.for_each_undefined(offsets.begin, offsets.end, [&](uint64_t begin, uint64_t end, Origin origin) {
+    const Launches known = launches[&memory];
+    const Provenance from = origin == kUnwritten ? never_written : provenance_of(origin);
+    const ReadBack first{site, known.writer ?: known.receiver, from, {begin, 0}};
+    found.try_emplace(origin, first).first->second.extent.bytes += end - begin;
+  });
+  return found;
+}
+
+bool wrote(const Launch& launch, const Memory& memory) {
+  const uint64_t cells = divide_up(memory.padded, kBlockBytes);
+  const auto writes = [](const PastAccess& past) { return past.stamp.mode != Mode::Read; };
+  for (uint64_t cell = 0; cell < cells; cell = memory.histories.run_end(cell, cells)) {
+    if (std::ranges::any_of(launch.histories[memory.histories.at(cell)], writes)) return true;
+  }
+  return false;
+}
+
+// A stretch of undefined bytes in the host's memory.
+struct HostStretch {
+  uint64_t begin;
+  const void* copy;  // where the copy that brought it starts
+  std::byte first;   // as it came; code that we do not watch may have stored there since
+  ReadBack read;
+};
+constexpr size_t kMostHostStretches = 4096;
+std::map<uint64_t, HostStretch>& on_the_host = *new std::map<uint64_t, HostStretch>;  // by their ends
 
 struct Definedness : Observer {
   void on_undefined_use(Site site, Origin origin, const char* use) override {
@@ -63,18 +120,68 @@ struct Definedness : Observer {
   }
 
   void on_read_back(Site site, const Memory& memory, Range offsets) override {
-    std::map<Origin, Extent> extents;
-    memory.for_each_undefined(offsets.begin, offsets.end, [&](uint64_t begin, uint64_t end, Origin origin) {
-      extents.try_emplace(origin, Extent{begin, 0}).first->second.bytes += end - begin;
-    });
-    const Provenance never_written{.space = Space::GM, .made = memory.allocated};
-    for (const auto& [origin, extent] : extents) {
-      report_read_back(site, origin == kUnwritten ? never_written : provenance_of(origin), extent);
+    for (const auto& [origin, read] : read_back(site, memory, offsets)) report_read_back(read);
+  }
+
+  void on_launch_end(Launch& launch) override {
+    for (const Memory* memory : launch.touched) {
+      if (memory->space != Space::GM || memory->origins.all_are(0, memory->size, kDefined)) continue;
+      if (wrote(launch, *memory)) launches[memory].writer = launch.task.site;
     }
+  }
+
+  void on_free(Site, Memory& memory) override {
+    launches.erase(&memory);
+    if (memory.space == Space::None) host_frees(memory.data);
   }
 };
 
 const bool registered = observe_with<Definedness>();
 
 }  // namespace
+
+bool host_holds_undefined_bytes = false;
+
+void note_argument(Site launch, uint64_t pointer) {
+  if (const Memory* memory = the_system.memory.near(pointer)) launches[memory].receiver = launch;
+}
+
+void note_host_copy(Site copy, const Memory& memory, Range offsets, const void* target) {
+  host_overwrites(target, offsets.bytes());
+  const std::map<Origin, ReadBack> reads = read_back(copy, memory, offsets);
+  const uint64_t shift = reinterpret_cast<uint64_t>(target) - offsets.begin;
+  memory.for_each_undefined(offsets.begin, offsets.end, [&](uint64_t begin, uint64_t end, Origin origin) {
+    const ReadBack& read = reads.at(origin);
+    if (read.from.mixed || on_the_host.size() == kMostHostStretches) return;
+    on_the_host.emplace(end + shift, HostStretch{begin + shift, target, memory.data[begin], read});
+    host_holds_undefined_bytes = true;
+  });
+}
+
+void host_reads(const volatile void* address, uint64_t bytes) {
+  const HostLock lock;
+  const auto begin = reinterpret_cast<uint64_t>(address);
+  const auto found = on_the_host.upper_bound(begin);
+  if (found == on_the_host.end() || found->second.begin >= begin + bytes) return;
+  const HostStretch stretch = found->second;
+  host_frees(stretch.copy);
+  if (*reinterpret_cast<const std::byte*>(stretch.begin) != stretch.first) return;
+  count_finding(stretch.read.key(Severity::Warning)).count = 0;  // which withdraws it
+  report_read_back(stretch.read, here("host code"));
+}
+
+void host_overwrites(const volatile void* address, uint64_t bytes) {
+  const HostLock lock;
+  const auto begin = reinterpret_cast<uint64_t>(address);
+  auto stretch = on_the_host.upper_bound(begin);
+  while (stretch != on_the_host.end() && stretch->second.begin < begin + bytes) stretch = on_the_host.erase(stretch);
+  host_holds_undefined_bytes = !on_the_host.empty();
+}
+
+void host_frees(const void* block) {
+  const HostLock lock;
+  std::erase_if(on_the_host, [=](const auto& entry) { return entry.second.copy == block; });
+  host_holds_undefined_bytes = !on_the_host.empty();
+}
+
 }  // namespace kernscope

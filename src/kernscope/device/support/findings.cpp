@@ -5,9 +5,12 @@
 #include <cstdio>
 #include <iostream>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "support/call_stacks.h"
+
+#include "support/unchecked.h"
 
 namespace kernscope {
 namespace {
@@ -15,6 +18,7 @@ namespace {
 using Key = std::tuple<Site, uint64_t, Severity, std::string_view>;
 // Never destroyed: findings are still made while the program exits.
 std::map<Key, Finding>& findings = *new std::map<Key, Finding>;
+std::set<const char*>& unchecked = *new std::set<const char*>;
 
 std::vector<Json> block_ranges(const std::vector<bool>& seen) {
   std::vector<Json> ranges;
@@ -63,7 +67,14 @@ void flush_findings() {
   }
 }
 
-void forget_findings() { findings.clear(); }
+void forget_findings() {
+  findings.clear();
+  unchecked.clear();
+}
+
+void leave_unchecked(const char* what) {
+  if (unchecked.insert(what).second) send_record("not-checked", Json().string("what", what));
+}
 
 void stop_run(const Finding& cause) {
   finding_context().stopping();

@@ -14,6 +14,7 @@ from kernscope.toolchain.rewrite.launches import rewrite_launches
 from kernscope.toolchain.rewrite.library import adapt_library_calls, hook_library
 from kernscope.toolchain.rewrite.qualifiers import drop_qualifiers
 from kernscope.toolchain.rewrite.tokens import Source
+from kernscope.toolchain.rewrite.unset_locals import watch_unset_locals
 
 __all__ = ["CoreKind", "KernelEntry", "Rewritten", "rewrite", "rewrite_library"]
 
@@ -29,6 +30,7 @@ def rewrite(preprocessed: str, kind: CoreKind, auto_sync: bool) -> Rewritten:
     kernels = rewrite_kernels(source, kind, auto_sync)
     rewrite_launches(source)
     _rewrite_device_code(source)
+    watch_unset_locals(source)
     adapt_library_calls(source)
     if TOOLKIT_FOLDER in preprocessed:
         hook_library(source, is_whole=False)

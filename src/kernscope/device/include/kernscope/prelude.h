@@ -18,7 +18,12 @@
 #include <tuple>
 #include <vector>
 
+#ifdef __clang__  // marking the libraries' locals as unset would only cost time
+#pragma clang attribute push(__attribute__((uninitialized)), apply_to = variable(is_local))
+#endif
+
 #include "abi/launch.h"
+#include "abi/locals.h"
 #include "kernscope/launch_stub.h"
 #include "kernscope/pointers.h"
 #ifdef KERNSCOPE_TOOLKIT
@@ -28,6 +33,10 @@
 #endif
 #ifdef KERNSCOPE_TOOLKIT_PTO
 #include "toolkit/tiles.h"
+#endif
+
+#ifdef __clang__
+#pragma clang attribute pop
 #endif
 
 #endif

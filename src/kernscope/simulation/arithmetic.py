@@ -1,0 +1,38 @@
+"""Tells the runtime whether a number that has lost bits matters."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kernscope.simulation.channel import Record
+from kernscope.simulation.symbols import Symbols
+from kernscope.toolchain.layout import is_ours
+
+if TYPE_CHECKING:
+    from kernscope.flow import Flows
+
+
+class Arithmetic:
+    def __init__(self, symbols: Symbols) -> None:
+        self._symbols = symbols
+        self._flows: Flows | None = None
+
+    def answer(self, question: Record) -> str:
+        """What it decides, in one line; nothing if it is harmless, or a library's own business."""
+        place = self._symbols.location(question["frames"])
+        if not place or is_ours(question["file"]):
+            return ""
+        if question["subject"] == "signed":
+            return "anything"
+        from kernscope.flow import Flows  # most runs never ask
+
+        self._flows = self._flows or Flows()
+        position = (question["file"], question["line"], question["column"])
+        stack = [(frame.file, frame.line) for frame in place.stack]
+        program = self._symbols.program_of(question["frames"])
+        decided = self._flows.decided_by(Path(program), question["subject"], position, stack)
+        return ascii(decided)[1:-1] if not decided.isprintable() else decided
+
+    def not_checked(self, compilers: set[str]) -> list[str]:
+        if any(not name.startswith("clang") for name in compilers) or (self._flows and self._flows.unreadable):
+            return ["unsigned products that wrap, and counts that are narrowed outside a call: these checks need clang"]
+        return []
