@@ -57,7 +57,7 @@ def names_its_line(finding: Finding, mutant: Mutant) -> bool:
 
 
 def matches(finding: Finding, mutant: Mutant) -> bool:
-    """A statement that is gone has no line, so its finding must be of the kind, and on the pipes, that the gap leaves."""
+    """A statement that is gone has no line, so its finding must have the kind and the pipes of the gap."""
     if mutant.operator in ("leave a mode or a mask as it was", "drop a cache flush"):
         return finding.kind in ("stale-state", "core-race") or "cache" in finding.message
     if mutant.operator in ("drop a flag pair", "drop a barrier"):

@@ -20,8 +20,8 @@ _CHECKED_ARITHMETIC = re.compile(r"@llvm\.[su](add|sub|mul)\.with\.overflow")
 _API_STRUCTURE = re.compile(r"\.(AscendC|pto|kernscope)::")
 # Of the API's parameters and fields. The size that a GM tensor is given bounds nothing.
 _EXTENT = re.compile(
-    r"(?!bufferSize)(.*(count|len|stride|repeat|size|offset|index|gap|num|burst|blk|rep|addr|dim|value$(?<=[nd]value))"
-    r"|[mnk]\d*$|rows|cols)",
+    r"(?!bufferSize)(.*(count|len|stride|repeat|size|offset|index|gap|num|burst|blk|rep|addr|dim|rows|cols)"
+    r"|[mnk]\d*$|[nd]Value)",
     re.IGNORECASE,
 )
 _DEEPEST_CALL = 8
@@ -92,7 +92,7 @@ class Trail:
             yield from self._stored(replace(holder, value=step.operands[1], depth=holder.depth + 1))
         elif step.opcode == "load" and holder.depth:
             yield replace(result, depth=holder.depth - 1)
-        elif (step.opcode == "getelementptr" and holder.depth and not step.member) or (step.opcode == "select" and holder.value in step.operands[1:]) or step.opcode in _CARRYING or _CHECKED_ARITHMETIC.match(step.callee) or (step.opcode == "trunc" and self._subject != "product"):
+        elif self._carries(holder, step):
             yield result
         elif step.opcode == "ret":
             yield from self._returned(holder)
@@ -100,6 +100,16 @@ class Trail:
             for argument, parameter in zip(step.operands, callee.parameters, strict=False):
                 if argument == holder.value:
                     yield replace(holder, function=callee, value=parameter, calls=(*holder.calls, step))
+
+    def _carries(self, holder: _Holder, step: Step) -> bool:
+        match step.opcode:
+            case "getelementptr":
+                return holder.depth > 0 and not step.member
+            case "select":
+                return holder.value in step.operands[1:]
+            case "trunc":
+                return self._subject != "product"
+        return step.opcode in _CARRYING or bool(_CHECKED_ARITHMETIC.match(step.callee))
 
     def _stored(self, pointer: _Holder) -> Iterator[_Holder]:
         yield pointer

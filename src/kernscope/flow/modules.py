@@ -8,6 +8,7 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 
 from kernscope.toolchain.compiler import Compiler
+from kernscope.toolchain.layout import BITCODE
 
 Line = tuple[str, int]
 Position = tuple[str, int, int]
@@ -106,7 +107,7 @@ class Module:
 
 def modules_in(program: Path, clang: Compiler) -> list[Module]:
     with program.open("rb") as file:
-        section = ELFFile(file).get_section_by_name(".llvmbc")
+        section = ELFFile(file).get_section_by_name(BITCODE)
         bitcode: bytes = section.data() if section else b""
     as_text = ("-w", "-S", "-emit-llvm", "-fno-discard-value-names", "-Xclang", "-disable-llvm-passes")
     parts = filter(None, _MODULE_START.split(bitcode))

@@ -14,7 +14,7 @@ from kernscope.toolchain.core_kinds import CUBE_ONLY, VECTOR_ONLY, Build, Cores,
 from kernscope.toolchain.flags import checking_flags, debug_flags, language_flags, without_includes
 from kernscope.toolchain.forwarding_headers import forwarding_headers
 from kernscope.toolchain.included import included_files
-from kernscope.toolchain.layout import DEVICE, INCLUDE
+from kernscope.toolchain.layout import BITCODE, DEVICE, INCLUDE
 from kernscope.toolchain.options import BuildOptions
 from kernscope.toolchain.precompiled import PRELUDE, clang_placeholder, gcc_prelude, input_flags, split_at_prelude
 from kernscope.toolchain.rewrite import CoreKind, Rewritten, rewrite
@@ -135,8 +135,10 @@ class Unit:
 
         def make(folder: Path) -> None:
             self._run_leniently([*flags, "-c", "-", "-o", folder / "unit.o"], text)
+            if self.compiler.is_clang:  # by its own name, binutils would take the bitcode for the object's code
+                run_tool([self.compiler.tool("objcopy"), f"--rename-section=.llvmbc={BITCODE}", folder / "unit.o"])
 
-        return cached("objects", digest(self.compiler, flags, text), make) / "unit.o"
+        return cached("objects", digest(self.compiler, flags, text, BITCODE), make) / "unit.o"
 
     def _run_leniently(self, arguments: list[str | Path], text: bytes) -> None:
         """A template that nothing instantiates may name what we lack. Parsing those late can change which overload a

@@ -11,6 +11,8 @@ ADAPTER_FILE = "kernscope-adapter"
 """That of a generated kernel, which is rewritten like the user's own and yet is in no report."""
 RENAMED_KERNEL = "kernscope_kernel_"
 """Goes before the name of a kernel that the C library has a function of."""
+BITCODE = ".kernscope.bitcode"
+"""The section of a program that holds what clang made of each source file."""
 TOOLKIT_FOLDER = "/kernscope-toolkit/"
 """The compiler reaches the library of the user's toolkit through a link of this name, which so marks its files."""
 
