@@ -8,15 +8,30 @@ from kernscope.report import Finding, Report
 
 if TYPE_CHECKING:
     from kernscope.launching import Kernel, Tiling, inout, load, out, workspace
+    from kernscope.operators import Operator, load_operator
 
-__all__ = ["Finding", "Kernel", "KernscopeError", "Report", "Tiling", "inout", "load", "out", "workspace"]
+__all__ = [
+    "Finding",
+    "Kernel",
+    "KernscopeError",
+    "Operator",
+    "Report",
+    "Tiling",
+    "inout",
+    "load",
+    "load_operator",
+    "out",
+    "workspace",
+]
 
 
 def __getattr__(name: str) -> object:
     """Launching needs NumPy, which most commands start without."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("kernscope.launching"), name)
+    return getattr(
+        import_module("kernscope.operators" if name in ("Operator", "load_operator") else "kernscope.launching"), name
+    )
 
 
 def __dir__() -> list[str]:

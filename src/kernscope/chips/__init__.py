@@ -25,6 +25,11 @@ class Chip:
     vector_cores: int
     buffers: dict[str, Buffer]
 
+    @property
+    def soc(self) -> str:
+        """Its name in an operator's definition."""
+        return next(str(soc) for prefix, soc in _table()["socs"].items() if self.name.startswith(prefix))
+
 
 @cache
 def _table() -> dict[str, Any]:

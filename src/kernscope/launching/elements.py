@@ -1,7 +1,6 @@
 """Element types under their three names, and Python numbers as their bytes."""
 
 import numbers
-import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 
 from kernscope.chips.hardware import rows_of
 from kernscope.errors import UsageError
-from kernscope.toolchain.layout import INCLUDE
+from kernscope.hosting.headers import framework_numbers
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class ElementType:
 
     @property
     def number(self) -> int:
-        return _framework_numbers()[self.macro]
+        return framework_numbers()[self.macro]
 
     def accepts(self, dtype: str) -> bool:
         return dtype == self.numpy or dtype in self.stand_ins
@@ -101,9 +100,3 @@ def described(value: object) -> str:
     if isinstance(value, np.ndarray):
         return f"an array of {value.dtype.name}"
     return f"`{value}`" if value is None or is_number(value) else f"a value of type `{type(value).__name__}`"
-
-
-@cache
-def _framework_numbers() -> dict[str, int]:
-    defined = re.findall(r"#define (DT_\w+) (\d+)", (INCLUDE / "kernel_type.h").read_text())
-    return {name: int(number) for name, number in defined}

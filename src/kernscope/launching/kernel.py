@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from kernscope.errors import InputError, Interrupted, UsageError
+from kernscope.hosting.tiling_structs import TilingStructs
 from kernscope.launching import simpler
 from kernscope.launching.binding import Parameter, bind, check_count
 from kernscope.launching.elements import described
@@ -19,8 +20,9 @@ from kernscope.launching.generated_main import ParameterSymbols
 from kernscope.launching.project import Project
 from kernscope.launching.request import Request
 from kernscope.launching.server import Server
-from kernscope.launching.struct_layouts import Layouts, layouts_of
+from kernscope.launching.struct_layouts import Layout, Layouts, layouts_of
 from kernscope.launching.tiling import Tiling, make_tiling
+from kernscope.launching.tiling_fields import fields_in, layout_of_size
 from kernscope.report import Report
 from kernscope.simulation.channel import Record
 from kernscope.simulation.collector import Collector
@@ -54,7 +56,9 @@ class Kernel:
         entry: str | None = None,
         build: BuildOptions = BuildOptions(),
         options: RunOptions = RunOptions(),
-        op_host: Sequence[Path] = (),
+        op_host: Sequence[Path] | TilingStructs = (),
+        *,
+        compile_now: bool = True,
     ) -> None:
         self._project = Project(sources, entry, build, op_host)
         self._options = replace(options, chip=options.chip or build.chip)
@@ -62,8 +66,10 @@ class Kernel:
         self.parameters = self._project.entry.parameter_names
         self._symbols = ParameterSymbols(self.name, self.parameters)
         self._servers: dict[Path, Server] = {}
+        self._layouts_by_size: dict[int, Layout | None] = {}
         self._lock = threading.Lock()
-        self._project.compile_one_instance()
+        if compile_now:
+            self._project.compile_one_instance()
 
     def __repr__(self) -> str:
         return f"<kernel {self.name}({', '.join(self.parameters)})>"
@@ -88,6 +94,14 @@ class Kernel:
             raise UsageError("tiling fields are given by name", help="write `kernel.tiling(**fields)`")
         self._project.freshness.check()
         return make_tiling(self._layouts, struct, fields)
+
+    def tiling_fields(self, data: bytes, tiling_key: int) -> dict[str, Any]:
+        """The reverse of `tiling`, for the bytes that host code has made."""
+        if len(data) not in self._layouts_by_size:
+            layouts = layouts_of(self._project.program(tiling_key, debug=True))
+            self._layouts_by_size[len(data)] = layout_of_size(layouts, len(data))
+        layout = self._layouts_by_size[len(data)]
+        return fields_in(data, layout) if layout else {}
 
     def launch(self, blocks: int, *arguments: object, tiling_key: int | None = None) -> Report:
         """Run the kernel on `blocks` blocks with every check on, fill its outputs, and return what was found.
@@ -199,19 +213,30 @@ def load(
     the files or folders with BEGIN_TILING_DATA_DEF, where they are not beside `op_kernel`. `cann_path` names a
     toolkit whose library takes the place of ours.
     """
+    if not (sources := _paths(source)):
+        raise UsageError("`load` needs a source file")
+    build = build_options(defines, include_dirs, chip, auto_sync, cann_path)
+    try:
+        return Kernel(sources, entry, build, options, _paths(op_host))
+    except OSError as error:
+        raise InputError.from_os_error(error) from error
+
+
+def build_options(
+    defines: Mapping[str, object] | Iterable[str],
+    include_dirs: PathLike | Iterable[PathLike],
+    chip: str | None,
+    auto_sync: bool,
+    cann_path: PathLike | None,
+) -> BuildOptions:
+    """From the arguments of `load`."""
     if isinstance(defines, Mapping):
         defines = [name if value is None else f"{name}={_macro_value(value)}" for name, value in defines.items()]
     flags = (defines,) if isinstance(defines, str) else tuple(defines)
     if not isinstance(auto_sync, bool):
         raise UsageError(f"`auto_sync` is True or False, not {auto_sync!r}")
-    if not (sources := _paths(source)):
-        raise UsageError("`load` needs a source file")
     toolkit = None if cann_path is None else Path(cann_path).absolute()
-    build = BuildOptions(flags, _paths(include_dirs), chip, auto_sync, cann_path=toolkit)
-    try:
-        return Kernel(sources, entry, build, options, _paths(op_host))
-    except OSError as error:
-        raise InputError.from_os_error(error) from error
+    return BuildOptions(flags, _paths(include_dirs), chip, auto_sync, cann_path=toolkit)
 
 
 def _paths(given: PathLike | Iterable[PathLike]) -> tuple[Path, ...]:

@@ -8,13 +8,13 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
+from kernscope.hosting.tiling_structs import TilingStructs, default_places, places_naming
 from kernscope.launching import simpler
 from kernscope.launching.declarations import Declarations, compared_keys, has_default_branch
 from kernscope.launching.elements import element_named
 from kernscope.launching.entries import find_entry
 from kernscope.launching.freshness import Freshness
 from kernscope.launching.generated_main import LINK_FLAGS, driver_text
-from kernscope.launching.host_tiling import HostTilings, default_places, places_registering
 from kernscope.launching.templates import KeyTemplate
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.build import link_program
@@ -49,7 +49,7 @@ class Project:
         sources: Sequence[Path],
         entry: str | None,
         options: BuildOptions,
-        op_host: Sequence[Path] = (),
+        op_host: Sequence[Path] | TilingStructs = (),
         *,
         any_entry: bool = False,
     ) -> None:
@@ -75,21 +75,23 @@ class Project:
         self._text = units[self.entry.unit].text
         self._declarations = Declarations(self._text)
         self._defaults = set(self._declarations.texts("default_tiling"))
-        places = [place.absolute() for place in op_host] or default_places(sources[self.entry.unit])
         needs_default = not self._defaults and bool(_DEFAULT_TILING_USE.search(self._text))
-        name = self.entry.kernel.name
-        host_tilings = HostTilings(places)
-        self.freshness.add(host_tilings.files)
         # The survey does not see what stands under `#if TILING_KEY_VAR == ...`.
         may_need_default = not self._defaults and b"TILING_KEY_VAR" in sources[self.entry.unit].read_bytes()
-        self._host_header = host_tilings.header(self._text, name, needs_default=needs_default or may_need_default)
-        if needs_default and not self._host_header:
-            shared = HostTilings(places_registering(name, self._sources[self.entry.unit]))
-            self.freshness.add(shared.files)
-            self._host_header = shared.header(self._text, name, needs_default=True)
+        name, source = self.entry.kernel.name, sources[self.entry.unit].absolute()
+        if isinstance(op_host, TilingStructs):
+            structs = op_host
+        else:
+            structs = TilingStructs.found_in([place.absolute() for place in op_host] or default_places(source), options)
+        self._host_header = structs.header(self._text, name, needs_default=needs_default or may_need_default)
+        if needs_default and not self._host_header and not structs.failure:
+            structs = TilingStructs.found_in(places_naming(name, source), options)
+            self._host_header = structs.header(self._text, name, needs_default=True)
+        self.freshness.add(structs.files)
         if needs_default and not self._host_header:
             advice = "add REGISTER_TILING_DEFAULT, or name the file that has BEGIN_TILING_DATA_DEF as `op_host`"
-            raise CompileError("the kernel uses `GET_TILING_DATA`, but no tiling struct was found for it", help=advice)
+            message = "the kernel uses `GET_TILING_DATA`, but no tiling struct was found for it"
+            raise structs.failure or CompileError(message, help=advice)
 
     @cached_property
     def template(self) -> KeyTemplate | None:

@@ -11,7 +11,7 @@ from kernscope.errors import CompileError, InputError, MissingToolError, Unsuppo
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import OLDEST_CLANG, Compiler, run_tool
 from kernscope.toolchain.core_kinds import CUBE_ONLY, VECTOR_ONLY, Build, Cores, infer_cores
-from kernscope.toolchain.flags import checking_flags, debug_flags, language_flags, without_includes
+from kernscope.toolchain.flags import checking_flags, debug_flags, language_flags, size_macros, without_includes
 from kernscope.toolchain.forwarding_headers import forwarding_headers
 from kernscope.toolchain.included import included_files
 from kernscope.toolchain.layout import BITCODE, DEVICE, INCLUDE
@@ -112,13 +112,12 @@ class Unit:
             f"-D__NPU_ARCH__={chip.architecture}",
             f"-D__CCE_AICORE__={chip.architecture // 10}",
         ]
-        sizes = [f"-DKERNSCOPE_{space}_BYTES={buffer.capacity}" for space, buffer in chip.buffers.items()]
         library = self._library_flags(self.options.cann_path) if self.options.cann_path else []
         # Searched last, so that folders such as arch/ and support/ never hide the user's own.
         folders = [*library, f"-I{INCLUDE}", "-idirafter", str(DEVICE)]
         mode = self.mode or checking_flags(self.compiler)
         debug = debug_flags(self.compiler, full=self.options.debug)
-        return [*language_flags(self.compiler), *mode, *debug, *macros, *sizes, *folders]
+        return [*language_flags(self.compiler), *mode, *debug, *macros, *size_macros(chip), *folders]
 
     def _library_flags(self, toolkit: Path) -> list[str]:
         flags = library_flags(toolkit)

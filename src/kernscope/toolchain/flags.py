@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kernscope.chips import Chip
 from kernscope.toolchain.compiler import Compiler
 
 _LANGUAGE = ("-std=gnu++20", "-fPIC", "-pthread", "-w", "-U_FORTIFY_SOURCE", "-pipe", "-fno-semantic-interposition")
@@ -39,6 +40,10 @@ def language_flags(compiler: Compiler) -> list[str]:
 def checking_flags(compiler: Compiler) -> list[str]:
     marking = [_MARKED_LOCALS] if compiler.is_clang or not compiler.version.startswith("11.") else []
     return [*_CHECKED, *marking, *(_CLANG_CHECKED if compiler.is_clang else _GCC_CHECKED)]
+
+
+def size_macros(chip: Chip) -> list[str]:
+    return [f"-DKERNSCOPE_{space}_BYTES={buffer.capacity}" for space, buffer in chip.buffers.items()]
 
 
 def debug_flags(compiler: Compiler, *, full: bool) -> list[str]:

@@ -16,7 +16,7 @@ BITCODE = ".kernscope.bitcode"
 TOOLKIT_FOLDER = "/kernscope-toolkit/"
 """The compiler reaches the library of the user's toolkit through a link of this name, which so marks its files."""
 
-OURS = re.compile(rf"/kernscope/device/|{TOOLKIT_FOLDER}|/include/c\+\+/|^/usr/(?:include|lib)/|^<")
+OURS = re.compile(rf"/kernscope/(?:device|hosting)/|{TOOLKIT_FOLDER}|/include/c\+\+/|^/usr/(?:include|lib)/|^<")
 SYSTEM_LIBRARY = re.compile(r"libkernscope|libc[.-]|libstdc\+\+|libpthread|libgcc|libasan|ld-linux")
 
 

@@ -25,14 +25,14 @@ _PLACEHOLDER = re.compile(r"// precompiled: (.*)\n")
 _UNCHECKED = ("-Xclang", "-fno-validate-pch")
 
 
-def gcc_prelude(compiler: Compiler, flags: Sequence[str]) -> Path:
+def gcc_prelude(compiler: Compiler, flags: Sequence[str], prelude: Path = PRELUDE) -> Path:
     """The header to include first."""
 
     def make(folder: Path) -> None:
-        (folder / "prelude.h").write_text('#include "kernscope/prelude.h"\n')  # used if a -D rules the other out
-        compiler.run(*flags, "-xc++-header", PRELUDE, "-o", folder / "prelude.h.gch")
+        (folder / "prelude.h").write_text(f'#include "{prelude.relative_to(INCLUDE)}"\n')  # if a -D rules the other out
+        compiler.run(*flags, "-xc++-header", prelude, "-o", folder / "prelude.h.gch")
 
-    return cached("prelude", digest(compiler, flags, source_digest(PRELUDE)), make) / "prelude.h"
+    return cached("prelude", digest(compiler, flags, source_digest(prelude)), make) / "prelude.h"
 
 
 def split_at_prelude(preprocessed: bytes) -> tuple[bytes, bytes]:

@@ -78,13 +78,16 @@ void send_record(const char* type, Json record, std::string_view payload) {
   send_all(payload);
 }
 
+// The Python side sends one line and then waits, so nothing is ever read past its end.
 std::string receive_line() {
   std::string line;
-  for (char letter = 0; letter != '\n' && channel >= 0;) {
-    const ssize_t got = read(channel, &letter, 1);
+  while (channel >= 0 && !line.ends_with('\n')) {
+    char piece[4096];
+    const ssize_t got = read(channel, piece, sizeof piece);
     if (got == 0 || (got < 0 && errno != EINTR)) _exit(2);
-    if (got > 0 && letter != '\n') line += letter;
+    if (got > 0) line.append(piece, got);
   }
+  if (!line.empty()) line.pop_back();
   return line;
 }
 

@@ -7,6 +7,9 @@
 
 namespace ge {
 
+#ifdef KERNSCOPE_OP_HOST
+#include "kernscope_framework_types.h"  // hosting/headers.py makes it of kernel_type.h
+#else
 enum DataType {
   DT_FLOAT,
   DT_FLOAT16,
@@ -24,6 +27,7 @@ enum DataType {
   DT_UNDEFINED,
   DT_INT4
 };
+#endif
 
 class Shape {
  public:

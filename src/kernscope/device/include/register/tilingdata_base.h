@@ -7,6 +7,14 @@
 
 #include "abi/core.h"
 
+#ifdef KERNSCOPE_OP_HOST
+#include "framework/tiling_structs.h"
+#else
+#define KERNSCOPE_DESCRIBE_STRUCT(name)
+#define KERNSCOPE_DESCRIBE_FIELD(type, count, field, nested)
+#define REGISTER_TILING_DATA_CLASS(operator_type, name)
+#endif
+
 #define KERNSCOPE_SAVING(name)                                                                                      \
   size_t GetDataSize() const { return sizeof(name); }                                                               \
   void SaveToBuffer(void* buffer, size_t capacity) const {                                                          \
@@ -20,22 +28,24 @@
 
 #define BEGIN_TILING_DATA_DEF(name) \
   struct name {                     \
+    KERNSCOPE_DESCRIBE_STRUCT(name) \
     KERNSCOPE_SAVING(name)
 
-#define TILING_DATA_FIELD_DEF(type, field) \
-  type field{};                            \
+#define TILING_DATA_FIELD_DEF(type, field)         \
+  type field{};                                    \
+  KERNSCOPE_DESCRIBE_FIELD(type, -1, field, false) \
   KERNSCOPE_ACCESSORS(type, field)
 
 #define TILING_DATA_FIELD_DEF_ARR(type, count, field)                                    \
   type field[count]{};                                                                   \
+  KERNSCOPE_DESCRIBE_FIELD(type, count, field, false)                                    \
   void set_##field(const type* new_values) { memcpy(field, new_values, sizeof(field)); } \
   type* get_##field() { return field; }
 
-#define TILING_DATA_FIELD_DEF_STRUCT(type, field) alignas(8) type field{};
+#define TILING_DATA_FIELD_DEF_STRUCT(type, field) \
+  alignas(8) type field{};                        \
+  KERNSCOPE_DESCRIBE_FIELD(type, -1, field, true)
 
 #define END_TILING_DATA_DEF \
   }                         \
   ;
-
-// The launcher reads registrations from the text of op_host; a compiler has no use for them.
-#define REGISTER_TILING_DATA_CLASS(operator_type, name)

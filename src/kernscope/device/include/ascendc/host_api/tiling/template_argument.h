@@ -24,6 +24,9 @@
 #define ASCENDC_TPL_MIX_AICORE 10
 #define ASCENDC_TPL_MIX_VECTOR_CORE 11
 
+#ifdef KERNSCOPE_OP_HOST
+#include "framework/template_keys.h"
+#else
 #define ASCENDC_TPL_INPUT(index) ("input", index)
 #define ASCENDC_TPL_OUTPUT(index) ("output", index)
 
@@ -46,3 +49,4 @@
 #define ASCENDC_TPL_KERNEL_TYPE_SEL(...) ("cores", "", __VA_ARGS__)
 #define ASCENDC_TPL_DETERMINISTIC_SEL(...) ("deterministic", "", __VA_ARGS__)
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...) ("tiling", #__VA_ARGS__)
+#endif

@@ -1,0 +1,193 @@
+// OpDef: an operator's inputs, outputs and attributes. Its calls only record what they are told.
+#pragma once
+
+#include <deque>
+
+#include "framework/registration.h"
+
+namespace kernscope::framework {
+
+// Each attribute and each initial value as tiling reads it.
+template <class T>
+std::string bytes_of(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+template <class T>
+std::string bytes_of(const std::vector<T>& values) {
+  std::string bytes = bytes_of(values.size());
+  for (const T value : values) bytes += bytes_of(value);
+  return bytes;
+}
+
+template <class Entry>
+Entry& entry_named(std::deque<Entry>& entries, const char* name) {
+  const auto found = std::ranges::find(entries, name, &Entry::kernscope_name);
+  return found != entries.end() ? *found : entries.emplace_back(name);
+}
+
+}  // namespace kernscope::framework
+
+namespace ops {
+
+enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
+enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
+enum class DependScope { ALL, TILING };
+
+class OpParamDef {
+ public:
+  explicit OpParamDef(const char* name) : kernscope_name(name) {}
+
+  OpParamDef& ParamType(Option option) { return set(kernscope_option, option); }
+  OpParamDef& DataType(std::vector<ge::DataType> types) { return set(kernscope_types, types); }
+  OpParamDef& Format(std::vector<ge::Format> formats) { return set(kernscope_formats, formats); }
+  // These go with every entry of the other tensors' lists, and not with the one in the same place.
+  OpParamDef& DataTypeList(std::vector<ge::DataType> types) { return set(kernscope_any_type, true).DataType(types); }
+  OpParamDef& FormatList(std::vector<ge::Format> formats) { return set(kernscope_any_format, true).Format(formats); }
+  OpParamDef& Follow(const char* leader, FollowType = FollowType::ALL) { return set(kernscope_follows, {leader}); }
+  OpParamDef& ValueDepend(Option, DependScope = DependScope::ALL) { return set(kernscope_form, {"values"}); }
+  OpParamDef& Scalar() { return set(kernscope_form, {"scalar"}); }
+  OpParamDef& ScalarList() { return set(kernscope_form, {"scalars"}); }
+  OpParamDef& InitValue(uint64_t value) { return set(kernscope_initial, {std::to_string(value)}); }
+  OpParamDef& OutputShapeDependOnCompute() { return set(kernscope_reports_shape, true); }
+  OpParamDef& AutoContiguous() { return set(kernscope_contiguous, true); }
+  OpParamDef& IgnoreContiguous() { return set(kernscope_contiguous, false); }
+  OpParamDef& Version(uint32_t version) { return set(kernscope_version, version); }
+  // For the graph engine, and for choosing among prebuilt binaries.
+  OpParamDef& UnknownShapeFormat(std::vector<ge::Format>) { return *this; }
+  OpParamDef& DataTypeForBinQuery(std::vector<ge::DataType>) { return *this; }
+  OpParamDef& FormatForBinQuery(std::vector<ge::Format>) { return *this; }
+  OpParamDef& Comment(const char*) { return *this; }
+
+  std::string kernscope_name;
+  Option kernscope_option = REQUIRED;
+  std::vector<ge::DataType> kernscope_types;
+  std::vector<ge::Format> kernscope_formats;
+  bool kernscope_any_type = false;
+  bool kernscope_any_format = false;
+  std::string kernscope_follows;
+  std::string kernscope_form = "tensor";
+  std::string kernscope_initial;
+  bool kernscope_reports_shape = false;
+  bool kernscope_contiguous = false;
+  uint32_t kernscope_version = 0;
+
+ private:
+  template <class T>
+  OpParamDef& set(T& field, T value) {
+    field = value;
+    return *this;
+  }
+};
+
+class OpAttrDef {
+ public:
+  explicit OpAttrDef(const char* name) : kernscope_name(name) {}
+
+  OpAttrDef& AttrType(Option option) {
+    kernscope_option = option;
+    return *this;
+  }
+  OpAttrDef& Version(uint32_t version) {
+    kernscope_version = version;
+    return *this;
+  }
+  OpAttrDef& Comment(const char*) { return *this; }
+  OpAttrDef& Int(int64_t value = 0) { return is("int", kernscope::framework::bytes_of(value)); }
+  OpAttrDef& Float(float value = 0) { return is("float", kernscope::framework::bytes_of(value)); }
+  OpAttrDef& Bool(bool value = false) { return is("bool", kernscope::framework::bytes_of(value)); }
+  OpAttrDef& String(const char* value = "") { return is("string", std::string(value) + '\0'); }
+  OpAttrDef& ListInt(std::vector<int64_t> values = {}) { return is("ints", kernscope::framework::bytes_of(values)); }
+  OpAttrDef& ListFloat(std::vector<float> values = {}) { return is("floats", kernscope::framework::bytes_of(values)); }
+  OpAttrDef& ListBool(std::vector<bool> values = {}) { return is("bools", kernscope::framework::bytes_of(values)); }
+
+  std::string kernscope_name;
+  Option kernscope_option = REQUIRED;
+  std::string kernscope_kind;
+  std::string kernscope_default;
+  uint32_t kernscope_version = 0;
+
+ private:
+  OpAttrDef& is(const char* kind, std::string default_bytes) {
+    kernscope_kind = kind;
+    kernscope_default = default_bytes;
+    return *this;
+  }
+};
+
+// What one chip has of its own.
+class OpAICoreConfig {
+ public:
+  OpAICoreConfig(const char* /* chip */ = nullptr) {}
+
+  OpParamDef& Input(const char* name) { return kernscope::framework::entry_named(kernscope_inputs, name); }
+  OpParamDef& Output(const char* name) { return kernscope::framework::entry_named(kernscope_outputs, name); }
+  OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) {
+    kernscope_settings[key] = value;
+    return *this;
+  }
+  // For the graph engine.
+  OpAICoreConfig& DynamicCompileStaticFlag(bool) { return *this; }
+  OpAICoreConfig& DynamicFormatFlag(bool) { return *this; }
+  OpAICoreConfig& DynamicRankSupportFlag(bool) { return *this; }
+  OpAICoreConfig& DynamicShapeSupportFlag(bool) { return *this; }
+  OpAICoreConfig& NeedCheckSupportFlag(bool) { return *this; }
+  OpAICoreConfig& PrecisionReduceFlag(bool) { return *this; }
+
+  std::deque<OpParamDef> kernscope_inputs;
+  std::deque<OpParamDef> kernscope_outputs;
+  std::map<std::string, std::string> kernscope_settings;
+};
+
+class OpAICoreDef {
+ public:
+  OpAICoreDef& SetTiling(kernscope::framework::TilingFunction function) {
+    kernscope_tiling = function;
+    return *this;
+  }
+  OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config = {}) {
+    kernscope_chips[chip] = config;
+    return *this;
+  }
+  // For the graph engine.
+  OpAICoreDef& SetCheckSupport(auto&&) { return *this; }
+  OpAICoreDef& SetOpSelectFormat(auto&&) { return *this; }
+
+  kernscope::framework::TilingFunction kernscope_tiling = nullptr;
+  std::map<std::string, OpAICoreConfig> kernscope_chips;
+};
+
+class OpDef {
+ public:
+  explicit OpDef(const char* /* type */) {}
+
+  OpParamDef& Input(const char* name) { return kernscope_tensors.Input(name); }
+  OpParamDef& Output(const char* name) { return kernscope_tensors.Output(name); }
+  OpAttrDef& Attr(const char* name) { return kernscope::framework::entry_named(kernscope_attributes, name); }
+  OpAICoreDef& AICore() { return kernscope_core; }
+  OpDef& SetInferShape(auto&&) { return *this; }
+  OpDef& SetInferShapeRange(auto&&) { return *this; }
+  OpDef& SetInferDataType(auto&&) { return *this; }
+
+  OpAICoreConfig kernscope_tensors;
+  std::deque<OpAttrDef> kernscope_attributes;
+  OpAICoreDef kernscope_core;
+};
+
+}  // namespace ops
+
+namespace kernscope::framework {
+
+// By operator type. Each is made when it is asked for, since it may use the file's other static objects.
+inline std::map<std::string, std::function<ops::OpDef()>>& definitions() {
+  static std::map<std::string, std::function<ops::OpDef()>> registered;
+  return registered;
+}
+
+template <class Definition>
+bool define(const char* type) {
+  return definitions().try_emplace(type, [type]() -> ops::OpDef { return Definition(type); }).second;
+}
+
+}  // namespace kernscope::framework
+
+#define OP_ADD(Type, ...) static const bool KERNSCOPE_UNIQUE(__COUNTER__) = ::kernscope::framework::define<Type>(#Type)

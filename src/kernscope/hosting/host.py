@@ -1,0 +1,119 @@
+"""One operator's host code, loaded."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kernscope.chips import find_chip
+from kernscope.errors import InputError, KernscopeError, UsageError
+from kernscope.hosting.building import HostBuild
+from kernscope.hosting.definition import Definition, Element, Record
+from kernscope.hosting.layout import host_sources, include_folders
+from kernscope.hosting.process import HostProcess, logged_errors
+from kernscope.hosting.tiling_structs import TilingStructs
+from kernscope.toolchain import BuildOptions
+
+_INVALID_KEY = 2**64 - 1
+
+
+class ShapeRefused(KernscopeError):
+    """The operator's tiling returned a failure."""
+
+    kind = "usage-error"
+
+
+@dataclass(frozen=True)
+class TensorShape:
+    """What tiling sees of a tensor."""
+
+    element: Element
+    shape: tuple[int, ...]
+    size: int
+    """In bytes."""
+    values: bytes = b""
+    storage_shape: tuple[int, ...] | None = None
+    """Where its format gives it another."""
+
+    @property
+    def is_empty(self) -> bool:
+        return math.prod(self.shape) == 0
+
+
+@dataclass(frozen=True)
+class Tiled:
+    key: int
+    blocks: int
+    workspace: int
+    """The system's part and the kernel's, in bytes."""
+    data: bytes
+    exclusive: bool
+    """Whether the launch waits until all of its cores are free."""
+
+
+class Host:
+    def __init__(self, folder: Path, options: BuildOptions, name: str | None = None) -> None:
+        """`name` is the operator's type, for a folder that defines several."""
+        sources = host_sources(folder)
+        if not sources:
+            advice = "name the folder that holds `op_host` and `op_kernel`"
+            raise InputError(f"{folder} is not an operator's folder: it has no op_host/*.cpp", help=advice)
+        build = HostBuild(replace(options, include_dirs=(*options.include_dirs, *include_folders(folder))))
+        build.add(sources)
+        if build.failures:
+            raise next(iter(build.failures.values()))
+        self._program = build.program()
+        self._chip = options.chip
+        self._process = HostProcess(self._program, self._chip)
+        self.files = build.included
+        self.structs = TilingStructs(self._process.described)
+        chosen = _chosen(self._process.described["operators"], name, folder)
+        self.definition = Definition.described_by(chosen, find_chip(options.chip).soc)
+        if not chosen["has_tiling"]:
+            advice = "register one with `IMPL_OP_OPTILING` or `SetTiling`"
+            raise InputError(f"{folder}: the operator `{chosen['type']}` has no tiling function", help=advice)
+
+    def close(self) -> None:
+        self._process.close()
+
+    def tile(self, tensors: Sequence[Sequence[TensorShape]], attributes: Sequence[bytes]) -> Tiled:
+        """`tensors` has a list for each of the definition's: of one, of several, or empty for one that is left out."""
+        if not self._process.usable:
+            self._process = HostProcess(self._program, self._chip)
+        inputs = len(self.definition.inputs)
+        words = [self.definition.type, _side(tensors[:inputs]), _side(tensors[inputs:]), str(len(attributes))]
+        # Host code often reads an attribute as a wider type than it has.
+        record = self._process.tile(" ".join([*words, *(_word(value + bytes(8)) for value in attributes)]))
+        if record["status"] or int(record["key"]) == _INVALID_KEY:
+            errors = logged_errors(record)
+            reason = f": {errors[0].label}" if errors else ", and logged no reason"
+            raise ShapeRefused(f"the tiling of `{self.definition.type}` refuses this call{reason}", locations=errors)
+        exclusive = record["schedule_mode"] == 1
+        return Tiled(int(record["key"]), record["blocks"], record["workspace"], record["payload"], exclusive)
+
+
+def _chosen(operators: list[Record], name: str | None, folder: Path) -> Record:
+    if not operators:
+        raise InputError(f"{folder}: its host code defines no operator", help="a definition ends with `OP_ADD`")
+    wanted = (name or folder.name).replace("_", "").lower()
+    named = [each for each in operators if each["type"].replace("_", "").lower() == wanted]
+    if named or (len(operators) == 1 and not name):
+        return (named or operators)[0]
+    types = ", ".join(each["type"] for each in operators)
+    problem = f"defines no operator `{name}`" if name else "defines more than one operator"
+    raise UsageError(f"{folder} {problem}", help=f"name one of these: {types}")
+
+
+def _side(tensors: Sequence[Sequence[TensorShape]]) -> str:
+    words: list[object] = [len(tensors)]
+    for instances in tensors:
+        words.append(len(instances))
+        for each in instances:
+            stored = each.shape if each.storage_shape is None else each.storage_shape
+            words += [each.element.type, each.element.format, len(each.shape), *each.shape, len(stored), *stored]
+            words += [each.size, _word(each.values)]
+    return " ".join(map(str, words))
+
+
+def _word(data: bytes) -> str:
+    return f"x{data.hex()}"

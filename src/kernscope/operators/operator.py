@@ -1,0 +1,157 @@
+"""A loaded operator, and its calls from Python."""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from kernscope.errors import InputError, UnsupportedError
+from kernscope.hosting.definition import Element
+from kernscope.hosting.host import Host
+from kernscope.launching.arguments import Workspace
+from kernscope.launching.elements import element_numbered
+from kernscope.launching.freshness import Freshness
+from kernscope.launching.kernel import Kernel, PathLike, PreparedLaunch, build_options
+from kernscope.launching.tiling import Tiling
+from kernscope.operators.arguments import Arguments
+from kernscope.operators.planning import SYSTEM_WORKSPACE, Plan, Tensors, macro_numbered, plan_call
+from kernscope.operators.reporting import add_tiling
+from kernscope.report import Report
+from kernscope.simulation.collector import Collector
+from kernscope.simulation.options import RunOptions
+from kernscope.toolchain import BuildOptions
+
+
+class Operator:
+    """Made by `load_operator`. It keeps processes for its host code and its kernels until it is closed or dropped."""
+
+    def __init__(
+        self,
+        folder: Path,
+        build: BuildOptions = BuildOptions(),
+        options: RunOptions = RunOptions(),
+        name: str | None = None,
+    ) -> None:
+        self.folder = folder.resolve(strict=True)
+        self._build = replace(build, include_dirs=tuple(each.absolute() for each in build.include_dirs))
+        self._options = replace(options, chip=options.chip or build.chip)
+        self.host = Host(self.folder, self._build, name)
+        self.definition = self.host.definition
+        self.name = self.definition.type
+        self.source = _kernel_source(self.folder, self.definition.kernel_file)
+        self._freshness = Freshness()
+        self._freshness.add(self.host.files)
+        self._kernels: dict[tuple[Element, ...], Kernel] = {}
+        self._lock = threading.Lock()
+
+    def __repr__(self) -> str:
+        return f"<operator {self.name}({', '.join(self.definition.names)})>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End its processes. A later call starts them again."""
+        self.host.close()
+        for kernel in self._kernels.values():
+            kernel.close()
+
+    def __call__(self, /, **given: object) -> Report:
+        """Tile and launch with every check on, fill the outputs, and return what was found.
+
+        The names are those of its definition. Findings raise nothing; a call that its host code refuses does.
+        """
+        arguments = Arguments(self.definition, given)
+        plan = self.plan(arguments.tensors, arguments.attributes)
+        if not plan.tiled:
+            nothing = Collector(self._options).report(None)
+            nothing.result |= {"exit_code": 0, "changed_inputs": [], "tiling": None}
+            return nothing
+        kernel = self.kernel_for(plan.combination)
+        report = kernel.launch(plan.tiled.blocks, *self._passed(arguments, plan), tiling_key=plan.tiled.key)
+        add_tiling(report, self.tiling_of(plan))
+        if shapes := arguments.reported_shapes():
+            report.result["shapes"] = shapes
+        return report
+
+    @contextmanager
+    def prepared(self, /, **given: object) -> Iterator[PreparedLaunch]:
+        """The same call, for a debugger to start."""
+        arguments = Arguments(self.definition, given)
+        plan = self.plan(arguments.tensors, arguments.attributes)
+        if not plan.tiled:
+            raise InputError("every output is empty, so there is no launch")
+        kernel = self.kernel_for(plan.combination)
+        with kernel.prepared(plan.tiled.blocks, *self._passed(arguments, plan), tiling_key=plan.tiled.key) as launch:
+            yield launch
+
+    def plan(self, tensors: Tensors, attributes: Mapping[str, object]) -> Plan:
+        """Choose the types and run the tiling. Nothing is compiled."""
+        with self._lock:
+            self._freshness.check()
+            return plan_call(self.host, tensors, attributes)
+
+    def kernel_for(self, combination: tuple[Element, ...]) -> Kernel:
+        with self._lock:
+            if combination not in self._kernels:
+                entry, structs = self.definition.kernel_name, self.host.structs
+                build = self.build_for(combination)
+                self._kernels[combination] = Kernel(
+                    [self.source], entry, build, self._options, structs, compile_now=False
+                )
+            return self._kernels[combination]
+
+    def build_for(self, combination: tuple[Element, ...]) -> BuildOptions:
+        defines = []
+        for tensor, element in zip(self.definition.tensors, combination, strict=True):
+            if not (known := element_numbered(element.type)):
+                raise UnsupportedError(f"the data type {macro_numbered('DT_', element.type)} is not modelled")
+            defines += [f"DTYPE_{tensor.macro_name}={known.cpp}", f"FORMAT_{tensor.macro_name}={element.format}"]
+        return replace(self._build, defines=(*defines, *self._build.defines))
+
+    def tiling_of(self, plan: Plan) -> dict[str, Any]:
+        """For a report. `workspace` is what the tiling asks for beyond the system's part."""
+        tiled = plan.tiled
+        assert tiled
+        fields = self.kernel_for(plan.combination).tiling_fields(tiled.data, tiled.key)
+        workspace = plan.kernel_workspace if tiled.workspace >= SYSTEM_WORKSPACE else tiled.workspace
+        return {"key": tiled.key, "blocks": tiled.blocks, "workspace": workspace, "fields": fields}
+
+    def _passed(self, arguments: Arguments, plan: Plan) -> list[object]:
+        assert plan.tiled
+        return [*arguments.for_the_kernel(), Workspace(plan.kernel_workspace), Tiling("", plan.tiled.data)]
+
+
+def load_operator(
+    folder: PathLike,
+    name: str | None = None,
+    *,
+    defines: Mapping[str, object] | Iterable[str] = (),
+    include_dirs: PathLike | Iterable[PathLike] = (),
+    chip: str | None = None,
+    auto_sync: bool = True,
+    cann_path: PathLike | None = None,
+    options: RunOptions = RunOptions(),
+) -> Operator:
+    """Compile and load the host code in `folder`, which holds `op_host` and `op_kernel`.
+
+    `name` is the operator's type, for a folder that defines several. The options are those of `load`. Each instance of
+    the kernel is compiled on its first use.
+    """
+    try:
+        return Operator(Path(folder), build_options(defines, include_dirs, chip, auto_sync, cann_path), options, name)
+    except OSError as error:
+        raise InputError.from_os_error(error) from error
+
+
+def _kernel_source(folder: Path, stem: str) -> Path:
+    found = [file for suffix in (".cpp", ".asc") for file in (folder / "op_kernel").rglob(f"{stem}{suffix}")]
+    if not found:
+        advice = "the file is named after the operator's type, or by `opFile.value` in its definition"
+        raise InputError(f"{folder}: there is no op_kernel/{stem}.cpp", help=advice)
+    return min(found, key=lambda file: len(file.parts))
