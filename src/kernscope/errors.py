@@ -36,6 +36,10 @@ class UsageError(KernscopeError):
     kind = "usage-error"
 
 
+class BadLaunch(UsageError):
+    """A block count or a tiling key that the kernel cannot take."""
+
+
 class InputError(KernscopeError):
     """A file is missing, unreadable, empty, corrupt or past a stated limit."""
 

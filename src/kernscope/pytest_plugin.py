@@ -1,36 +1,29 @@
 """pytest loads this wherever kernscope is installed, so it imports nothing slow."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import pytest
 
 if TYPE_CHECKING:
-    from kernscope import Kernel, Report
+    from kernscope import Kernel, Operator, Report
 
 
 class CheckedLaunch(Protocol):
-    def __call__(
-        self, kernel: "Kernel", blocks: int, *arguments: object, tiling_key: int | None = None, strict: bool = True
-    ) -> "Report": ...
+    def __call__(self, kernel: "Kernel | Operator", *arguments: Any, strict: bool = True, **named: Any) -> "Report": ...
 
 
 @pytest.fixture(scope="session")  # Hypothesis refuses fixtures that are made anew for each test
 def kernscope_launch() -> CheckedLaunch:
-    """`kernscope_launch(kernel, blocks, *arguments)` launches, and fails the test with the report of any finding.
-
-    With `strict=False`, warnings pass.
+    """`kernscope_launch(kernel, blocks, *arguments)` or `kernscope_launch(operator, **named)` launches, and fails the
+    test with the report of any finding. With `strict=False`, warnings pass.
     """
     return _launch
 
 
-def _launch(
-    kernel: "Kernel", blocks: int, *arguments: object, tiling_key: int | None = None, strict: bool = True
-) -> "Report":
+def _launch(kernel: "Kernel | Operator", *arguments: Any, strict: bool = True, **named: Any) -> "Report":
     __tracebackhide__ = True
-    report = kernel.launch(blocks, *arguments, tiling_key=tiling_key)
+    report = kernel(*arguments, **named) if callable(kernel) else kernel.launch(*arguments, **named)
     report.strict = strict
     if report.status != "clean":
-        raise AssertionError(
-            f"`{kernel.name}` on {blocks} block{('s' if blocks != 1 else '')}: {report.findings[0].kind}\n\n{report}"
-        )
+        raise AssertionError(f"`{kernel.name}`: {report.findings[0].kind}\n\n{report}")
     return report

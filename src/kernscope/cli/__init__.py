@@ -14,6 +14,7 @@ from kernscope.cli.streams import drop_unwritable_output, stand_in_for_closed_st
 _COMMANDS = {
     "run": "Run a program or one kernel on the virtual NPU, with every check on.",
     "check": "Compile kernels, each instance that they declare, and run nothing.",
+    "sweep": "Search an operator's shapes for one that breaks it.",
     "build": "Compile a program for the virtual NPU.",
     "toolkit": "Print the folder that CMake projects take in place of the vendor's toolkit.",
     "debug": "Debug a program or one kernel in gdb.",

@@ -9,7 +9,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from kernscope.cli.build_options import build_options
 from kernscope.cli.reporting import reporting
-from kernscope.launching.checking import check_kernels
+from kernscope.operators.checking import check_kernels
 from kernscope.report import Report
 from kernscope.toolchain import BuildOptions
 
@@ -28,7 +28,8 @@ def _summary(report: Report) -> Iterator[str]:
 def check(paths: tuple[Path, ...], entry: str | None, op_host: tuple[Path, ...], build: BuildOptions) -> Report:
     """Compile kernels, each instance that they declare, and run nothing.
 
-    PATH is a source file, which needs no `main`, or a folder to search for kernels.
+    PATH is a source file, which needs no `main`, or a folder to search for kernels and operators. An operator's host
+    code is compiled too, and its kernel for each combination of types.
     """
     console = Console(stderr=True)
     columns = "compiling", BarColumn(), MofNCompleteColumn()

@@ -17,19 +17,22 @@ from kernscope.toolchain import BuildOptions
 if TYPE_CHECKING:
     from kernscope.launching import Kernel, PreparedLaunch
     from kernscope.launching.command_line import Words
+    from kernscope.operators import Operator
 
 Result = TypeVar("Result")
 
 ARGUMENT_FORMS = """\b
 With --entry, ARGS are the kernel's arguments, one for each parameter:
   x.npy, x.bin               an input
+  random:float16:8x128       an input of random numbers
   out:z.npy:float16:8x128    an output, saved after the launch
   partial:z.npy:float16:8    an output that the kernel need not fill
   inout:a.npy:result.npy     an input that the kernel updates
   workspace:1024             scratch memory, in bytes
   tiling:rows=8,limit=6.0    a tiling struct by field name; or tiling:plan.json
   list:a.npy,b.npy           a dynamic input
-  3, 2.5, null               a scalar, or an absent tensor"""
+  3, 2.5, null               a scalar, or an absent tensor
+For an operator's folder, each is NAME=WORD, by the names of its definition."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,38 @@ class Launch:
             yield kernel, Words(kernel, words)
 
 
+@dataclass(frozen=True)
+class OperatorCall(Launch):
+    """The same for an operator's folder, whose host code decides the rest. `entry` is the operator's type."""
+
+    def run(self, files: Sequence[Path], words: Sequence[str], build: BuildOptions, options: RunOptions) -> Report:
+        with self._called(files[0], words, build, options) as (operator, keywords, given):
+            report = operator(**keywords)
+            finished = report.result["exit_code"] == 0
+            report.result["outputs"] = [str(path) for path in given.save_outputs()] if finished else []
+            return report
+
+    @contextmanager
+    def prepared(
+        self, files: Sequence[Path], words: Sequence[str], build: BuildOptions, options: RunOptions
+    ) -> Iterator["PreparedLaunch"]:
+        with self._called(files[0], words, build, options) as (operator, keywords, given):
+            with operator.prepared(**keywords) as launch:
+                yield launch
+            if launch.finished:
+                given.save_outputs()
+
+    @contextmanager
+    def _called(
+        self, folder: Path, words: Sequence[str], build: BuildOptions, options: RunOptions
+    ) -> Iterator[tuple["Operator", dict[str, object], "Words"]]:
+        from kernscope.operators import Operator
+        from kernscope.operators.command_line import named_arguments
+
+        with Operator(folder, build, options, self.entry) as operator:
+            yield operator, *named_arguments(operator.definition, words)
+
+
 def launch_options(job: Callable[..., Result]) -> Callable[..., Result]:
     """Adds the options, and passes them on as `launch`, which is None if a whole program is meant."""
 
@@ -81,6 +116,11 @@ def launch_options(job: Callable[..., Result]) -> Callable[..., Result]:
     def body(
         entry: str | None, blocks: int | None, tiling_key: str | None, op_host: tuple[Path, ...], **rest: Any
     ) -> Result:
+        if (rest["files"][0] / "op_host").is_dir():
+            if (blocks, tiling_key, op_host, rest["files"][1:]) != (None, None, (), ()):
+                advice = "its host code gives the block count and the tiling key"
+                raise UsageError("an operator's folder takes no other file or launch option", help=advice)
+            return job(launch=OperatorCall(entry, 0, None, ()), **rest)
         if (entry, blocks, tiling_key, op_host) == (None, None, None, ()):
             return job(launch=None, **rest)
         return job(launch=Launch(entry, 1 if blocks is None else blocks, _key(tiling_key), op_host), **rest)

@@ -23,6 +23,12 @@ class ShapeRefused(KernscopeError):
     kind = "usage-error"
 
 
+class SeveralOperators(UsageError):
+    def __init__(self, folder: Path, types: list[str]) -> None:
+        super().__init__(f"{folder} defines more than one operator", help=f"name one of these: {', '.join(types)}")
+        self.types = types
+
+
 @dataclass(frozen=True)
 class TensorShape:
     """What tiling sees of a tensor."""
@@ -99,9 +105,10 @@ def _chosen(operators: list[Record], name: str | None, folder: Path) -> Record:
     named = [each for each in operators if each["type"].replace("_", "").lower() == wanted]
     if named or (len(operators) == 1 and not name):
         return (named or operators)[0]
-    types = ", ".join(each["type"] for each in operators)
-    problem = f"defines no operator `{name}`" if name else "defines more than one operator"
-    raise UsageError(f"{folder} {problem}", help=f"name one of these: {types}")
+    types = [each["type"] for each in operators]
+    if not name:
+        raise SeveralOperators(folder, types)
+    raise UsageError(f"{folder} defines no operator `{name}`", help=f"it defines {', '.join(types)}")
 
 
 def _side(tensors: Sequence[Sequence[TensorShape]]) -> str:

@@ -34,6 +34,15 @@ def as_array(value: Any) -> Array | None:
     return array
 
 
+def random_array(generator: np.random.Generator, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """Floats lie between -2 and 2. Wide integers are 0, since they are often indices; other numbers are small."""
+    if "float" in dtype.name or dtype.kind == "c":
+        return np.asarray(generator.random(shape, np.float32) * 4 - 2).astype(dtype)
+    return np.asarray(generator.integers(0, 1 if dtype.itemsize >= 4 else 2 if dtype.kind == "b" else 8, shape)).astype(
+        dtype
+    )
+
+
 def byte_count(array: Array) -> int:
     return (array.size + 1) // 2 if array.dtype.name in _NIBBLES else array.nbytes
 

@@ -12,14 +12,14 @@ import numpy as np
 from kernscope.errors import InputError, UsageError
 from kernscope.files import replacing, reserve
 from kernscope.launching.arguments import LARGEST_BUFFER, inout, out, workspace
-from kernscope.launching.arrays import Array
+from kernscope.launching.arrays import Array, random_array
 from kernscope.launching.elements import element_named, numpy_dtype
 from kernscope.launching.kernel import Kernel
 from kernscope.launching.tiling import Tiling
 
 _FORMS = (
-    "write FILE.npy, FILE.bin, a number, null, out:FILE.npy:DTYPE:SHAPE, inout:FILE.npy:RESULT.npy, "
-    "workspace:BYTES, tiling:NAME=VALUE,... or tiling:FILE.json, or list:WORD,..."
+    "write FILE.npy, FILE.bin, a number, null, random:DTYPE:SHAPE, out:FILE.npy:DTYPE:SHAPE, "
+    "inout:FILE.npy:RESULT.npy, workspace:BYTES, tiling:NAME=VALUE,... or tiling:FILE.json, or list:WORD,..."
 )
 _LARGEST_JSON = 1 << 20
 _FIELD_START = re.compile(r",\s*(?=[A-Za-z_][\w.]*\s*=)")
@@ -28,7 +28,7 @@ _FIELD_START = re.compile(r",\s*(?=[A-Za-z_][\w.]*\s*=)")
 class Words:
     """The arguments that the words stand for, and the files that their outputs go to."""
 
-    def __init__(self, kernel: Kernel, words: Sequence[str]) -> None:
+    def __init__(self, kernel: Kernel | None, words: Sequence[str]) -> None:
         self._kernel = kernel
         self._outputs: dict[Path, Array] = {}
         self.arguments = [self._argument(word) for word in words]
@@ -50,8 +50,11 @@ class Words:
                 return inout(self._output(Path(result), self._array(Path(given)).copy()))
             case "workspace", [size] if isinstance(count := _number(size or "0"), int):
                 return workspace(count)
-            case "tiling", _:
-                return self._tiling(rest)
+            case "random", [dtype, shape]:
+                empty = _empty(dtype, shape)
+                return random_array(np.random.default_rng(len(self._outputs)), empty.shape, empty.dtype)
+            case "tiling", _ if self._kernel:
+                return _tiling(self._kernel, rest)
             case "list", _:
                 return [self._argument(item) for item in rest.split(",")]
         if (number := _number(word)) is not None:
@@ -78,24 +81,26 @@ class Words:
         self._outputs[path] = array
         return array
 
-    def _tiling(self, text: str) -> Tiling:
-        named = re.fullmatch(r"(?:([\w:]+):)?(.*)", text, re.DOTALL)
-        struct, given = named.groups() if named else (None, text)
-        if "=" not in given and given:
-            return self._kernel.tiling(struct, **self._fields_in(Path(given)))
-        fields = (field.partition("=") for field in _FIELD_START.split(given) if field)
-        return self._kernel.tiling(struct, **{name.strip(): _field_value(name, value) for name, _, value in fields})
 
-    def _fields_in(self, path: Path) -> dict[str, Any]:
-        with path.open("rb") as file:
-            text = file.read(_LARGEST_JSON)
-        try:
-            fields = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}: not JSON of at most 1 MiB", notes=[str(error)]) from error
-        if not isinstance(fields, dict):
-            raise InputError(f"{path}: a tiling file holds one JSON object, with a key for each field")
-        return fields
+def _tiling(kernel: Kernel, text: str) -> Tiling:
+    named = re.fullmatch(r"(?:([\w:]+):)?(.*)", text, re.DOTALL)
+    struct, given = named.groups() if named else (None, text)
+    if "=" not in given and given:
+        return kernel.tiling(struct, **_fields_in(Path(given)))
+    fields = (field.partition("=") for field in _FIELD_START.split(given) if field)
+    return kernel.tiling(struct, **{name.strip(): _field_value(name, value) for name, _, value in fields})
+
+
+def _fields_in(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        text = file.read(_LARGEST_JSON)
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not JSON of at most 1 MiB", notes=[str(error)]) from error
+    if not isinstance(fields, dict):
+        raise InputError(f"{path}: a tiling file holds one JSON object, with a key for each field")
+    return fields
 
 
 def _number(word: str) -> int | float | None:

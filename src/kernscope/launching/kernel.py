@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-from kernscope.errors import InputError, Interrupted, UsageError
+from kernscope.errors import BadLaunch, InputError, Interrupted, UsageError
 from kernscope.hosting.tiling_structs import TilingStructs
 from kernscope.launching import simpler
 from kernscope.launching.binding import Parameter, bind, check_count
@@ -153,7 +153,7 @@ class Kernel:
     def _request(self, blocks: int, arguments: Sequence[object], key: int | None) -> tuple[Path, Request]:
         project = self._project
         project.freshness.check()
-        blocks = _whole_number(blocks, 1, MOST_BLOCKS, "the block count, which comes first,")
+        blocks = _whole_number(blocks, 1, MOST_BLOCKS, "the block count")
         arguments = [simpler.packed(arguments)] if project.takes_slots else arguments
         check_count(self.name, self.parameters, arguments)
         if key is None:
@@ -192,7 +192,7 @@ class Kernel:
             taken = worked or not (outcome["key_read"] or self._project.reads_key_at_compile_time)
         if not taken:
             known = f"its keys are {', '.join(map(str, compared))}" if compared else "it touched none of its arrays"
-            raise UsageError(f"no branch of `{self.name}` takes the tiling key {key or 0}", help=known)
+            raise BadLaunch(f"no branch of `{self.name}` takes the tiling key {key or 0}", help=known)
 
 
 def load(
@@ -249,5 +249,5 @@ def _macro_value(value: object) -> object:
 
 def _whole_number(value: object, low: int, high: int, what: str) -> int:
     if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
-        raise UsageError(f"{what} is a whole number from {low} to {high}, not {described(value)}")
+        raise BadLaunch(f"{what} is a whole number from {low} to {high}, not {described(value)}")
     return int(value)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from kernscope.errors import UnsupportedError, UsageError
+from kernscope.errors import BadLaunch, UnsupportedError, UsageError
 from kernscope.launching.arguments import array_in
 from kernscope.launching.binding import check_elements
 from kernscope.launching.declarations import Declarations
@@ -76,7 +76,7 @@ class KeyTemplate:
         )
         if chosen is None or selection is None:
             advice = f"ASCENDC_TPL_SEL allows {self.listed(self.keys())}"
-            raise UsageError(f"the tiling key {key} selects no instance of the kernel", help=advice)
+            raise BadLaunch(f"the tiling key {key} selects no instance of the kernel", help=advice)
         shared = [chosen[parameter.name] for parameter in self._parameters if parameter.kind == "cores"]
         cores = shared or selection.get("(cores)")
         return Instance(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from kernscope.errors import InputError, UnsupportedError
+from kernscope.errors import BadLaunch, InputError, UnsupportedError
 from kernscope.hosting.definition import Element
 from kernscope.hosting.host import Host
 from kernscope.launching.arguments import Workspace
@@ -69,11 +69,13 @@ class Operator:
         arguments = Arguments(self.definition, given)
         plan = self.plan(arguments.tensors, arguments.attributes)
         if not plan.tiled:
-            nothing = Collector(self._options).report(None)
-            nothing.result |= {"exit_code": 0, "changed_inputs": [], "tiling": None}
-            return nothing
+            return self._without_a_launch()
         kernel = self.kernel_for(plan.combination)
-        report = kernel.launch(plan.tiled.blocks, *self._passed(arguments, plan), tiling_key=plan.tiled.key)
+        try:
+            report = kernel.launch(plan.tiled.blocks, *self._passed(arguments, plan), tiling_key=plan.tiled.key)
+        except BadLaunch as error:  # here the host code chose it, and not the caller
+            report = self._without_a_launch()
+            report.findings.append(replace(error.finding, kind="bad-argument"))
         add_tiling(report, self.tiling_of(plan))
         if shapes := arguments.reported_shapes():
             report.result["shapes"] = shapes
@@ -118,9 +120,17 @@ class Operator:
         """For a report. `workspace` is what the tiling asks for beyond the system's part."""
         tiled = plan.tiled
         assert tiled
-        fields = self.kernel_for(plan.combination).tiling_fields(tiled.data, tiled.key)
+        try:
+            fields = self.kernel_for(plan.combination).tiling_fields(tiled.data, tiled.key)
+        except BadLaunch:  # the key has no build to read the struct from
+            fields = {}
         workspace = plan.kernel_workspace if tiled.workspace >= SYSTEM_WORKSPACE else tiled.workspace
         return {"key": tiled.key, "blocks": tiled.blocks, "workspace": workspace, "fields": fields}
+
+    def _without_a_launch(self) -> Report:
+        report = Collector(self._options).report(None)
+        report.result |= {"exit_code": 0, "changed_inputs": [], "tiling": None}
+        return report
 
     def _passed(self, arguments: Arguments, plan: Plan) -> list[object]:
         assert plan.tiled

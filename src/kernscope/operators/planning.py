@@ -5,6 +5,8 @@ import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from kernscope.errors import UsageError
 from kernscope.hosting.definition import AttributeDefinition, Definition, Element
 from kernscope.hosting.headers import framework_numbers
@@ -51,6 +53,10 @@ def plan_call(host: Host, tensors: Tensors, attributes: Mapping[str, object]) ->
     return Plan(combination, host.tile(typed, values))
 
 
+def has_plain_format(element: Element) -> bool:
+    return any(element.format == framework_numbers()[f"FORMAT_{name}"] for name in _PLAIN_FORMATS)
+
+
 def type_name(number: int) -> str:
     """NumPy's, where it has one."""
     element = element_numbered(number)
@@ -83,6 +89,15 @@ def _combination(definition: Definition, tensors: Tensors) -> tuple[Element, ...
     known = dict.fromkeys(listed([combination[index] for index in present]) for combination in definition.combinations)
     message = f"`{definition.type}` does not take ({listed(list(present.values()))}) for ({names})"
     raise NoCombination(message, help=f"it takes ({'), ('.join(known)})")
+
+
+def default_of(attribute: AttributeDefinition) -> object:
+    """Its default, or None."""
+    if attribute.default is None or attribute.kind == "string":
+        return attribute.default and attribute.default[:-1].decode(errors="replace")
+    if attribute.kind in _NUMBER_TYPES:
+        return np.frombuffer(attribute.default, _NUMBER_TYPES[attribute.kind]).item()
+    return np.frombuffer(attribute.default[8:], _NUMBER_TYPES[attribute.kind.removesuffix("s")]).tolist()
 
 
 def _attribute_bytes(attribute: AttributeDefinition, value: object) -> bytes:

@@ -4,11 +4,15 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kernscope.errors import CompileError, InputError, KernscopeError, MissingToolError
+from kernscope.hosting.host import SeveralOperators
+from kernscope.hosting.layout import host_sources
+from kernscope.hosting.tiling_structs import TilingStructs
 from kernscope.launching.project import Project
+from kernscope.operators.operator import Operator
 from kernscope.report import Finding, Location, Report
 from kernscope.report.source import shown_path
 from kernscope.toolchain import BuildOptions
@@ -24,6 +28,9 @@ _MOST_KEYS_LISTED = 8
 @dataclass(frozen=True)
 class _Build:
     source: Path
+    """A source file, or an operator's folder."""
+    options: BuildOptions
+    op_host: Sequence[Path] | TilingStructs
     entry: str | None = None
     project: Project | None = None
     """None for a kernel's first build, which finds the others."""
@@ -42,14 +49,16 @@ def check_kernels(
 ) -> Report:
     """A path is a source file, or a folder to search for those with a kernel."""
     sources = list(dict.fromkeys(source for path in paths for source in _sources_in(path)))
+    if not entry and not any(define.startswith("DTYPE_") for define in options.defines):
+        sources = list(dict.fromkeys(_operator_of(source) or source for source in sources))
     outcomes: list[_Outcome] = []
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
 
     def start(builds: Sequence[_Build]) -> set[Future[_Outcome]]:
-        return {pool.submit(_attempt, build, options, op_host) for build in builds}
+        return {pool.submit(_attempt, build) for build in builds}
 
     try:
-        pending = start([_Build(source, entry) for source in sources])
+        pending = start([_Build(source, options, op_host, entry) for source in sources])
         while pending:
             progress(len(outcomes), len(outcomes) + len(pending))
             done, pending = wait(pending, return_when=FIRST_COMPLETED)
@@ -73,20 +82,40 @@ def _sources_in(path: Path) -> Iterator[Path]:
     yield from found
 
 
-def _attempt(build: _Build, options: BuildOptions, op_host: Sequence[Path]) -> _Outcome:
+def _operator_of(source: Path) -> Path | None:
+    folder = next((parent.parent for parent in source.absolute().parents if parent.name == "op_kernel"), None)
+    return folder if folder and any(b"OP_ADD" in file.read_bytes() for file in host_sources(folder)) else None
+
+
+def _builds_of_operator(build: _Build) -> Iterator[_Build]:
+    """One for each combination of types, or for each operator where the folder defines several."""
+    try:
+        operator = Operator(build.source, build.options, name=build.entry)
+    except SeveralOperators as several:
+        yield from (replace(build, entry=name) for name in several.types)
+        return
+    operator.close()
+    for options in dict.fromkeys(map(operator.build_for, operator.definition.combinations)):
+        yield _Build(operator.source, options, operator.host.structs, operator.definition.kernel_name)
+
+
+def _attempt(build: _Build) -> _Outcome:
     outcome = _Outcome(build)
     try:
+        if build.source.is_dir():
+            outcome.further += _builds_of_operator(build)
+            return outcome
         if build.project and build.key is not None:
             build.project.compile(build.key)
             return outcome
-        project = Project([build.source], build.entry, options, op_host, any_entry=True)
+        project = Project([build.source], build.entry, build.options, build.op_host, any_entry=True)
         if build.entry is None:  # the first kernel's build covers all others but the templates
             templates = dict.fromkeys(kernel.name for kernel in project.kernels if kernel.template_parameters)
-            outcome.further += [_Build(build.source, name) for name in templates if name != project.entry.kernel.name]
+            outcome.further += [replace(build, entry=name) for name in templates if name != project.entry.kernel.name]
         try:
             project.compile_first()
         finally:
-            outcome.further += [_Build(build.source, build.entry, project, key) for key in project.declared_keys()[1:]]
+            outcome.further += [replace(build, project=project, key=key) for key in project.declared_keys()[1:]]
     except MissingToolError:
         raise
     except KernscopeError as error:
@@ -96,20 +125,22 @@ def _attempt(build: _Build, options: BuildOptions, op_host: Sequence[Path]) -> _
 
 def _report(sources: Sequence[Path], outcomes: list[_Outcome]) -> Report:
     """One mistake is one finding, however many instances have it."""
-    outcomes.sort(key=lambda outcome: (sources.index(outcome.build.source), outcome.build.key or 0))
+    outcomes.sort(key=lambda outcome: (outcome.build.source, outcome.build.key or 0))
     findings: dict[tuple[Path, str, Location], Finding] = {}
-    keys: dict[tuple[Path, str, Location], list[str]] = {}
+    keys: dict[tuple[Path, str, Location], dict[str, None]] = {}
     for outcome in outcomes:
         if error := outcome.error:
             finding = error.finding
             finding.locations = finding.locations or [Location(shown_path(str(outcome.build.source)), 0)]
             identity = (outcome.build.source, finding.kind, finding.locations[0])
             findings.setdefault(identity, finding).facts["source"] = str(outcome.build.source)
-            keys.setdefault(identity, []).extend([] if outcome.build.key is None else [str(outcome.build.key)])
+            keys.setdefault(identity, {}).update({} if outcome.build.key is None else {str(outcome.build.key): None})
+            if types := [define for define in outcome.build.options.defines if define.startswith("DTYPE_")]:
+                finding.notes.append(f"with {', '.join(types)}")
     for identity, listed in keys.items():
         more = " and more" if len(listed) > _MOST_KEYS_LISTED else ""
         findings[identity].notes += (
-            [f"with the tiling key {', '.join(listed[:_MOST_KEYS_LISTED])}{more}"] if listed else []
+            [f"with the tiling key {', '.join(list(listed)[:_MOST_KEYS_LISTED])}{more}"] if listed else []
         )
     errors = [outcome.error for outcome in outcomes if outcome.error]
     result = {"sources": len(sources), "builds": len(outcomes), "failed": len(errors)}

@@ -1,0 +1,1 @@
+"""Searching an operator's shapes for the one that breaks it."""

@@ -1,0 +1,63 @@
+"""An operator's outputs against a reference."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from kernscope.errors import UsageError
+from kernscope.launching.arrays import Array
+from kernscope.report import Finding
+from kernscope.sweeping.data import Arrays
+
+# A few units in the last place; for float, what an operator's own approximations leave.
+_TOLERANCES = {"float16": 4e-3, "bfloat16": 3e-2, "float32": 1e-4, "float64": 1e-4, "complex64": 1e-4}
+
+
+def differences(outputs: Arrays, expected: Any, tolerance: float | None) -> Iterator[Finding]:
+    """`expected` is one output, a tuple of them in order, or a dict. Those that it leaves out are not compared."""
+    if not isinstance(expected, dict):
+        expected = dict(zip(outputs, expected if isinstance(expected, tuple) else (expected,), strict=False))
+    expected = {name: value for name, value in expected.items() if value is not None}
+    if not expected or not expected.keys() <= outputs.keys():
+        advice = f"return an array, a tuple, or a dict with keys among {', '.join(outputs)}"
+        raise UsageError("the reference does not return the operator's outputs", help=advice)
+    for name, right in expected.items():
+        got = outputs[name]
+        if isinstance(got, list) and len(got) != len(right):
+            raise UsageError(f"the reference gives {len(right)} tensors for `{name}`, which has {len(got)}")
+        for array, wanted in zip(got, right, strict=True) if isinstance(got, list) else [(got, right)]:
+            if finding := _difference(name, array, np.asarray(wanted), tolerance):
+                yield finding
+
+
+def _difference(name: str, got: Array, wanted: Array, tolerance: float | None) -> Finding | None:
+    if got.size != wanted.size:
+        raise UsageError(f"the reference gives `{name}` the shape {wanted.shape}, and `--shape` gives {got.shape}")
+    with np.errstate(all="ignore"):
+        wanted = wanted.reshape(got.shape).astype(got.dtype)
+        tolerance = _TOLERANCES.get(got.dtype.name, 0) if tolerance is None else tolerance
+        wrong = ~_is_close(got, wanted, tolerance) if tolerance else got != wanted
+    if not (count := int(np.count_nonzero(wrong))):
+        return None
+    first = tuple(map(int, np.unravel_index(int(np.argmax(wrong)), got.shape)))
+    message = f"{count} of {got.size} elements of `{name}` differ from the reference"
+    return Finding(
+        "wrong-result",
+        "error",
+        message,
+        facts={"output": name, "wrong": count, "first": list(first)},
+        notes=[f"the first is {name}{list(first)}: it is {got[first]}, and should be {wanted[first]}"],
+        help=f"if rounding explains it, raise `--tolerance` from {tolerance:g}",
+    )
+
+
+def _is_close(got: Array, wanted: Array, tolerance: float) -> Array:
+    """Relative to each value, and to the typical one: a sum that cancels keeps the error of its terms."""
+    wide = np.complex128 if got.dtype.kind == "c" else np.float64
+    got, wanted = got.astype(wide), wanted.astype(wide)
+    finite = np.abs(wanted[np.isfinite(wanted)])
+    typical = (
+        max(float(np.median(finite[:: finite.size // 4096 + 1])), 1 if finite.size < 16 else 0) if finite.size else 0
+    )
+    return np.asarray(np.isclose(got, wanted, rtol=tolerance, atol=tolerance * typical, equal_nan=True))
