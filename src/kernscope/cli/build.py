@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from kernscope.cli.build_options import build_options
+from kernscope.cli.build_options import build_options, operator_option, with_operators
 from kernscope.cli.reporting import handling_errors
 from kernscope.toolchain import BuildOptions, write_program
 
@@ -15,8 +15,9 @@ from kernscope.toolchain import BuildOptions, write_program
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="By default, the first FILE's stem."
 )
+@operator_option
 @handling_errors("build")
 @build_options
-def build(files: tuple[Path, ...], output: Path | None, build: BuildOptions) -> None:
+def build(files: tuple[Path, ...], output: Path | None, operators: tuple[Path, ...], build: BuildOptions) -> None:
     """Compile a program for the virtual NPU. Started directly, it reports as `kernscope run` does."""
-    write_program(files, output or Path(files[0].stem), replace(build, debug=True))
+    write_program(files, output or Path(files[0].stem), with_operators(replace(build, debug=True), operators))

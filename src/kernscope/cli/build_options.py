@@ -1,12 +1,13 @@
 """The options of every command that compiles source."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from kernscope.errors import UsageError
 from kernscope.toolchain.options import BuildOptions
 
 Result = TypeVar("Result")
@@ -14,6 +15,28 @@ Result = TypeVar("Result")
 cann_path_option = click.option(
     "--cann-path", type=Path, metavar="DIR", help="Compile against the Ascend C library of this toolkit."
 )
+operator_option = click.option(
+    "--operator",
+    "operators",
+    multiple=True,
+    type=Path,
+    metavar="FOLDER",
+    help="Give the program this operator's aclnn header and functions.",
+)
+
+
+def with_operators(build: BuildOptions, folders: Sequence[Path]) -> BuildOptions:
+    if not folders:
+        return build
+    from kernscope.operators.aclnn import calling_options  # NumPy is slow to load
+
+    return calling_options(build, folders)
+
+
+def refuse_operators(folders: Sequence[Path]) -> None:
+    if folders:
+        advice = "a built program knows its operators already, and `--entry` launches a kernel without its host code"
+        raise UsageError("`--operator` goes with the source of a program", help=advice)
 
 
 def build_options(job: Callable[..., Result]) -> Callable[..., Result]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from kernscope.cli.build_options import build_options
+from kernscope.cli.build_options import build_options, operator_option, refuse_operators, with_operators
 from kernscope.cli.launch_options import ARGUMENT_FORMS, Launch, launch_options
 from kernscope.cli.outputs import check_target_file
 from kernscope.cli.reporting import FORMATS, reporting, wants_pictures
@@ -30,6 +30,7 @@ def _summary(report: Report) -> Iterator[str]:
 @click.command(cls=ProgramCommand, epilog=ARGUMENT_FORMS)
 @click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE... [-- ARGS]")
 @click.option("--core-file", type=click.Path(dir_okay=False), metavar="PATH", help="Write one at the first error.")
+@operator_option
 @reporting("run", summary=_summary, stderr=True, formats=(*FORMATS, "mssanitizer"), output_flags=("--log-file",))
 @build_options
 @run_options
@@ -39,6 +40,7 @@ def run(
     files: tuple[Path, ...],
     arguments: list[str],
     core_file: str | None,
+    operators: tuple[Path, ...],
     build: BuildOptions,
     options: RunOptions,
     launch: Launch | None,
@@ -49,8 +51,10 @@ def run(
     """
     options = replace(options, core_file=Path(core_file) if core_file else None, timeline=wants_pictures())
     check_target_file("--core-file", options.core_file, [files, options.suppressions, *map(Path, arguments)])
+    if launch or is_program(files[0]):
+        refuse_operators(operators)
     if launch:
         return launch.run(files, arguments, build, options)
     if is_program(files[0]):
         return run_program(files[0], [*map(str, files[1:]), *arguments], replace(options, chip=build.chip))
-    return run_sources(files, arguments, build, options)
+    return run_sources(files, arguments, with_operators(build, operators), options)

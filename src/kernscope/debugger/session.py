@@ -101,7 +101,8 @@ class _Server:
                 link.sendall(json.dumps(reply).encode() + b"\n")
 
     def _finding(self, record: str) -> dict[str, object]:
-        wanted = list(filter(self._collector.wanted, findings_from([json.loads(record)], self._symbols)))
+        explained = self._collector.services.explained(json.loads(record))
+        wanted = list(filter(self._collector.wanted, findings_from([explained], self._symbols)))
         for finding in wanted:
             finding.notes = [note for note in finding.notes if not note.startswith("seen once")]
             if finding.kind == "uninitialized-read" and "offset" in finding.facts and len(finding.locations) > 2:

@@ -34,6 +34,10 @@ class TensorDefinition:
     """What an output is filled with before the launch."""
     reports_shape: bool
     contiguous: bool
+    any_strides: bool
+    """Whether the kernel is to get a strided tensor as it is."""
+    value_depend: bool
+    """Whether its definition, and not only its tiling, asks for its values, which aclnn then takes as an array."""
     version: int
     is_reference: bool = False
     """An output with an input's name, which is that input, updated in place."""
@@ -72,11 +76,11 @@ class Definition:
         inputs, outputs = (_overridden(record[side], config[side]) for side in ("inputs", "outputs"))
         for index in map(int, record["value_inputs"]):
             if index < len(inputs) and inputs[index]["form"] == "tensor":
-                inputs[index] = inputs[index] | {"form": "values"}
+                inputs[index] = inputs[index] | {"form": "values", "read_by_tiling": True}
         names = {each["name"] for each in inputs}
         tensors = [_tensor(each, is_output=False) for each in inputs]
         tensors += [replace(_tensor(each, is_output=True), is_reference=each["name"] in names) for each in outputs]
-        default_name = _snake_case(record["type"])
+        default_name = snake_case(record["type"])
         return cls(
             record["type"],
             tuple(tensors),
@@ -115,6 +119,8 @@ def _tensor(record: Record, *, is_output: bool) -> TensorDefinition:
         initial=int(record["initial"]) if record["initial"] else None,
         reports_shape=bool(record["reports_shape"]),
         contiguous=bool(record["contiguous"]),
+        any_strides=bool(record["any_strides"]),
+        value_depend=record["form"] == "values" and "read_by_tiling" not in record,
         version=record["version"],
     )
 
@@ -142,6 +148,6 @@ def _combinations(tensors: list[Record]) -> Iterator[tuple[Element, ...]]:
             )
 
 
-def _snake_case(name: str) -> str:
+def snake_case(name: str) -> str:
     """`Conv2DCustom` gives `conv2_d_custom`, and `GRUCell` gives `gru_cell`."""
     return re.sub(r"(?<=[^A-Z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()

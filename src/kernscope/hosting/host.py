@@ -73,6 +73,7 @@ class Host:
         self._process = HostProcess(self._program, self._chip)
         self.files = build.included
         self.structs = TilingStructs(self._process.described)
+        self.types = [each["type"] for each in self._process.described["operators"]]
         chosen = _chosen(self._process.described["operators"], name, folder)
         self.definition = Definition.described_by(chosen, find_chip(options.chip).soc)
         if not chosen["has_tiling"]:

@@ -51,7 +51,9 @@ Json describe_tensor(const ops::OpParamDef& tensor) {
   json.number("any_type", tensor.kernscope_any_type).number("any_format", tensor.kernscope_any_format);
   json.string("follows", tensor.kernscope_follows).string("form", tensor.kernscope_form);
   json.string("initial", tensor.kernscope_initial).number("reports_shape", tensor.kernscope_reports_shape);
-  return json.number("contiguous", tensor.kernscope_contiguous).number("version", tensor.kernscope_version);
+  return json.number("contiguous", tensor.kernscope_contiguous)
+      .number("any_strides", tensor.kernscope_any_strides)
+      .number("version", tensor.kernscope_version);
 }
 
 Json describe_attribute(const ops::OpAttrDef& attribute) {

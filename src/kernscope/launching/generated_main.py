@@ -10,13 +10,15 @@ from kernscope.simulation.symbols import RawFrames, Symbols
 
 LINK_FLAGS = ("-Wl,--wrap=main",)
 """The source may have a `main` of its own."""
+LIBRARY_FLAGS = ("-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs")
+"""A program may load several instances, which use the same names."""
 _DECLARATION = "kernscope_parameter_"
 _OURS = '# 1 "<kernscope>"'
 
 
 def driver_text(entry: Entry, template_arguments: str | None) -> str:
     """It follows the preprocessed source, so it can use no macros."""
-    name = entry.compiled_name if template_arguments is None else f"{entry.compiled_name}<{template_arguments}>"
+    name = _instance(entry, template_arguments)
     functions = [f"{_DECLARATION}{index}" for index in range(len(entry.line_markers))]
     declarations = [
         f"{marker}\nstatic ::kernscope::Site {function}() {{ return ::kernscope::serving::caller_site(); }}"
@@ -29,6 +31,17 @@ def driver_text(entry: Entry, template_arguments: str | None) -> str:
         "}",
     ]
     return "\n".join(["", *declarations, _OURS, *main, ""])
+
+
+def library_text(entry: Entry, template_arguments: str | None) -> str:
+    """In place of `main`, for a kernel that another program loads. All of its parameters are pointers."""
+    pointers = [f"::kernscope::AnyPointer{{kernscope_values[{index}]}}" for index in range(len(entry.line_markers))]
+    call = f"::{_instance(entry, template_arguments)}({', '.join(pointers)})"
+    return f'\n{_OURS}\nextern "C" void kernscope_entry(void* const* kernscope_values) {{ {call}; }}\n'
+
+
+def _instance(entry: Entry, template_arguments: str | None) -> str:
+    return entry.compiled_name if template_arguments is None else f"{entry.compiled_name}<{template_arguments}>"
 
 
 class ParameterSymbols(Symbols):

@@ -67,6 +67,7 @@ class Kernel:
         self._symbols = ParameterSymbols(self.name, self.parameters)
         self._servers: dict[Path, Server] = {}
         self._layouts_by_size: dict[int, Layout | None] = {}
+        self._has_libraries = False
         self._lock = threading.Lock()
         if compile_now:
             self._project.compile_one_instance()
@@ -98,7 +99,7 @@ class Kernel:
     def tiling_fields(self, data: bytes, tiling_key: int) -> dict[str, Any]:
         """The reverse of `tiling`, for the bytes that host code has made."""
         if len(data) not in self._layouts_by_size:
-            layouts = layouts_of(self._project.program(tiling_key, debug=True))
+            layouts = layouts_of(self._project.program(tiling_key, debug=True, shared=self._has_libraries))
             self._layouts_by_size[len(data)] = layout_of_size(layouts, len(data))
         layout = self._layouts_by_size[len(data)]
         return fields_in(data, layout) if layout else {}
@@ -140,6 +141,19 @@ class Kernel:
             yield launch
             with path.open("r+b") as file:
                 launch.finished = request.read_outputs(file)
+
+    def library(self, tiling_key: int) -> Path:
+        """The instance for this key, for a program to load and launch itself."""
+        self._has_libraries = True
+        return self._project.program(tiling_key, shared=True)
+
+    def check_instance(self, tiling_key: int) -> None:
+        if self._project.template:
+            self._project.template.instance(tiling_key)
+
+    @property
+    def has_default_branch(self) -> bool:
+        return self._project.has_default_branch
 
     @cached_property
     def _layouts(self) -> Layouts:

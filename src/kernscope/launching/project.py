@@ -14,7 +14,7 @@ from kernscope.launching.declarations import Declarations, compared_keys, has_de
 from kernscope.launching.elements import element_named
 from kernscope.launching.entries import find_entry
 from kernscope.launching.freshness import Freshness
-from kernscope.launching.generated_main import LINK_FLAGS, driver_text
+from kernscope.launching.generated_main import LIBRARY_FLAGS, LINK_FLAGS, driver_text, library_text
 from kernscope.launching.templates import KeyTemplate
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.build import link_program
@@ -41,6 +41,8 @@ class Variant:
     constant_key: int | None = None
     task_type: str | None = None
     deterministic: bool = False
+    shared: bool = False
+    """A library for another program to load."""
 
 
 class Project:
@@ -107,16 +109,16 @@ class Project:
     def reads_key_at_compile_time(self) -> bool:
         return self._constant_keys
 
-    def program(self, key: int, *, debug: bool = False) -> Path:
+    def program(self, key: int, *, debug: bool = False, shared: bool = False) -> Path:
         """With `debug`, it has the information that struct layouts are read from."""
         debug |= self._options.debug or "::kernscope::tilings::" in self._text
-        variant = self._variant(key)
+        variant = replace(self._variant(key), shared=shared)
         if (variant, debug) not in self._programs:
             try:
                 self._programs[variant, debug] = self._built(variant, debug)
             except CompileError as error:
                 self._switch_to_constant_keys(error)
-                return self.program(key, debug=debug)
+                return self.program(key, debug=debug, shared=shared)
         return self._programs[variant, debug]
 
     def compile_one_instance(self) -> None:
@@ -204,12 +206,14 @@ class Project:
 
     def _built(self, variant: Variant, debug: bool) -> Path:
         objects = self._objects(variant, debug=debug)
-        return link_program(objects, replace(self._options, flags=(*LINK_FLAGS, *self._options.flags)))
+        flags = LIBRARY_FLAGS if variant.shared else LINK_FLAGS
+        return link_program(objects, replace(self._options, flags=(*flags, *self._options.flags)))
 
     def _objects(self, variant: Variant, *, debug: bool, with_main: bool = True) -> list[Path]:
         options = replace(self._with_header(variant), debug=debug)
         default = next(iter(self._defaults)) if len(self._defaults) == 1 else ""
-        driver = driver_text(self.entry, variant.template_arguments) if with_main else ""
+        text_of = library_text if variant.shared else driver_text
+        driver = text_of(self.entry, variant.template_arguments) if with_main else ""
 
         def finish(appendix: str, unit: Rewritten) -> str:
             # The registration holds for the whole file, though it stands in one function.

@@ -10,6 +10,7 @@ from kernscope.simulation.arithmetic import Arithmetic
 from kernscope.simulation.channel import Record
 from kernscope.simulation.findings import findings_from
 from kernscope.simulation.options import CHECKS, RunOptions
+from kernscope.simulation.services import Services
 from kernscope.simulation.snapshots import Snapshot
 from kernscope.simulation.suppressions import read_suppressions
 from kernscope.simulation.symbols import Symbols
@@ -28,6 +29,7 @@ class Collector:
         self._suppressions = [entry for path in options.suppressions for entry in read_suppressions(path)]
         self._symbols = symbols or Symbols()
         self._arithmetic = Arithmetic(self._symbols)
+        self.services = Services(options)
         self._findings: dict[tuple[int, int], Record] = {}  # a later record of a finding replaces the earlier
         self._launches: list[dict[str, Any]] = []
         self._launch_count = 0
@@ -49,7 +51,9 @@ class Collector:
                 self._started = True
                 self._running.add(process)
             case "finding":
-                self._findings[process, record["id"]] = record
+                self._findings[process, record["id"]] = self.services.explained(record)
+            case "service":
+                record["reply"] = self.services.answer(record)
             case "launch-begin":
                 self._most_blocks[record["kernel"]] = max(self._most_blocks.get(record["kernel"], 0), record["blocks"])
                 self._compilers.add(" ".join(record.get("compiler", "g++").split()[:2]))
@@ -102,10 +106,11 @@ class Collector:
         for printer in self._printers.values():
             printer.end()
         misprints = [record for printer in self._printers.values() for record in printer.findings()]
-        cause = findings_from([records.pop(self._stopped_by)] if self._stopped_by else [], self._symbols)
+        stopping = [records.pop(self._stopped_by)] if self._stopped_by else []
+        cause = findings_from(stopping, self._symbols)
         found = findings_from([*records.values(), *misprints], self._symbols)
         findings = [*filter(self.wanted, found), *cause]
-        complete = not any(finding.kind == "unsupported" for finding in cause)
+        complete = not any(record["kind"] == "unsupported" for record in stopping)
         if cause:
             for printer in self._printers.values():
                 cause[0].message += printer.assertion_message and f": {printer.assertion_message}"

@@ -43,7 +43,10 @@ def _finding(record: Record, symbols: Symbols) -> Finding:
     facts = record["facts"] | ({"kernel": record["kernel"]} if record["kernel"] else {})
     locations = list({(_line(place), place.label): place for place in places}.values())
     fields = {name: record[name] for name in ("kind", "severity", "message", "count")}
-    return Finding(**fields, locations=locations, facts=facts, notes=list(record["notes"]), help=record["help"])
+    finding = Finding(**fields, locations=locations, facts=facts, notes=list(record["notes"]), help=record["help"])
+    for explain in record.get("explanations", ()):
+        explain(finding)
+    return finding
 
 
 def _line(place: Location) -> _Line:

@@ -82,6 +82,9 @@ def forwardings() -> Iterator[tuple[Path, str]]:
     for name in _MATMUL_NAMES:
         yield Path(name), "tiling/tiling_api.h" if "_tiling" in name else "lib/matmul_intf.h"
     yield Path("runtime/rt_ffts.h"), "runtime/rt.h"
+    yield from ((Path("acl", name), "acl/acl.h") for name in ("acl_base.h", "acl_rt.h"))
+    yield Path("aclnn/aclnn_base.h"), "aclnn/acl_meta.h"
+    yield Path("opdev/op_errno.h"), "aclnn/opdev/op_errno.h"
     for name in _PTO_NAMES:
         yield Path(name), "pto/pto-inst.hpp"
     for umbrella, (roots, patterns) in _SPELLINGS.items():

@@ -1,5 +1,8 @@
 // From `<<<>>>` to a launch of the machine.
+#include <dlfcn.h>
+
 #include <optional>
+#include <tuple>
 
 #include "host/contexts.h"
 #include "machine/faults.h"
@@ -21,8 +24,15 @@ struct Configuration {
 // For the next kernel that this thread calls.
 thread_local std::optional<Configuration> configured;
 
-using Bodies = std::map<std::pair<std::string, CoreKind>, KernelBody>;
+// By library too, since the instances of an operator each have their own, with one name for the kernel.
+using Bodies = std::map<std::tuple<const void*, std::string, CoreKind>, KernelBody>;
 Bodies& bodies = *new Bodies;
+
+const void* library_of(KernelBody body) {
+  Dl_info info = {};
+  dladdr(reinterpret_cast<void*>(body), &info);
+  return info.dli_fbase;
+}
 
 Task task_for(Site site, std::optional<aclrtStream> handle) {
   aclError error = ACL_SUCCESS;
@@ -48,7 +58,7 @@ uint64_t as_device_sees(uint64_t pointer) {
 }
 
 bool register_body(const char* key, CoreKind kind, KernelBody body) {
-  bodies[{key, kind}] = body;
+  bodies[{library_of(body), key, kind}] = body;
   return true;
 }
 
@@ -63,7 +73,7 @@ void run_kernel(const Kernel& kernel, const char* key, CoreKind kind, KernelBody
   Launch launch{
       kernel, static_cast<uint32_t>(given->blocks), task_for(here(kernel.name), given->stream), {}, arguments};
   for (const CoreKind each : {CoreKind::Cube, CoreKind::Vector}) {
-    const KernelBody found = each == kind ? body : bodies[{key, each}];
+    const KernelBody found = each == kind || !launch.per_block(each) ? body : bodies[{library_of(body), key, each}];
     if (launch.per_block(each) && !found) {
       unsupported("launching `%s`, which is compiled for one kind of core only,", kernel.name);
     }

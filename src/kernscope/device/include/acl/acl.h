@@ -1,4 +1,5 @@
 #pragma once
 
 #include "abi/vendor/acl.h"
+#include "abi/vendor/acl_types.h"
 #include "securec.h"

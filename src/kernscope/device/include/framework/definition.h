@@ -50,7 +50,7 @@ class OpParamDef {
   OpParamDef& InitValue(uint64_t value) { return set(kernscope_initial, {std::to_string(value)}); }
   OpParamDef& OutputShapeDependOnCompute() { return set(kernscope_reports_shape, true); }
   OpParamDef& AutoContiguous() { return set(kernscope_contiguous, true); }
-  OpParamDef& IgnoreContiguous() { return set(kernscope_contiguous, false); }
+  OpParamDef& IgnoreContiguous() { return set(kernscope_any_strides, true); }
   OpParamDef& Version(uint32_t version) { return set(kernscope_version, version); }
   // For the graph engine, and for choosing among prebuilt binaries.
   OpParamDef& UnknownShapeFormat(std::vector<ge::Format>) { return *this; }
@@ -69,6 +69,7 @@ class OpParamDef {
   std::string kernscope_initial;
   bool kernscope_reports_shape = false;
   bool kernscope_contiguous = false;
+  bool kernscope_any_strides = false;
   uint32_t kernscope_version = 0;
 
  private:

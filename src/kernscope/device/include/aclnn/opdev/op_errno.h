@@ -1,0 +1,3 @@
+#pragma once
+
+#include "abi/vendor/aclnn_status.h"

@@ -1,0 +1,47 @@
+"""Where an operator is and how it is built. The generated functions carry this, so a built program needs no options."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from kernscope.errors import InputError
+from kernscope.operators.operator import Operator
+from kernscope.toolchain import BuildOptions
+
+_loaded_for_generating: dict["Origin", Operator] = {}
+
+
+@dataclass(frozen=True)
+class Origin:
+    folder: Path
+    name: str | None
+    build: BuildOptions
+
+    @classmethod
+    def of(cls, folder: Path, build: BuildOptions) -> Self:
+        folders = tuple(each.absolute() for each in build.include_dirs)
+        toolkit = build.cann_path and build.cann_path.absolute()
+        return cls(folder.absolute(), None, replace(build, include_dirs=folders, cann_path=toolkit))
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        fields = json.loads(text)
+        build = {name: tuple(value) if isinstance(value, list) else value for name, value in fields["build"].items()}
+        build["include_dirs"] = tuple(map(Path, build["include_dirs"]))
+        build["cann_path"] = build["cann_path"] and Path(build["cann_path"])
+        return cls(Path(fields["folder"]), fields["name"], BuildOptions(**build))
+
+    def text(self) -> str:
+        return json.dumps(asdict(self), default=str)
+
+    def load(self) -> Operator:
+        try:
+            return _loaded_for_generating.pop(self, None) or Operator(self.folder, self.build, name=self.name)
+        except OSError as error:
+            raise InputError.from_os_error(error) from error
+
+    def keep(self, operator: Operator) -> None:
+        """For the run that follows the build, which then need not read the host code again."""
+        operator.close()
+        _loaded_for_generating[self] = operator

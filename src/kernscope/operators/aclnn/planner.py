@@ -1,0 +1,174 @@
+"""The half of a call that runs in Python. device/host/aclnn/preparing.cpp reads its replies."""
+
+import itertools
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import partial
+
+import numpy as np
+
+from kernscope.errors import InputError, KernscopeError, UsageError
+from kernscope.hosting.host import ShapeRefused
+from kernscope.hosting.process import HostCrash
+from kernscope.launching.binding import check_count
+from kernscope.operators.aclnn.arguments import NullArgument, attributes_of, dtype_numbered, tensors_of
+from kernscope.operators.aclnn.origin import Origin
+from kernscope.operators.operator import Operator
+from kernscope.operators.planning import SYSTEM_WORKSPACE, Plan, Tensors
+from kernscope.operators.reporting import show_tiling
+from kernscope.report import Finding
+from kernscope.simulation.channel import Record
+from kernscope.simulation.options import RunOptions
+from kernscope.simulation.services import Explanation
+
+
+class _Outcome(IntEnum):
+    PLANNED, NULL, INVALID, TILING_FAILED, NO_KERNEL, CRASHED, IMPOSSIBLE = range(7)
+
+
+class _Strides(IntEnum):
+    REFUSED, PACKED, IGNORED = range(3)
+
+
+class _NoKernel(KernscopeError):
+    """The kernel has no instance for the key that its tiling chose."""
+
+
+_OUTCOMES = {
+    NullArgument: _Outcome.NULL,
+    UsageError: _Outcome.INVALID,
+    ShapeRefused: _Outcome.TILING_FAILED,
+    _NoKernel: _Outcome.NO_KERNEL,
+    HostCrash: _Outcome.CRASHED,
+}
+
+
+@dataclass(frozen=True)
+class _Call:
+    operator: Operator
+    plan: Plan
+
+
+class Planner:
+    def __init__(self, options: RunOptions) -> None:
+        self._chip = options.chip
+        self._operators: dict[str, Operator] = {}
+        self._calls: dict[int, _Call] = {}
+        self._numbers = itertools.count()
+        self._now: Explanation | None = None
+        self._launched: list[tuple[list[Record], _Call | None]] = []
+        """Each stack that has launched, with its call, or None if it has made several that differ."""
+
+    def answer(self, request: Record) -> str:
+        self._now = None
+        match request["request"]:
+            case "plan":
+                return " ".join(
+                    f"x{word.hex()}" if isinstance(word, bytes) else f"{word:d}" for word in self._reply(request)
+                )
+            case "launch":
+                self._note_launch(self._calls[request["plan"]], request["frames"])
+            case "forget":
+                del self._calls[request["plan"]]
+        return ""
+
+    def explanation(self, finding: Record) -> Explanation | None:
+        """Undefined bytes are found when the host reads them, and that finding names the launch that left them."""
+        if self._now or finding["kind"] != "uninitialized-read":
+            return self._now
+        stacks = [spot["frames"] for spot in finding["spots"]]
+        for frames, call in self._launched:
+            if call and any(stack[2 - len(frames) :] == frames[2:] for stack in stacks):
+                return partial(_show_call, call)
+        return None
+
+    def _note_launch(self, call: _Call, frames: list[Record]) -> None:
+        self._now = partial(_show_call, call)
+        earlier = next((each for stack, each in self._launched if stack == frames), call)
+        self._launched = [entry for entry in self._launched if entry[0] != frames]
+        self._launched.append((frames, call if earlier == call else None))
+
+    def _reply(self, request: Record) -> list[int | bytes]:
+        outcomes = {}
+        try:
+            operator = self._operator(request["origin"])
+            outcomes = _OUTCOMES
+            tensors = tensors_of(operator.definition, request["arguments"])
+            call = _Call(operator, operator.plan(tensors, attributes_of(operator.definition, request["arguments"])))
+            outcomes = {_NoKernel: _Outcome.NO_KERNEL}
+            words = [*_launch(call), *_parameters(call, tensors)]
+        except (KernscopeError, OSError) as raised:
+            error = InputError.from_os_error(raised) if isinstance(raised, OSError) else raised
+            outcome = next((each for kind, each in outcomes.items() if isinstance(error, kind)), _Outcome.IMPOSSIBLE)
+            self._now = partial(_show_error, error.finding, outcome)
+            return [outcome, os.fsencode(error.finding.message)]
+        number = next(self._numbers)
+        self._calls[number] = call
+        return [_Outcome.PLANNED, number, *words]
+
+    def _operator(self, text: str) -> Operator:
+        if text not in self._operators:
+            origin = Origin.from_text(text)
+            self._operators[text] = replace(
+                origin, build=replace(origin.build, chip=self._chip or origin.build.chip)
+            ).load()
+        return self._operators[text]
+
+
+def _launch(call: _Call) -> list[int | bytes]:
+    definition, tiled = call.operator.definition, call.plan.tiled
+    if not tiled:
+        return [b"", 0, 0, 0, 0, False, b""]
+    kernel = call.operator.kernel_for(call.plan.combination)
+    shapes = ["shapes"] if any(each.reports_shape for each in definition.outputs) else []
+    check_count(kernel.name, kernel.parameters, [*definition.tensors, *shapes, "workspace", "tiling"])
+    try:
+        kernel.check_instance(tiled.key)
+    except UsageError as error:
+        raise _NoKernel(error.finding.message, help=error.finding.help) from None
+    library, data = os.fsencode(kernel.library(tiled.key)), tiled.data + bytes(-len(tiled.data) % 8)
+    return [
+        library,
+        tiled.key,
+        tiled.blocks,
+        tiled.workspace,
+        call.plan.kernel_workspace,
+        kernel.has_default_branch,
+        data,
+    ]
+
+
+def _parameters(call: _Call, tensors: Tensors) -> Iterator[int | bytes]:
+    definition = call.operator.definition
+    packed = {each.name for each in definition.inputs if each.contiguous}
+    yield len(definition.tensors)
+    for tensor, element, given in zip(definition.tensors, call.plan.combination, tensors, strict=True):
+        yield from (tensor.name.encode(), tensor.is_output, tensor.dynamic, tensor.reports_shape)
+        yield _Strides.PACKED if tensor.name in packed else _Strides.IGNORED if tensor.any_strides else _Strides.REFUSED
+        yield b"" if tensor.initial is None else np.array(tensor.initial).astype(dtype_numbered(element.type)).tobytes()
+        yield given[0].values if given else b""
+
+
+def _show_call(call: _Call, finding: Finding) -> None:
+    assert call.plan.tiled
+    with suppress(KernscopeError):  # the finding matters more, if the source has changed since
+        show_tiling(finding, call.operator.tiling_of(call.plan))
+    asked, left = call.plan.tiled.workspace, call.plan.kernel_workspace
+    if (finding.kind, finding.facts.get("space"), finding.facts.get("size")) == ("out-of-bounds", "GM", left):
+        system = f"the first {SYSTEM_WORKSPACE >> 20} MiB are the system's"
+        finding.notes.append(
+            f"the tiling asks for {asked} bytes of workspace; {system}, which leaves the kernel {left}"
+        )
+
+
+def _show_error(error: Finding, outcome: _Outcome, finding: Finding) -> None:
+    if outcome >= _Outcome.CRASHED:
+        finding.kind = error.kind
+        finding.locations = [*error.locations, *(replace(each, label="called here") for each in finding.locations)]
+    else:
+        finding.locations += error.locations
+    finding.notes += error.notes
+    finding.help = error.help
