@@ -30,6 +30,11 @@ class Chip:
         """Its name in an operator's definition."""
         return next(str(soc) for prefix, soc in _table()["socs"].items() if self.name.startswith(prefix))
 
+    @property
+    def platform(self) -> dict[str, int]:
+        """The sizes and rates that only host code asks for."""
+        return {**_table()["platform"]["every"], **_table()["platform"].get(self.name, {})}
+
 
 @cache
 def _table() -> dict[str, Any]:

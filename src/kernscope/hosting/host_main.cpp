@@ -185,6 +185,8 @@ void tile(std::istream& words) {
   context.kernscope_compile_info = compile_info(implementation);
   logged_errors.clear();
   const ge::graphStatus status = implementation.tiling(&context);
+  flush_bound_structs();
+  bound_structs().clear();
   fflush(stdout);
 
   const gert::TilingData& data = *context.GetRawTilingData();

@@ -8,6 +8,7 @@ SOURCE_SUFFIXES = (".cpp", ".cc")
 _FOR_OTHER_CHIPS = re.compile(r"arch(?!32|22)\d\d|regbase|_apt\b")
 _NOT_FOR_TILING = re.compile(r"(^|/)(op_api|tests?)/|infer_?shape|_infer\b|_proto\b|(^|/)(aclnn|fallback)_")
 _DEEPEST_OPERATOR = 5
+_SHARED_HEADERS = ("common/inc", "common/inc/op_host", "common/include", "common/stub/op_tiling")
 
 
 def is_for_other_chips(file: Path, folder: Path) -> bool:
@@ -28,6 +29,6 @@ def host_sources(folder: Path) -> list[Path]:
 def include_folders(folder: Path) -> Iterator[Path]:
     yield from (folder / "op_host", folder)
     for root in folder.parents[:_DEEPEST_OPERATOR]:
-        if (root / "common" / "inc").is_dir():
-            yield from (root, root / "common" / "inc")
+        if shared := [root / name for name in _SHARED_HEADERS if (root / name).is_dir()]:
+            yield from (root, *shared)
             return

@@ -49,6 +49,7 @@ class RunOptions:
         words: dict[str, object] = {"chip": chip.name, "cube_cores": chip.cube_cores, "vector_cores": chip.vector_cores}
         for space, buffer in chip.buffers.items():
             words |= {f"{space}.capacity": buffer.capacity, f"{space}.alignment": buffer.alignment}
+        words |= chip.platform
         words |= {"seed": self.seed, "fill": self.fill, "step_limit": self.step_limit}
         words["check_races"] = int(not {"pipe-race", "core-race", "host-race"} <= self.disabled)
         words["check_unused"] = int(self.check_unused_memory)

@@ -3,6 +3,7 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,17 @@ inline void log_error(const char* file, int line, const char* format, ...) {
   va_start(arguments, format);
   vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
+  // Many macros send one message both to the log and to the error report.
+  const LoggedError* last = logged_errors.empty() ? nullptr : &logged_errors.back();
+  if (last && last->line == line && last->text.find(text) != std::string::npos) return;
   logged_errors.push_back({file, line, text});
+}
+
+template <class... Words>
+void log_words(const char* file, int line, const Words&... words) {
+  std::ostringstream text;
+  (text << ... << words);
+  log_error(file, line, "%s", text.str().c_str());
 }
 
 }  // namespace kernscope::framework

@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "framework/status.h"
+#include "framework/types.h"
 
 namespace gert {
 

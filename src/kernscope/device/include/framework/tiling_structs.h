@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "abi/project.h"
+#include "framework/bound_structs.h"
 #include "isa/numbers.h"
 
 namespace kernscope::framework {
@@ -45,9 +46,16 @@ constexpr DType stored_as() {
 
 }  // namespace kernscope::framework
 
-#define KERNSCOPE_DESCRIBE_STRUCT(name)                                  \
-  static inline ::kernscope::framework::TilingStruct& kernscope_struct = \
-      ::kernscope::framework::tiling_structs().emplace_back(             \
+// The framework pads each to 8 bytes.
+#define KERNSCOPE_TILING_STRUCT struct alignas(8)
+#define KERNSCOPE_FIELD_SET(field) ::kernscope::framework::field_was_set(&field, sizeof field)
+#define KERNSCOPE_DESCRIBE_STRUCT(name)                                                              \
+  name() {}                                                                                          \
+  explicit name(void* buffer) { SetDataPtr(buffer); }                                                \
+  ~name() { ::kernscope::framework::unbind_struct(this); }                                           \
+  void SetDataPtr(void* buffer) { ::kernscope::framework::bind_struct(this, sizeof *this, buffer); } \
+  static inline ::kernscope::framework::TilingStruct& kernscope_struct =                             \
+      ::kernscope::framework::tiling_structs().emplace_back(                                         \
           ::kernscope::framework::TilingStruct{#name, __FILE__, __LINE__});
 #define KERNSCOPE_DESCRIBE_FIELD(type, count, field, nested)                                                 \
   static inline const bool kernscope_##field =                                                               \

@@ -1,6 +1,9 @@
 // The names that tiling templates use for data types and formats.
 #pragma once
 
+#ifdef KERNSCOPE_OP_HOST
+#include "kernscope_framework_c_types.h"  // there the plain names are no macros, but members of `ge`
+#else
 #include "kernel_type.h"
 
 #define C_DT_FLOAT DT_FLOAT
@@ -49,3 +52,4 @@
 #define C_FORMAT_FRACTAL_Z_3D FORMAT_FRACTAL_Z_3D
 #define C_FORMAT_NC FORMAT_NC
 #define C_FORMAT_NCL FORMAT_NCL
+#endif

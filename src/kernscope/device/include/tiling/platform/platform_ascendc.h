@@ -1,6 +1,8 @@
 // Platform queries.
 #pragma once
 
+#include <cstdlib>
+
 #include "abi/core.h"
 #include "abi/platform.h"
 
@@ -33,11 +35,25 @@ enum class SocVersion {
   ASCEND950,
   ASCEND910_55,
   ASCEND910_95 = ASCEND950,
+  ASCEND310 = 9,
   ASCEND910_93 = 12,
+  KIRINX90 = 20,
+  KIRIN9030,
   RESERVED_VERSION = 99999
 };
 
 enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
+
+inline uint64_t numeric_fact(const char* name) { return strtoull(kernscope::platform::fact(name), nullptr, 10); }
+
+inline uint64_t whole_size(CoreMemType memory) {
+  using enum kernscope::Space;
+  constexpr kernscope::Space kSpaceOf[] = {L0A, L0B, L0C, L1, None, UB, None, FB, BT, None};
+  if (memory == CoreMemType::L2) return numeric_fact("l2_bytes");
+  if (memory == CoreMemType::HBM) return numeric_fact("memory_bytes");
+  if (memory >= CoreMemType::RESERVED) kernscope::unsupported("`GetCoreMemSize` of a reserved memory type");
+  return kernscope::platform::capacity(kSpaceOf[static_cast<int>(memory)]);
+}
 
 class PlatformAscendC {
  public:
@@ -66,15 +82,16 @@ class PlatformAscendC {
   void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192 << static_cast<int>(size); }
 
   void GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {
-    using enum kernscope::Space;
-    constexpr kernscope::Space kSpaceOf[] = {L0A, L0B, L0C, L1, None, UB, None, FB, BT, None};
-    const kernscope::Space space = kSpaceOf[static_cast<int>(memType)];
-    if (space == None) kernscope::unsupported("`GetCoreMemSize` of L2 or HBM");
-    size = kernscope::platform::capacity(space);
-    if (space == UB || space == L1) size -= kMessageBytes;
-    if (space == UB) size -= reserved_;
+    size = whole_size(memType);
+    if (memType == CoreMemType::UB || memType == CoreMemType::L1) size -= kMessageBytes;
+    if (memType == CoreMemType::UB) size -= reserved_;
   }
-  void GetCoreMemBw(const CoreMemType&, uint64_t&) const { kernscope::unsupported("`GetCoreMemBw`"); }
+  // In bytes a cycle. The platform knows it of two memories only.
+  void GetCoreMemBw(const CoreMemType& memType, uint64_t& rate) const {
+    rate = memType == CoreMemType::L2    ? numeric_fact("l2_rate")
+           : memType == CoreMemType::HBM ? numeric_fact("memory_rate")
+                                         : 0;
+  }
 
  private:
   static constexpr uint32_t kMessageBytes = 256;  // kept for messages between the cores of a mixed kernel
