@@ -18,5 +18,6 @@ def toolkit(cann_path: Path | None) -> None:
     \b
     cmake -B build -DCMAKE_PREFIX_PATH="$(kernscope toolkit)"         for find_package(ASC)
     cmake -B build -DASCEND_CANN_PACKAGE_PATH="$(kernscope toolkit)"  for older projects
+    source "$(kernscope toolkit)/set_env.sh"                          for operator projects and their callers
     """
     click.echo(toolkit_folder(cann_path))

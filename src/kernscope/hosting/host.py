@@ -58,9 +58,11 @@ class Tiled:
 
 
 class Host:
-    def __init__(self, folder: Path, options: BuildOptions, name: str | None = None) -> None:
-        """`name` is the operator's type, for a folder that defines several."""
-        sources = host_sources(folder)
+    def __init__(
+        self, folder: Path, options: BuildOptions, name: str | None = None, sources: Sequence[Path] = ()
+    ) -> None:
+        """`name` is the operator's type, for a folder that defines several. `sources` are found, unless given."""
+        sources = sources or host_sources(folder)
         if not sources:
             advice = "name the folder that holds `op_host` and `op_kernel`"
             raise InputError(f"{folder} is not an operator's folder: it has no op_host/*.cpp", help=advice)

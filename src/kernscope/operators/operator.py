@@ -1,14 +1,15 @@
 """A loaded operator, and its calls from Python."""
 
+import re
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from kernscope.errors import BadLaunch, InputError, UnsupportedError
-from kernscope.hosting.definition import Element
+from kernscope.hosting.definition import Definition, Element
 from kernscope.hosting.host import Host
 from kernscope.launching.arguments import Workspace
 from kernscope.launching.elements import element_numbered
@@ -24,6 +25,16 @@ from kernscope.simulation.options import RunOptions
 from kernscope.toolchain import BuildOptions
 
 
+@dataclass(frozen=True)
+class Listed:
+    """An operator's sources as its project's build lists them, which then need no usual layout."""
+
+    host_sources: tuple[Path, ...]
+    host_build: BuildOptions
+    kernel_folders: tuple[Path, ...]
+    kernel_file: str | None
+
+
 class Operator:
     """Made by `load_operator`. It keeps processes for its host code and its kernels until it is closed or dropped."""
 
@@ -33,14 +44,16 @@ class Operator:
         build: BuildOptions = BuildOptions(),
         options: RunOptions = RunOptions(),
         name: str | None = None,
+        listed: Listed | None = None,
     ) -> None:
         self.folder = folder.resolve(strict=True)
         self._build = replace(build, include_dirs=tuple(each.absolute() for each in build.include_dirs))
         self._options = replace(options, chip=options.chip or build.chip)
-        self.host = Host(self.folder, self._build, name)
+        listed = listed or Listed((), self._build, (self.folder / "op_kernel",), None)
+        self.host = Host(self.folder, replace(listed.host_build, chip=build.chip), name, listed.host_sources)
         self.definition = self.host.definition
         self.name = self.definition.type
-        self.source = _kernel_source(self.folder, self.definition.kernel_file)
+        self.source = _kernel_source(listed.kernel_folders, self.definition, listed.kernel_file)
         self._freshness = Freshness()
         self._freshness.add(self.host.files)
         self._kernels: dict[tuple[Element, ...], Kernel] = {}
@@ -159,9 +172,16 @@ def load_operator(
         raise InputError.from_os_error(error) from error
 
 
-def _kernel_source(folder: Path, stem: str) -> Path:
-    found = [file for suffix in (".cpp", ".asc") for file in (folder / "op_kernel").rglob(f"{stem}{suffix}")]
+def _kernel_source(folders: Sequence[Path], definition: Definition, named: str | None) -> Path:
+    """A project's build may give the file any name, so the last resort is the one that has the entry."""
+    files = [file for folder in folders for file in sorted(folder.rglob("*")) if file.suffix in (".cpp", ".asc")]
+    if named:
+        found = [folder / named for folder in folders if (folder / named).is_file()]
+    elif not (found := [file for file in files if file.stem == definition.kernel_file]):
+        entry = re.compile(rf"__global__[^;{{]*\b{re.escape(definition.kernel_name)}\s*\(".encode())
+        found = [file for file in files if entry.search(file.read_bytes())]
+        found = found if len(found) == 1 else []
     if not found:
         advice = "the file is named after the operator's type, or by `opFile.value` in its definition"
-        raise InputError(f"{folder}: there is no op_kernel/{stem}.cpp", help=advice)
+        raise InputError(f"there is no {folders[0] / (named or f'{definition.kernel_file}.cpp')}", help=advice)
     return min(found, key=lambda file: len(file.parts))

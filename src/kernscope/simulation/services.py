@@ -1,4 +1,4 @@
-"""Code that a higher package generates may have a half in Python. Its records name that class, so we need not know it."""
+"""Generated code may have a half in Python, in a higher package. Its records name that class, so we need not."""
 
 import pkgutil
 from collections.abc import Callable

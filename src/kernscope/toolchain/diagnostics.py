@@ -36,6 +36,7 @@ _VENDOR_HEADER = re.compile(
 _ONLY_CLANG = re.compile(
     r"explicit specialization in non-namespace scope|in declaration of primary template|changes meaning of"
 )
+_WITHOUT_THE_OPERATOR = "name its folder with `--operator`; the toolkit's built-in operators are not modelled"
 _WITHOUT_THE_API = (
     "compile against your own toolkit's library with `--cann-path`, or guard its use with `#ifndef __KERNSCOPE__`; "
     "docs/api.md lists what is modelled"
@@ -67,6 +68,12 @@ def failure_from(output: str, *, with_toolkit: bool = False) -> KernscopeError:
     others = [f"{each.place.file}:{each.place.line}: {each.message}" if each.place else each.message for each in rest]
     notes = [f"also: {other}" for other in dict.fromkeys(others)][:_MOST_OTHERS]
     header = _matched(_MISSING_HEADER.match(first.message))
+    if re.search(r"(^|/)aclnn_\w+\.h$", header) or re.search(r"(undeclared|undefined).*\baclnn[A-Z]", first.message):
+        return UnsupportedError(
+            f"no operator provides `{header}`" if header else first.message,
+            locations=places,
+            help=_WITHOUT_THE_OPERATOR,
+        )
     if name := _missing_api(first.message) or (_VENDOR_HEADER.match(header) and header):
         notes += re.findall(r"did you mean '.*'\?", first.message)
         if with_toolkit:

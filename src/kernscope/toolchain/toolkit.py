@@ -15,10 +15,20 @@ _MODULES = Path(__file__).parent / "cmake"
 _LIBRARIES = (
     *("tiling_api", "platform", "register", "graph_base", "graph", "unified_dlog", "ascendcl", "acl_rt", "runtime"),
     *("ascendalog", "c_sec", "error_manager", "profapi", "mmpa", "ascendc_runtime", "ascend_dump", "exe_graph"),
-    *("nnopbase", "ascend_hal", "opapi", "msprofiler"),
+    *("nnopbase", "ascend_hal", "opapi", "msprofiler", "rt2_registry", "opp_registry", "acl_op_compiler"),
 )
+_SCRIPTS = ("bisheng", "op_package")
+# For bash. CMake reads its variables in each project of a build, also in one that never looks for the toolkit.
+_ENVIRONMENT = """export ASCEND_HOME_PATH=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+export ASCEND_TOOLKIT_HOME=$ASCEND_HOME_PATH ASCEND_OPP_PATH=${ASCEND_HOME_PATH%/toolkit/*}/opp
+export CMAKE_PREFIX_PATH=$ASCEND_HOME_PATH${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+export CMAKE_CXX_COMPILER_LAUNCHER="$ASCEND_HOME_PATH/bin/bisheng;--in-front-of"
+export CMAKE_CXX_LINKER_LAUNCHER=$CMAKE_CXX_COMPILER_LAUNCHER
+unset ASCEND_CUSTOM_OPP_PATH
+"""
 _FORWARDED = {
     "lib/cmake/ASC/ASCConfig.cmake": "asc.cmake",
+    "compiler/tikcpp/ascendc_kernel_cmake/ASCConfig.cmake": "asc.cmake",
     "lib/cmake/tikicpulib/tikicpulibConfig.cmake": "tikicpulib.cmake",
     "tools/tikicpulib/lib/cmake/tikicpulibConfig.cmake": "tikicpulib.cmake",
     "tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake": "ascendc.cmake",
@@ -40,14 +50,21 @@ def toolkit_folder(cann_path: Path | None = None) -> Path:
             for name, module in _FORWARDED.items()
         }
         files["chips"] = "".join(f"{name}\n" for name in chip_names())
-        files["bin/bisheng"] = (
-            f"#!/bin/sh\nexport {CANN_PATH_VARIABLE}={shlex.quote(library)}\n"
-            f'exec {shlex.quote(sys.executable)} -P -m kernscope.cli.bisheng "$@"\n'
-        )
+        files |= {
+            "empty.cpp": "",
+            "set_env.sh": _ENVIRONMENT,
+            "bin/setenv.bash": '. "${BASH_SOURCE[0]%/*}/../set_env.sh"\n',
+        }
+        for script in _SCRIPTS:
+            files[f"bin/{script}"] = (
+                f"#!/bin/sh\nexport {CANN_PATH_VARIABLE}={shlex.quote(library)}\n"
+                f'exec {shlex.quote(sys.executable)} -P -m kernscope.cli.{script} "$@"\n'
+            )
         for name, text in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text)
-        (folder / "bin" / "bisheng").chmod(0o755)
+        for script in _SCRIPTS:
+            (folder / "bin" / script).chmod(0o755)
         (folder / "include").mkdir()
 
     modules = [path.read_bytes() for path in sorted(_MODULES.iterdir())]

@@ -87,6 +87,10 @@ def compile_as_vendor(arguments: Sequence[str], cann_path: Path | None = None) -
         _write_dependencies(command, command.dependency_file, {file for unit in units for file in unit.included})
 
 
+def options_in(arguments: Sequence[str]) -> BuildOptions:
+    return replace(_parsed(arguments).options, debug=False)
+
+
 def _write_dependencies(command: Command, path: Path, files: set[Path]) -> None:
     """For Make and Ninja. g++'s own list would be that of only one of a source's two builds."""
     names = [re.sub(r"[ #]", r"\\\g<0>", str(file)).replace("$", "$$") for file in sorted(files) if file.is_file()]

@@ -33,6 +33,6 @@ aclnnStatus prepare(const char* api, const char* service, const char* origin, st
                     uint64_t* workspace_bytes, aclOpExecutor** executor);
 aclnnStatus execute(const char* api, void* workspace, uint64_t workspace_bytes, aclOpExecutor* executor,
                     aclrtStream stream);
-[[noreturn]] void hand_written(const char* api, const char* file);
+[[noreturn]] void stop(const char* api, const char* reason, const char* help);
 
 }  // namespace kernscope::aclnn

@@ -1,13 +1,13 @@
 """Builds `libcust_opapi.so` and its headers, laid out as an installed package of operators is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from kernscope.errors import UsageError
+from kernscope.errors import UnsupportedError, UsageError
 from kernscope.hosting.host import SeveralOperators
 from kernscope.operators.aclnn.origin import Origin
-from kernscope.operators.aclnn.signatures import Api, generated, hand_written
+from kernscope.operators.aclnn.signatures import Api, generated, hand_written, unavailable
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import find_compiler
@@ -16,6 +16,8 @@ from kernscope.toolchain.runtime import link_flags, runtime_libraries, source_di
 
 LIBRARY = Path("op_api/lib/libcust_opapi.so")
 HEADERS = Path("op_api/include")
+# With no operator at all, the library must still bring `aclCreateTensor` and its kin.
+_OPENING = '#include "abi/aclnn.h"\nauto kernscope_linked = &kernscope::aclnn::execute;\n'
 _HEADER_FOLDERS = ("", "aclnnop", "aclnnop/level2", "aclnn")
 
 
@@ -25,7 +27,7 @@ def opapi_folder(folders: Sequence[Path], build: BuildOptions = BuildOptions()) 
     `dlsym` also finds `aclCreateTensor` and its kin in its library, which is there as `libopapi.so` too.
     """
     unique = dict.fromkeys(folder.resolve() for folder in folders)
-    return package([api for folder in unique for api in _apis_in(Origin.of(folder, build))])
+    return _built([api for folder in unique for api in _apis_in(Origin.of(folder, build))])
 
 
 def calling_options(build: BuildOptions, folders: Sequence[Path]) -> BuildOptions:
@@ -35,15 +37,12 @@ def calling_options(build: BuildOptions, folders: Sequence[Path]) -> BuildOption
     return replace(build, include_dirs=(folder / HEADERS, *build.include_dirs), flags=(*build.flags, *linked))
 
 
-def package(apis: Sequence[Api]) -> Path:
+def _built(apis: Sequence[Api]) -> Path:
     stems = [api.stem for api in apis]
     if twice := next((stem for stem in stems if stems.count(stem) > 1), None):
         raise UsageError(f"two of the operators have the header `{twice}.h`", help="name one of their folders only")
     compiler = find_compiler()
-    source = (
-        "".join(api.source() for api in apis)
-        + '#include "abi/aclnn.h"\nauto kernscope_linked = &kernscope::aclnn::execute;\n'
-    )
+    source = _OPENING + "".join(map(Api.source, apis))
 
     def compile_source(folder: Path) -> None:
         flags = ("-std=c++20", "-fPIC", f"-I{DEVICE}", "-xc++", "-c", "-")
@@ -64,25 +63,31 @@ def package(apis: Sequence[Api]) -> Path:
     return cached("opapi", digest(unit, linked, stems), make, expires=False)  # built programs load it from here
 
 
-def _apis_in(origin: Origin) -> Iterator[Api]:
-    by_hand = list(hand_written(origin.folder))
-    taken = {declaration.partition("(")[0] for api in by_hand for declaration, _ in api.functions}
-    yield from by_hand
-    for api in generated_for(origin):
-        if api.functions[0][0].partition("(")[0] not in taken and all(api.stem != each.stem for each in by_hand):
-            yield api
+def _apis_in(origin: Origin) -> list[Api]:
+    sources = sorted([*origin.folder.glob("op_api/aclnn*.cpp"), *origin.folder.glob("op_host/**/aclnn*.cpp")])
+    return without_replaced(list(hand_written(sources)), generated_for(origin))
+
+
+def without_replaced(by_hand: list[Api], others: Iterable[Api]) -> list[Api]:
+    """All of them, but for a generated one whose name the operator has taken for its own code."""
+    taken = {name for api in by_hand for name in api.names}
+    return [*by_hand, *(api for api in others if taken.isdisjoint(api.names))]
 
 
 def generated_for(origin: Origin) -> Iterator[Api]:
+    """Without a name, for every operator of the folder. One that cannot run does not hold up the others."""
     try:
         operator = origin.load()
     except SeveralOperators as several:
-        for name in several.types:
-            yield from generated_for(replace(origin, name=name))
-        return
-    origin.keep(operator)
-    yield from generated(operator.definition, origin.text())
-    if not origin.name:
-        for name in operator.host.types:
-            if name != operator.name:
-                yield from generated_for(replace(origin, name=name))
+        others = several.types
+    except UnsupportedError as error:
+        if not origin.name:
+            raise
+        others = []
+        yield unavailable(origin.name, error.finding)
+    else:
+        origin.keep(operator)
+        others = [] if origin.name else [name for name in operator.host.types if name != operator.name]
+        yield from generated(operator.definition, origin.text())
+    for name in others:
+        yield from generated_for(replace(origin, name=name))

@@ -3,10 +3,10 @@
 import json
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from kernscope.errors import InputError
-from kernscope.operators.operator import Operator
+from kernscope.operators.operator import Listed, Operator
 from kernscope.toolchain import BuildOptions
 
 _loaded_for_generating: dict["Origin", Operator] = {}
@@ -17,6 +17,7 @@ class Origin:
     folder: Path
     name: str | None
     build: BuildOptions
+    listed: Listed | None = None
 
     @classmethod
     def of(cls, folder: Path, build: BuildOptions) -> Self:
@@ -27,17 +28,22 @@ class Origin:
     @classmethod
     def from_text(cls, text: str) -> Self:
         fields = json.loads(text)
-        build = {name: tuple(value) if isinstance(value, list) else value for name, value in fields["build"].items()}
-        build["include_dirs"] = tuple(map(Path, build["include_dirs"]))
-        build["cann_path"] = build["cann_path"] and Path(build["cann_path"])
-        return cls(Path(fields["folder"]), fields["name"], BuildOptions(**build))
+        listed = fields["listed"] and Listed(
+            tuple(map(Path, fields["listed"]["host_sources"])),
+            _build_from(fields["listed"]["host_build"]),
+            tuple(map(Path, fields["listed"]["kernel_folders"])),
+            fields["listed"]["kernel_file"],
+        )
+        return cls(Path(fields["folder"]), fields["name"], _build_from(fields["build"]), listed)
 
     def text(self) -> str:
         return json.dumps(asdict(self), default=str)
 
     def load(self) -> Operator:
         try:
-            return _loaded_for_generating.pop(self, None) or Operator(self.folder, self.build, name=self.name)
+            return _loaded_for_generating.pop(self, None) or Operator(
+                self.folder, self.build, name=self.name, listed=self.listed
+            )
         except OSError as error:
             raise InputError.from_os_error(error) from error
 
@@ -45,3 +51,13 @@ class Origin:
         """For the run that follows the build, which then need not read the host code again."""
         operator.close()
         _loaded_for_generating[self] = operator
+
+
+def _build_from(fields: dict[str, Any]) -> BuildOptions:
+    return replace(
+        BuildOptions(**fields),
+        defines=tuple(fields["defines"]),
+        include_dirs=tuple(map(Path, fields["include_dirs"])),
+        flags=tuple(fields["flags"]),
+        cann_path=fields["cann_path"] and Path(fields["cann_path"]),
+    )

@@ -1,12 +1,13 @@
 """The text of an operator's headers and functions. The functions only pass their arguments on to device/host/aclnn."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from kernscope.hosting.definition import Definition, TensorDefinition, snake_case
 from kernscope.hosting.headers import framework_numbers
+from kernscope.report import Finding
 
 _SERVICE = "kernscope.operators.aclnn.planner:Planner"
 _NUMBERS = {"Int": "int64_t", "Float": "double", "Bool": "bool"}
@@ -24,13 +25,17 @@ class Api:
     functions: tuple[tuple[str, str], ...]
     """Each one's declaration and body."""
 
+    @property
+    def names(self) -> list[str]:
+        """Of the header and the functions."""
+        return [self.stem, *(declaration.partition("(")[0] for declaration, _ in self.functions)]
+
     def header(self) -> str:
         declarations = "".join(f'extern "C" {declaration};\n' for declaration, _ in self.functions)
         return f'#pragma once\n\n#include "aclnn/acl_meta.h"\n\n{declarations}'
 
     def source(self) -> str:
-        bodies = "".join(f'extern "C" {declaration} {{\n  {body};\n}}\n' for declaration, body in self.functions)
-        return f'#include "abi/aclnn.h"\n\n{bodies}'
+        return "".join(f'extern "C" {declaration} {{\n  {body};\n}}\n' for declaration, body in self.functions)
 
 
 @dataclass(frozen=True)
@@ -67,17 +72,27 @@ def generated(definition: Definition, origin: str) -> Iterator[Api]:
         yield Api(f"aclnn_{snake_case(definition.type)}{f'_v{version}' if version else ''}", tuple(functions))
 
 
-def hand_written(folder: Path) -> Iterator[Api]:
-    """Stand-ins for the functions of `op_api`, which stop the run and say why."""
-    for source in sorted([*folder.glob("op_api/aclnn*.cpp"), *folder.glob("op_host/**/aclnn*.cpp")]):
-        names = dict.fromkeys(_HAND_WRITTEN.findall(source.read_text(errors="replace")))
-        functions = [
-            (f"aclnnStatus {api}{parameters}", f'kernscope::aclnn::hand_written("{api}", {_literal(source.name)})')
-            for name in names
-            for api, parameters in ((f"{name}GetWorkspaceSize", "(...)"), (name, _SECOND))
-        ]
-        if functions:
-            yield Api(source.stem, tuple(functions))
+def hand_written(sources: Iterable[Path]) -> Iterator[Api]:
+    """Stand-ins for the functions of `op_api`."""
+    advice = "call the operator itself, with its tiling and its kernel, through `kernscope.load_operator`"
+    for source in sources:
+        if names := dict.fromkeys(_HAND_WRITTEN.findall(source.read_text(errors="replace"))):
+            reason = f"it is written by hand, in {source.name}, and such `op_api` code is not modelled"
+            yield _stopping(source.stem, names, reason, advice)
+
+
+def unavailable(operator: str, error: Finding) -> Api:
+    return _stopping(f"aclnn_{snake_case(operator)}", [f"aclnn{operator}"], error.message, error.help)
+
+
+def _stopping(stem: str, names: Iterable[str], reason: str, advice: str) -> Api:
+    """Functions that take any arguments, stop the run and say why."""
+    functions = [
+        (f"aclnnStatus {api}{parameters}", f'kernscope::aclnn::stop("{api}", {_literal(reason)}, {_literal(advice)})')
+        for name in names
+        for api, parameters in ((f"{name}GetWorkspaceSize", "(...)"), (name, _SECOND))
+    ]
+    return Api(stem, tuple(functions))
 
 
 def _first(api: str, parameters: list[_Parameter], origin: str) -> tuple[str, str]:

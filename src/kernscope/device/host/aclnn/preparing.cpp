@@ -170,10 +170,8 @@ aclnnStatus prepare(const char* api, const char* service, const char* origin, st
   return ACLNN_SUCCESS;
 }
 
-void hand_written(const char* api, const char* file) {
-  stop_run(report_error("unsupported", here(api),
-                        text("`%s` is written by hand, in %s, and such `op_api` code is not modelled", api, file),
-                        "call the operator itself, with its tiling and its kernel, through `kernscope.load_operator`"));
+void stop(const char* api, const char* reason, const char* help) {
+  stop_run(report_error("unsupported", here(api), text("`%s` cannot be called: %s", api, reason), help));
 }
 
 }  // namespace kernscope::aclnn
