@@ -13,7 +13,9 @@ namespace {
 
 constexpr uint32_t kIndexOffset = 4;
 
-bool is_greater(float a, float b) { return a > b || (std::isnan(a) && !std::isnan(b)); }
+// A NaN lies beyond the infinity of its sign. PTO pads with a negative one, and its tests for boards expect that last.
+int nan_side(float score) { return !std::isnan(score) ? 0 : std::signbit(score) ? -1 : 1; }
+bool is_greater(float a, float b) { return a > b || nan_side(a) > nan_side(b); }
 
 float next_score(DType type, const SortedList& list) {
   float score = 0;

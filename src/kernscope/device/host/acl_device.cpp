@@ -1,9 +1,12 @@
 // What a program can ask about the device.
 #include "abi/core.h"
+#include "abi/ffts.h"
 #include "host/contexts.h"
 #include "machine/system.h"
 
 using namespace kernscope;
+
+static_assert(is_global(kFftsAddress));
 
 aclError aclrtGetDeviceCount(uint32_t* count) { return give<uint32_t>(count, System::kDevices); }
 aclError aclrtGetRunMode(aclrtRunMode* runMode) { return give(runMode, ACL_HOST); }
@@ -26,7 +29,7 @@ aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value
 }
 
 // Cross-core flags need no memory here, so the address is only for passing to `set_ffts_base_addr`.
-aclError aclrtGetHardwareSyncAddr(void** addr) { return give<void*>(addr, nullptr); }
+aclError aclrtGetHardwareSyncAddr(void** addr) { return give(addr, reinterpret_cast<void*>(kFftsAddress)); }
 
 float aclFloat16ToFloat(aclFloat16 value) { return half::from_bits(value); }
 aclFloat16 aclFloatToFloat16(float value) { return half(value).bits; }

@@ -99,5 +99,11 @@ KERNSCOPE_RAW_WINDOWS(img2colv2_cbuf_to_ca_s4, L0A, void, inline)
   KERNSCOPE_RAW_FILL(name##_h, To, half)          \
   KERNSCOPE_RAW_FILL(name##_ui, To, uint32_t)
 KERNSCOPE_RAW_FILLS(create_cbuf_matrix, L1)
+// PTO passes 16-bit integers as they are, and its tests for boards expect them in every element.
+template <std::integral T>
+  requires(sizeof(T) == 2)
+void create_cbuf_matrix(T* dst, int64_t config, T value) {
+  create_cbuf_matrix(dst, config, half::from_bits(value));
+}
 KERNSCOPE_RAW_FILLS(create_ca_matrix, L0A)
 KERNSCOPE_RAW_FILLS(create_cb_matrix, L0B)

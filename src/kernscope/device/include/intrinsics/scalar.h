@@ -3,6 +3,7 @@
 
 #include "abi/elementwise.h"
 #include "abi/project.h"
+#include "intrinsics/sync.h"
 #include "kernscope/builtins.h"
 #include "kernscope/elements.h"
 
@@ -63,6 +64,11 @@ T ld_dev(T* base, int16_t byte_offset) {
 }
 template <class T>
 void st_dev(std::type_identity_t<T> value, T* base, int16_t byte_offset) {
+  if constexpr (std::is_integral_v<T>) {
+    // The message of `ffts_cross_core_sync`, sent by the scalar unit, which waits for no pipe.
+    if (reinterpret_cast<uint64_t>(base) + byte_offset == kernscope::kFftsAddress)
+      return kernscope::cross_core_set("st_dev", value >> 4 & 3, kernscope::Pipe::S, value >> 8 & 0xf);
+  }
   const kernscope::Place place = kernscope::place_of(reinterpret_cast<uint64_t>(base), kernscope::Space::GM);
   kernscope::set_element<T>("st_dev", place + byte_offset, 0, value, kernscope::Cache::Bypass);
 }

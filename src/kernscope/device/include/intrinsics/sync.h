@@ -1,6 +1,7 @@
 // Intrinsics: flags and barriers.
 #pragma once
 
+#include "abi/ffts.h"
 #include "kernscope/builtins.h"
 
 inline void pipe_barrier(pipe_t pipe) { kernscope::barrier("pipe_barrier", pipe); }
@@ -18,7 +19,7 @@ inline void ffts_cross_core_sync(pipe_t pipe, uint64_t config) {
 inline void wait_flag_dev(int64_t id) { kernscope::cross_core_wait("wait_flag_dev", id); }
 // The cross-core flags here need no memory of their own.
 inline void set_ffts_base_addr(uint64_t) {}
-inline int64_t get_ffts_base_addr() { return 0; }
+inline int64_t get_ffts_base_addr() { return kernscope::kFftsAddress; }
 
 // These tell the vendor's sanitizer of a step that the library then makes by itself.
 inline void __sync_all_stub(int32_t, bool) {}

@@ -1,6 +1,7 @@
 // The calls of the lower runtime that kernels' hosts make.
 #pragma once
 
+#include "abi/ffts.h"
 #include "acl/acl.h"
 
 using rtError_t = int32_t;
@@ -15,8 +16,9 @@ inline rtError_t rtStreamCreate(rtStream_t* stm, int32_t priority) {
 inline rtError_t rtStreamSynchronize(rtStream_t stm) { return aclrtSynchronizeStream(stm); }
 inline rtError_t rtStreamDestroy(rtStream_t stm) { return aclrtDestroyStream(stm); }
 
-// Cross-core flags need no memory here, so the address is only for passing to `set_ffts_base_addr`.
+// Cross-core flags need no memory here, so the address is only for `set_ffts_base_addr` and `st_dev`.
 inline rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* length) {
-  *address = *length = 0;
+  *address = kernscope::kFftsAddress;
+  *length = 0;
   return RT_ERROR_NONE;
 }

@@ -87,6 +87,22 @@ bool spreads_first_block(const Formula& formula, const Strided& dst, const Strid
   return copies && !src.block && !src.repeat && src.place.address == dst.place.address;
 }
 
+// PTO's TCI adds to a block that it spreads over itself. That is sound if the block stays as it was: it adds zeros
+// there.
+bool adds_to_first_block(const Formula& formula, const Strided& dst, const Strided& src0) {
+  return formula.op == Op::Add && !src0.block && !src0.repeat && src0.place.address == dst.place.address;
+}
+
+Instruction::Routine keeping_first_block(const char* api, Overlap overlap, const Instruction::Routine& add) {
+  return [=](Execution& run) {
+    const Access& block = run[Operand{0}];
+    const std::byte* bytes = block.memory->data;
+    const std::vector<std::byte> before(bytes + block.low, bytes + block.high);
+    add(run);
+    if (!std::equal(before.begin(), before.end(), bytes + block.low)) report_overlap(api, overlap, "src0");
+  };
+}
+
 void issue_formula(const char* api, Formula formula, const Lanes& lanes, const Strided& dst, const Strided& a,
                    const Strided* b) {
   const Grid grid(api, lanes, std::max(bits_in(dst.type), bits_in(a.type)));
@@ -94,7 +110,8 @@ void issue_formula(const char* api, Formula formula, const Lanes& lanes, const S
   formula.saturate = size_of(dst.type) == 2 && saturation();
   const Overlap with_a = !b && spreads_first_block(formula, dst, a) ? Overlap::Safe : overlap_of(grid, dst, a);
   const Overlap with_b = b ? overlap_of(grid, dst, *b) : Overlap::None;
-  report_overlap(api, with_a, b ? "src0" : "src");
+  const bool judged_by_result = b && adds_to_first_block(formula, dst, a);
+  if (!judged_by_result) report_overlap(api, with_a, b ? "src0" : "src");
   if (with_b == Overlap::Partial || (with_b == Overlap::Chained && !accumulates(formula.op, grid, dst, *b))) {
     report_overlap(api, with_b, "src1");
   }
@@ -104,9 +121,12 @@ void issue_formula(const char* api, Formula formula, const Lanes& lanes, const S
   instruction.write("dst", dst.place, grid.region(dst), dst.type);
   instruction.formula = formula;
   const bool revisits = reads_target(formula.op) && grid.repeat_stride(dst) < grid.blocks(dst.type) * dst.block;
-  if (with_a == Overlap::Chained || with_b == Overlap::Chained || revisits) {
+  // Widening in place is reported, and then reads before it writes, as PTO's tests for boards expect of a few repeats.
+  const bool chained = with_a == Overlap::Chained && bits_in(dst.type) <= bits_in(a.type);
+  if (judged_by_result || chained || with_b == Overlap::Chained || revisits) {
     instruction.routine = repeat_by_repeat(formula, grid, b ? std::vector{a, *b, dst} : std::vector{a, dst});
   }
+  if (judged_by_result) instruction.routine = keeping_first_block(api, with_a, instruction.routine);
   issue(api, std::move(instruction));
 }
 
