@@ -19,6 +19,12 @@ __global__ __vector__ void copy(__gm__ float* x, __gm__ float* z, int blocks, in
   TSTORE(z, tile);
 }
 """
+PLACED_TALL = """  Tile<TileType::Vec, float, 8192, 8, 20, CompactMode::Normal> compact;
+  Tile<TileType::Vec, float, 8192, 8, 20> plain;
+  TASSIGN(compact, 0);
+  TASSIGN(plain, 0);
+  TASSIGN(tile, 64);
+"""
 FOR_ONE_CORE = """#include "acl/acl.h"
 #include "kernel_operator.h"
 __global__ __aicore__ void which() { AscendC::printf(ONLY); }
@@ -45,6 +51,17 @@ def test_tiles_are_bounded_and_ordered(tmp_path):
         assert found(1, 0) == [("pipe-race", line_of(source, "TSTORE"))]
         assert found(1, 1) == []
     np.testing.assert_array_equal(z, x[:8])
+
+
+def test_a_compact_tile_takes_room_for_its_valid_part(tmp_path):
+    need("clang++-19")
+    tall = KERNEL.replace("  TASSIGN(tile, 64);\n", PLACED_TALL)
+    x, z = np.arange(8, dtype=np.float32), np.zeros(8, np.float32)
+    with api.load(written(tmp_path / "tall.cpp", tall), cann_path=SMALL_TOOLKIT) as kernel:
+        findings = kernel.launch(1, x, api.out(z), 1, 1).findings
+    assert [(finding.kind, finding.locations[0].line) for finding in findings] == [
+        ("buffer-overflow", line_of(tmp_path / "tall.cpp", "TASSIGN(plain"))
+    ]
 
 
 @pytest.mark.parametrize("core", ["vec", "cube"])

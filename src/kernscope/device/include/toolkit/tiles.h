@@ -1,6 +1,8 @@
 // What a toolkit's PTO headers need of the compiler, where the kernel places its tiles by itself.
 #pragma once
 
+#include <algorithm>
+
 #include "abi/buffers.h"
 #include "intrinsics/not_modelled.h"
 
@@ -15,6 +17,19 @@ using ::addr_cal_mode_t;
 #define __cce_get_tile_ptr(tile) (tile)
 
 namespace kernscope::toolkit {
+
+// A compact tile packs the fractals of its valid part, so it may declare more than its memory holds.
+template <class Tile>
+constexpr uint64_t elements_held(int rows, int columns) {
+  constexpr int kWidestFractal = 32;
+  if constexpr (requires { requires Tile::Compact == decltype(Tile::Compact)::Normal; }) {
+    const auto held = [](int declared, int valid) {
+      return valid > 0 ? std::min(declared, (valid + kWidestFractal - 1) / kWidestFractal * kWidestFractal) : declared;
+    };
+    return held(rows, Tile::ValidRow) * held(columns, Tile::ValidCol);
+  }
+  return rows * columns;
+}
 
 // For `assignData`: the offset that a tile is given, as a pointer that is bounded by the tile. `kind` is its TileType.
 template <class Pointer, class Kind>

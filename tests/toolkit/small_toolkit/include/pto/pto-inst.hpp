@@ -6,12 +6,15 @@
 namespace pto {
 
 enum class TileType { Vec, Mat };
+enum class CompactMode { Null, Normal };
 struct int4b_t {};
 
-template <TileType Loc, class Element, int Rows, int Cols>
+template <TileType Loc, class Element, int Rows, int Cols, int ValidRows = Rows, CompactMode Mode = CompactMode::Null>
 struct Tile {
   using DType = Element;
   using TileDType = __ubuf__ Element*;
+  static constexpr int ValidRow = ValidRows, ValidCol = Cols;
+  static constexpr CompactMode Compact = Mode;
   static constexpr int kBlocks = Rows * Cols * sizeof(Element) / 32;
 
   [aicore] void assignData(TileDType data) { data_ = data; }

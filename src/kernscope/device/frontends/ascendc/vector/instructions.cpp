@@ -103,6 +103,17 @@ Instruction::Routine keeping_first_block(const char* api, Overlap overlap, const
   };
 }
 
+// An integer less itself is zero whatever it held, which kernels use to clear memory.
+bool clears(const Formula& formula, const Strided& a, const Strided& b) {
+  const bool same = a.place.address == b.place.address && a.block == b.block && a.repeat == b.repeat;
+  return formula.op == Op::Sub && !is_float(a.type) && same;
+}
+
+void store_zeros(Execution& run) {
+  const Access& dst = run[Operand{2}];
+  run.store(dst, Values(dst.elements(), dst.region.element));
+}
+
 void issue_formula(const char* api, Formula formula, const Lanes& lanes, const Strided& dst, const Strided& a,
                    const Strided* b) {
   const Grid grid(api, lanes, std::max(bits_in(dst.type), bits_in(a.type)));
@@ -126,6 +137,7 @@ void issue_formula(const char* api, Formula formula, const Lanes& lanes, const S
   if (judged_by_result || chained || with_b == Overlap::Chained || revisits) {
     instruction.routine = repeat_by_repeat(formula, grid, b ? std::vector{a, *b, dst} : std::vector{a, dst});
   }
+  if (b && clears(formula, a, *b)) instruction.routine = store_zeros;
   if (judged_by_result) instruction.routine = keeping_first_block(api, with_a, instruction.routine);
   issue(api, std::move(instruction));
 }
