@@ -10,6 +10,8 @@ struct Lanes {
   uint64_t mask[2];
   int64_t repeats;
   bool counted;  // `mask[0]` is the number of elements, and `repeats` does not matter
+  bool from_argument = false;
+  uint64_t named = 0;  // how many lanes the `mask` argument reaches over
 };
 
 // A `mask` parameter: a number of leading lanes, or an array with a bit for each lane.
@@ -24,6 +26,10 @@ struct Mask {
 };
 
 void set_mask(const Mask& mask);
+// Warns of a mask that names more lanes than a repeat has.
+void check_mask_length(const char* api, uint64_t named, uint32_t element_bits);
+// For a call that sets masks of bits by itself, and leaves the mode alone. Reports counter mode, and ends it.
+void require_normal_mode(const char* api);
 // The `count` forms, which leave the mask register at its default.
 Lanes first(int64_t count);
 // The repeat forms. They load the mask register if `set` says so.

@@ -8,10 +8,14 @@ namespace kernscope::vector {
 // With counted lanes, the count is that of each repeat.
 void copy_lanes(const char* api, const Lanes& lanes, const Strided& dst, const Strided& src);
 void broadcast_to_blocks(const char* api, int64_t repeats, const Strided& dst, const Place& src);
-void count_from(const char* api, const Lanes& lanes, const Strided& dst, Scalar start);
+void count_from(const char* api, uint32_t count, const Strided& dst, Scalar start);
+void count_from(const char* api, const Mask& mask, int64_t repeats, const Strided& dst, Scalar start);
 // `offsets` holds a uint32_t byte offset into `src` for each lane, or for each block.
 void gather_elements(const char* api, const Lanes& lanes, const Strided& dst, const Place& src, const Place& offsets,
                      uint32_t base);
+// Ascend C's `count` form, which is whole repeats and then a tail.
+void gather_first(const char* api, uint32_t count, const Strided& dst, const Place& src, const Place& offsets,
+                  uint32_t base);
 void gather_blocks(const char* api, int64_t repeats, const Strided& dst, const Place& src, const Place& offsets);
 
 void transpose_square(const char* api, DType type, const Place& dst, const Place& src);

@@ -14,11 +14,15 @@ enum class Yield : uint8_t { ValueIndex, IndexValue, Value, Index };
 // `dst_stride` is in units of what one repeat yields.
 void reduce_groups(const char* api, Reduction reduction, Group group, const Lanes& lanes, const Place& dst,
                    int64_t dst_stride, const Strided& src, Yield yield = Yield::Value);
-// All lanes to one value. `scratch` is null where the chip needs none, and then repeats are summed in order.
-void reduce_all(const char* api, Reduction reduction, const Lanes& lanes, const Place& dst, const Strided& src,
-                const Place* scratch, bool with_index);
+// All lanes to one value, in rounds that go through `scratch`.
+void reduce_repeats(const char* api, Reduction reduction, const Mask& mask, int64_t repeats, const Place& dst,
+                    const Strided& src, const Place& scratch, bool with_index);
+void extreme_of_first(const char* api, Reduction reduction, int64_t count, const Place& dst, const Strided& src,
+                      const Place& scratch, bool with_index);
+// This one needs no scratch, and sums the repeats in order.
+void sum_in_order(const char* api, const Lanes& lanes, const Place& dst, const Strided& src);
 
-// The same sum as `reduce_all` with no scratch, left in its special register alone.
+// The same sum, left in its special register alone.
 void sum_into_register(const char* api, const Lanes& lanes, const Strided& src);
 
 // The special registers that reductions leave their overall result in.

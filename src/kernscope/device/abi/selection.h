@@ -21,6 +21,8 @@ void compare_to_register(const char* api, Comparison comparison, const Lanes& la
 void load_compare_register(const char* api, const Place& src);
 void store_compare_register(const char* api, const Place& dst);
 
+// The repeat form of Select, which loads the mask register whatever `set` says.
+Lanes selected(const Mask& mask, bool set, int64_t repeats);
 void select(const char* api, Selection mode, const Lanes& lanes, const Strided& dst, const Place& bits,
             const Strided& src0, const Strided& src1);
 void select_or_scalar(const char* api, Selection mode, const Lanes& lanes, const Strided& dst, const Place& bits,

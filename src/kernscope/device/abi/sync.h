@@ -7,8 +7,10 @@ namespace kernscope {
 
 void set_flag(const char* api, Event event, int id);
 void wait_flag(const char* api, Event event, int id);
-// A set and its wait on an id of the API's own, for calls that synchronise inside.
+// A set and its wait inside an Ascend C call. It borrows the lowest free id, as `FetchEventID` does.
 void order_pipes(const char* api, Event event);
+// The same order, where a device uses no id that the kernel could be holding.
+void order_pipes_privately(const char* api, Event event);
 void pipe_barrier(const char* api, Pipe pipe);
 void drain_pipes();
 // Waits for this core's scalar stores.

@@ -231,6 +231,15 @@ void wait_flag(const char* api, Event event, int id) {
 
 void order_pipes(const char* api, Event event) {
   Core& core = this_core();
+  if (!core.has(event.source) || !core.has(event.target)) return;
+  const Site site = here(api);
+  const int id = free_event_id(api, event);
+  core.pipes.set(site, event, id);
+  core.pipes.wait(site, event, id);
+}
+
+void order_pipes_privately(const char* api, Event event) {
+  Core& core = this_core();
   if (core.has(event.source) && core.has(event.target)) core.pipes.order(here(api), event);
 }
 

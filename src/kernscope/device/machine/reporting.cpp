@@ -32,9 +32,12 @@ class MachineContext final : public FindingContext {
   }
 };
 
+// An instruction that was held back is reported where it was issued.
+Site site_of_call(const char* api) { return running && running->executing ? running->executing : here(api); }
+
 Finding& report_call(const char* kind, const char* api, const std::string& message, const char* help,
                      uint64_t variant = 0) {
-  const Site site = running && running->executing ? running->executing : here(api);
+  const Site site = site_of_call(api);
   return report({kind, Severity::Error, site, variant}, [&](Finding& finding) {
     finding.message = message;
     finding.spots = {{site, ""}};
@@ -59,7 +62,7 @@ void bad_argument(const char* api, const char* format, ...) {
 }
 
 void undocumented_use(const char* api, const char* reason) {
-  const Site site = here(api);
+  const Site site = site_of_call(api);
   report({"bad-argument", Severity::Warning, site, std::hash<std::string_view>()(reason)}, [&](Finding& finding) {
     finding.message = text("`%s`: %s", api, reason);
     finding.spots = {{site, ""}};

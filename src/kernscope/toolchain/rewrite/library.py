@@ -28,8 +28,8 @@ def adapt_library_calls(source: Source) -> None:
     for index in source.find(*filter(_INTRINSIC.fullmatch, source.vocabulary())):
         is_call = source[index + 1] == "(" and source[index - 1] in _BEFORE_A_STATEMENT
         if is_call and TOOLKIT_FOLDER in source.file(index) and not _ON_POINTERS.search(source.file(index)):
-            source.prepend(index, "(::kernscope::toolkit::TensorCall(),")
-            source.append(source.partner(index + 1), ")")
+            _mark_call(source, index, index + 1)
+    _mark_calls_checked_for_users(source)
     _rename_repeated_overloads(source)
     _drop_what_only_the_vendors_compiler_takes(source)
     for index in source.find("kernscope_users_only"):
@@ -41,6 +41,22 @@ def adapt_library_calls(source: Source) -> None:
         if arguments and source[index - 1] in (".", "->") and TOOLKIT_FOLDER in source.file(index):
             source.prepend(arguments[0].start, "::kernscope::toolkit::its_own(")
             source.append(arguments[0].stop - 1, ")")
+
+
+def _mark_call(source: Source, start: int, opener: int) -> None:
+    source.prepend(start, "(::kernscope::toolkit::TensorCall(),")
+    source.append(source.partner(opener), ")")
+
+
+def _mark_calls_checked_for_users(source: Source) -> None:
+    hooks = [hook for hook in _table()["hooks"] if hook.get("users_only")]
+    for index in source.find(*(name.removeprefix("::") for hook in hooks for name in hook["functions"])):
+        start = index - 2 if source.words(index - 2, index) == ["AscendC", "::"] else index
+        if TOOLKIT_FOLDER not in source.file(index) or source[start - 1] not in (*_BEFORE_A_STATEMENT, "return"):
+            continue
+        opener = source.angle_partner(index + 1) + 1 if source[index + 1] == "<" else index + 1
+        if source[opener] == "(" and source[source.partner(opener) + 1] == ";":
+            _mark_call(source, start, opener)
 
 
 def _rename_repeated_overloads(source: Source) -> None:

@@ -77,7 +77,6 @@ void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& info) {
         kernscope::vector::quantization_word(info.vdeqScale[lane], info.vdeqOffset[lane], info.vdeqSignMode[lane]);
     kernscope::set_element("SetDeqScale", vdeq.place, lane, word);
   }
-  kernscope::order_pipes("SetDeqScale", {kernscope::Pipe::S, kernscope::Pipe::V});
   kernscope::vector::set_deq_table(vdeq.place);
 }
 

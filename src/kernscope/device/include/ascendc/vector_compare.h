@@ -19,9 +19,9 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
 
 template <class T, class U, bool isSetMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
-             kernscope::vector::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+             kernscope::vector::Mask /* mask */, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  compare("Compare", Comparison(cmpMode), repeated(mask, isSetMask, repeatTime), dst.place,
+  compare("Compare", Comparison(cmpMode), repeated(repeatTime), dst.place,
           strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
           strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));
 }
@@ -45,9 +45,9 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
   }                                                                                                                   \
   template <class T, class U, bool isSetMask = true>                                                                  \
   void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, std::type_identity_t<T> scalar, CMPMODE cmpMode,    \
-            kernscope::vector::Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {                \
+            kernscope::vector::Mask /* mask */, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {          \
     using namespace kernscope::vector;                                                                                \
-    compare(#Name, Comparison(cmpMode), repeated(mask, isSetMask, repeatTime), dst.place,                             \
+    compare(#Name, Comparison(cmpMode), repeated(repeatTime), dst.place,                                              \
             strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), nullptr, scalar_of(scalar));          \
   }
 KERNSCOPE_COMPARE_SCALAR(Compares)
@@ -75,7 +75,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
             const LocalTensor<T>& src1, SELMODE selMode, kernscope::vector::Mask mask, uint8_t repeatTime,
             const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  select("Select", Selection(selMode), repeated(mask, isSetMask, repeatTime),
+  select("Select", Selection(selMode), selected(mask, isSetMask, repeatTime),
          strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), selMask.place,
          strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
          strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));
@@ -94,7 +94,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
             std::type_identity_t<T> src1, SELMODE selMode, kernscope::vector::Mask mask, uint8_t repeatTime,
             const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  select_or_scalar("Select", Selection(selMode), repeated(mask, isSetMask, repeatTime),
+  select_or_scalar("Select", Selection(selMode), selected(mask, isSetMask, repeatTime),
                    strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), selMask.place,
                    strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride), scalar_of(src1));
 }
@@ -141,6 +141,7 @@ uint64_t gather_mask(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTen
                      bool counted, uint32_t mask, const AscendC::GatherMaskParams& params) {
   compress("GatherMask", {{mask, 0}, params.repeatTimes, counted}, dst.place,
            strided(src, params.src0BlockStride, params.src0RepeatStride), pattern);
+  AscendC::SetVectorMask<T>(0, mask);
   AscendC::SetMaskNorm();
   return compressed_count("GatherMask");
 }

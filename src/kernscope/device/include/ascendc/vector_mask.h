@@ -23,7 +23,9 @@ void SetVectorMask(uint64_t maskHigh, uint64_t maskLow) {
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
 void SetVectorMask(int32_t len) {
-  mode == MaskMode::COUNTER ? SetVectorMask<T>(0, len) : kernscope::vector::set_mask(len);
+  if (mode == MaskMode::COUNTER) return SetVectorMask<T>(0, len);
+  kernscope::vector::check_mask_length("SetVectorMask", len, kernscope::bits_of<T>);
+  kernscope::vector::set_mask(len);
 }
 
 inline void ResetMask() { SetVectorMask<half>(FULL_MASK, FULL_MASK); }

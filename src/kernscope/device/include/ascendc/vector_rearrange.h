@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/rearrange.h"
+#include "abi/sync.h"
 #include "ascendc/vector_mask.h"
 
 namespace AscendC {
@@ -43,6 +44,7 @@ KERNSCOPE_TARGET_STRIDES(GatherRepeatParams, uint8_t);
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime,
           const BrcbRepeatParams& repeatParams) {
+  ResetMask();
   kernscope::vector::broadcast_to_blocks(
       "Brcb", repeatTime, kernscope::vector::strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
       src.place);
@@ -51,22 +53,21 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTi
 template <class T>
 void CreateVecIndex(const LocalTensor<T>& dst, std::type_identity_t<T> firstValue, uint32_t count) {
   using namespace kernscope::vector;
-  count_from("CreateVecIndex", first(count), strided(dst), scalar_of(firstValue));
+  count_from("CreateVecIndex", count, strided(dst), scalar_of(firstValue));
 }
 
 template <class T>
 void CreateVecIndex(const LocalTensor<T>& dst, std::type_identity_t<T> firstValue, kernscope::vector::Mask mask,
                     uint8_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride) {
   using namespace kernscope::vector;
-  count_from("CreateVecIndex", repeated(mask, true, repeatTime), strided(dst, dstBlkStride, dstRepStride),
-             scalar_of(firstValue));
+  count_from("CreateVecIndex", mask, repeatTime, strided(dst, dstBlkStride, dstRepStride), scalar_of(firstValue));
 }
 
 template <class T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
             uint32_t srcBaseAddr, uint32_t count) {
   using namespace kernscope::vector;
-  gather_elements("Gather", first(count), strided(dst), src.place, srcOffset.place, srcBaseAddr);
+  gather_first("Gather", count, strided(dst), src.place, srcOffset.place, srcBaseAddr);
 }
 
 template <class T>
@@ -80,6 +81,7 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 template <class T>
 void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
              uint8_t repeatTime, const GatherRepeatParams& repeatParams) {
+  ResetMask();
   kernscope::vector::gather_blocks(
       "Gatherb", repeatTime, kernscope::vector::strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
       src.place, offset.place);
@@ -123,7 +125,12 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
                const TransposeParamsExt& params) {
   const TransposeType type = params.transposeType;
   if (type == TransposeType::TRANSPOSE_TYPE_NONE) return;
-  if (type == TransposeType::TRANSPOSE_ND2ND_B16) return Transpose(dst, src);
+  if (type == TransposeType::TRANSPOSE_ND2ND_B16) {
+    if (params.hSize != 16 || params.wSize != 16) {
+      kernscope::bad_argument("Transpose", "`TRANSPOSE_ND2ND_B16` does nothing unless `hSize` and `wSize` are 16");
+    }
+    return Transpose(dst, src);
+  }
   if (type < TransposeType::TRANSPOSE_ND2ND_B16) {
     return kernscope::bad_argument(
         "Transpose", "`transposeType` must be `TRANSPOSE_ND2ND_B16`, `TRANSPOSE_NCHW2NHWC` or `TRANSPOSE_NHWC2NCHW`");
@@ -172,9 +179,10 @@ void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t
                     const TransDataTo5HDParams& params) {
   using namespace kernscope::vector;
   const char* api = "TransDataTo5HD";
-  transpose_blocks(api, kernscope::dtype_of<T>, params.repeatTimes,
-                   block_list(api, dst.place, params.dstRepStride, params.dstHighHalf),
-                   block_list(api, src.place, params.srcRepStride, params.srcHighHalf));
+  const BlockList to = block_list(api, dst.place, params.dstRepStride, params.dstHighHalf);
+  const BlockList from = block_list(api, src.place, params.srcRepStride, params.srcHighHalf);
+  kernscope::order_pipes(api, {kernscope::Pipe::S, kernscope::Pipe::V});
+  transpose_blocks(api, kernscope::dtype_of<T>, params.repeatTimes, to, from);
 }
 
 }  // namespace AscendC

@@ -61,19 +61,19 @@ void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32
   KERNSCOPE_REDUCE_GROUPS(RepeatReduceSum, ReduceType::SUM, Repeat, ReduceOrder::ORDER_ONLY_VALUE);
 }
 
-#define KERNSCOPE_REDUCE_EXTREME(Name, Rule)                                                                       \
-  template <class T>                                                                                               \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,           \
-            int32_t count, bool calIndex = false) {                                                                \
-    using namespace kernscope::vector;                                                                             \
-    reduce_all(#Name, Reduction::Rule, first(count), dst.place, strided(src), &sharedTmpBuffer.place, calIndex);   \
-  }                                                                                                                \
-  template <class T>                                                                                               \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,           \
-            kernscope::vector::Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {       \
-    using namespace kernscope::vector;                                                                             \
-    reduce_all(#Name, Reduction::Rule, repeated(mask, true, repeatTime), dst.place, strided(src, 1, srcRepStride), \
-               &sharedTmpBuffer.place, calIndex);                                                                  \
+#define KERNSCOPE_REDUCE_EXTREME(Name, Rule)                                                                   \
+  template <class T>                                                                                           \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,       \
+            int32_t count, bool calIndex = false) {                                                            \
+    using namespace kernscope::vector;                                                                         \
+    extreme_of_first(#Name, Reduction::Rule, count, dst.place, strided(src), sharedTmpBuffer.place, calIndex); \
+  }                                                                                                            \
+  template <class T>                                                                                           \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,       \
+            kernscope::vector::Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {   \
+    using namespace kernscope::vector;                                                                         \
+    reduce_repeats(#Name, Reduction::Rule, mask, repeatTime, dst.place, strided(src, 1, srcRepStride),         \
+                   sharedTmpBuffer.place, calIndex);                                                           \
   }
 KERNSCOPE_REDUCE_EXTREME(ReduceMax, Max)
 KERNSCOPE_REDUCE_EXTREME(ReduceMin, Min)
@@ -82,15 +82,15 @@ template <class T, bool isSetMask = true>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& /* sharedTmpBuffer */,
                int32_t count) {
   using namespace kernscope::vector;
-  reduce_all("ReduceSum", Reduction::Sum, first(count, isSetMask), dst.place, strided(src), nullptr, false);
+  if (count) sum_in_order("ReduceSum", first(count, isSetMask), dst.place, strided(src));
 }
 
 template <class T>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
                kernscope::vector::Mask mask, int32_t repeatTime, int32_t srcRepStride) {
   using namespace kernscope::vector;
-  reduce_all("ReduceSum", Reduction::Sum, repeated(mask, true, repeatTime), dst.place, strided(src, 1, srcRepStride),
-             &sharedTmpBuffer.place, false);
+  reduce_repeats("ReduceSum", Reduction::Sum, mask, repeatTime, dst.place, strided(src, 1, srcRepStride),
+                 sharedTmpBuffer.place, false);
 }
 
 #define KERNSCOPE_GET_SUM(Name)                           \

@@ -23,11 +23,11 @@ inline void asc_sync_wait(pipe_t pipe, pipe_t tpipe, int id) {
   kernscope::wait_flag("asc_sync_wait", {kernscope::pipe_of(pipe), kernscope::pipe_of(tpipe)}, id);
 }
 
-#define KERNSCOPE_AWAIT_PIPE(name, Source)                                                            \
-  inline void name(int /* id */) {                                                                    \
-    for (int target = 0; target < kernscope::kPipes; ++target) {                                      \
-      kernscope::order_pipes(#name, {kernscope::Pipe::Source, static_cast<kernscope::Pipe>(target)}); \
-    }                                                                                                 \
+#define KERNSCOPE_AWAIT_PIPE(name, Source)                                                                      \
+  inline void name(int /* id */) {                                                                              \
+    for (int target = 0; target < kernscope::kPipes; ++target) {                                                \
+      kernscope::order_pipes_privately(#name, {kernscope::Pipe::Source, static_cast<kernscope::Pipe>(target)}); \
+    }                                                                                                           \
   }
 KERNSCOPE_AWAIT_PIPE(asc_sync_mte2, MTE2)
 KERNSCOPE_AWAIT_PIPE(asc_sync_mte3, MTE3)

@@ -22,6 +22,7 @@ template <class Action>
 AtExit(Action) -> AtExit<Action>;
 
 // Lives while the library calls an intrinsic, which automatic synchronisation then covers as it does a tensor call.
+// It also marks the library's own uses of the calls in toolkit/counts.h.
 struct TensorCall {
   KERNSCOPE_FAST TensorCall() { set(true); }
   KERNSCOPE_FAST ~TensorCall() { set(false); }

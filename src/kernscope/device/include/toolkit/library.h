@@ -3,6 +3,7 @@
 
 #include "intrinsics/not_modelled.h"
 #include "kernscope/intrinsics.h"
+#include "toolkit/counts.h"
 #include "toolkit/hooks.h"
 
 using kernscope::cube::inc;

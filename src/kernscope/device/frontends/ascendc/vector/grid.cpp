@@ -3,6 +3,7 @@
 #include "abi/sync.h"
 #include "frontends/ascendc/vector/rules.h"
 #include "machine/core.h"
+#include "support/text.h"
 
 namespace kernscope::vector {
 namespace {
@@ -16,7 +17,27 @@ uint64_t low_bits(int64_t count) {
   return count >= 64 ? UINT64_MAX : (uint64_t{1} << count) - 1;
 }
 
+uint32_t lanes_of(uint32_t element_bits) { return std::min(8 * kRepeatBytes / element_bits, kMaskLanes); }
+
+// One pattern in both words is the usual way to write a mask for any type, so it names no lane in particular.
+uint64_t lanes_named(const Mask& mask, const Lanes& lanes) {
+  if (!mask.bits) return mask.leading;
+  return lanes.mask[1] && lanes.mask[1] != lanes.mask[0] ? 64 + std::bit_width(lanes.mask[1]) : 0;
+}
+
 }  // namespace
+
+void check_mask_length(const char* api, uint64_t named, uint32_t element_bits) {
+  const uint32_t width = lanes_of(element_bits);
+  if (named <= width || registers().counter_mask) return;
+  undocumented_use(
+      api, text("the mask goes past the %u elements of a repeat, and a device ignores the rest", width).c_str());
+}
+
+void require_normal_mode(const char* api) {
+  if (!std::exchange(registers().counter_mask, false)) return;
+  bad_argument(api, "it needs the normal mask mode, and counter mode is on; call `SetMaskNorm` first");
+}
 
 void set_mask(const Mask& mask) {
   Registers& held = registers();
@@ -45,17 +66,22 @@ Lanes repeated(int64_t repeats) {
 }
 
 Lanes repeated(const Mask& mask, bool set, int64_t repeats) {
-  if (set) set_mask(mask);
-  return repeated(repeats);
+  if (!set) return repeated(repeats);
+  set_mask(mask);
+  Lanes lanes = repeated(repeats);
+  lanes.from_argument = true;
+  lanes.named = lanes_named(mask, lanes);
+  return lanes;
 }
 
 Grid::Grid(const char* api, const Lanes& lanes, uint32_t element_bits, int64_t most_repeats)
-    : width(std::min(8 * kRepeatBytes / element_bits, kMaskLanes)),
+    : width(lanes_of(element_bits)),
       repeats(0),
       counted(lanes.counted),
       count(lanes.mask[0]),
       mask{lanes.mask[0] & low_bits(width), lanes.mask[1] & low_bits(int64_t{width} - 64)} {
   if (!counted) {
+    if (lanes.named > width) check_mask_length(api, lanes.named, element_bits);
     if (check_range(api, "repeatTime", lanes.repeats, 0, most_repeats) && (mask[0] | mask[1])) repeats = lanes.repeats;
   } else if (count <= kMostElements) {
     repeats = divide_up(count, width);
@@ -115,7 +141,7 @@ std::vector<uint64_t> Grid::positions() const {
 }
 
 void await_result(const char* api) {
-  if (this_core().pipes.stalled(Pipe::V)) order_pipes(api, {Pipe::V, Pipe::S});
+  if (this_core().pipes.stalled(Pipe::V)) order_pipes_privately(api, {Pipe::V, Pipe::S});
 }
 
 }  // namespace kernscope::vector

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "abi/elementwise.h"
+#include "abi/sync.h"
 #include "arch/names.h"
 #include "compute/elementwise.h"
 #include "compute/undefined.h"
@@ -142,6 +143,47 @@ void issue_formula(const char* api, Formula formula, const Lanes& lanes, const S
   issue(api, std::move(instruction));
 }
 
+// AddDeqRelu works in rounds that fit the reserved part of UB. Each leaves its floats over `src0` and its halves over
+// `src1`, packed from where the round's part of that source starts.
+void add_and_dequantize(const char* api, const Lanes& lanes, const Strided& dst, const Strided& src0,
+                        const Strided& src1) {
+  const Grid grid(api, lanes, bits_in(I32));
+  if (!check_target(api, grid, dst)) return;
+  if (lanes.from_argument) require_normal_mode(api);
+  if (!lanes.from_argument && dst.repeat != kPacked) {
+    bad_argument(api, "it resets the mask on the way, so with `isSetMask` false it writes 128 lanes of each repeat");
+  }
+  Formula formula{.op = Op::AddDeqRelu, .scale = deq_scale(api)};
+  formula.saturate = saturation();
+  Instruction instruction(Opcode::Library, Pipe::V);
+  const Operand a = instruction.read("src0", src0.place, grid.region(src0), src0.type);
+  const Operand b = instruction.read("src1", src1.place, grid.region(src1), src1.type);
+  const Operand target = instruction.write("dst", dst.place, grid.region(dst), dst.type);
+  std::vector<Operand> spoilt;
+  const uint64_t most = architecture().reserved_ub_bytes / kRepeatBytes;
+  for (uint64_t done = 0; done < grid.repeats; done += most) {
+    Grid round = grid;
+    round.repeats = std::min(most, grid.repeats - done);
+    round.count = std::min(most * grid.width, grid.count - done * grid.width);
+    const auto spoil = [&](const char* role, const Strided& source, DType type) {
+      const Place start = source.place + done * grid.repeat_stride(source) * kBlockBytes;
+      spoilt.push_back(instruction.write(role, start, round.region({start, type})));
+    };
+    spoil("src0", src0, F32);
+    spoil("src1", src1, F16);
+  }
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const Values left = run.snapshot(a);
+    const Values right = run.snapshot(b);
+    spoil_reserved_area(run, (grid.counted ? grid.count : grid.repeats * grid.width) * sizeof(int32_t));
+    for (const Operand operand : spoilt) run.clobber(run[operand]);
+    Values out = run.output(target);
+    apply(run.site(), formula, dst.type, out, {src0.type, &left, &right});
+    run.store(target, out);
+  });
+  pipe_barrier(api, Pipe::V);
+}
+
 bool in_whole_bytes(const Lanes& lanes) {
   constexpr uint64_t kEvenLanes = 0x5555'5555'5555'5555;
   if (lanes.counted) return lanes.mask[0] % 2 == 0;
@@ -194,7 +236,8 @@ void binary(const char* api, Op op, const Lanes& lanes, const Strided& dst, cons
     return binary(api, op, lanes, halved(dst), halved(src0), halved(src1));
   }
   if (!check_types(api, op, src0.type, dst.type)) return;
-  issue_formula(api, {.op = op, .scale = op == Op::AddDeqRelu ? deq_scale(api) : 1}, lanes, dst, src0, &src1);
+  if (op == Op::AddDeqRelu) return add_and_dequantize(api, lanes, dst, src0, src1);
+  issue_formula(api, {op}, lanes, dst, src0, &src1);
 }
 
 void cast(const char* api, Rounding rounding, const Lanes& lanes, const Strided& dst, const Strided& src) {

@@ -23,7 +23,8 @@ void permute(Execution& run, Operand target, const Values& in, Pick pick) {
 }
 
 // Copies pieces of `source`, from the byte offsets that `offsets` holds.
-void gather_pieces(const char* api, Access dst, const Access& source, Access offsets, uint32_t base) {
+void gather_pieces(const char* api, Access dst, const Access& source, Access offsets, uint32_t base,
+                   uint64_t repeat_bytes) {
   Instruction instruction(Opcode::Rearrange, Pipe::V);
   const Operand list = instruction.add(std::move(offsets));
   const Operand target = instruction.add(std::move(dst));
@@ -41,7 +42,9 @@ void gather_pieces(const char* api, Access dst, const Access& source, Access off
       pieces.starts.push_back(start);
     }
     const Operand picked = run.add(std::move(pieces));
-    if (picked != Operand::None) run.copy(target, picked);
+    if (picked == Operand::None) return;
+    check_apart(run, run[target], repeat_bytes, run[picked], repeat_bytes);
+    run.copy(target, picked);
   });
 }
 
@@ -73,41 +76,14 @@ void broadcast_to_blocks(const char* api, int64_t repeats, const Strided& dst, c
   if (!check_type(api, dst.type, kMovable)) return;
   const Grid grid(api, {{UINT64_MAX, UINT64_MAX}, repeats, false}, bits_in(dst.type));
   if (!check_target(api, grid, dst)) return;
-  if (dst.place.address == src.address) {
-    if (repeats == 1) undocumented_use(api, "`dst` and `src` are the same memory");  // PTO's TCI does it
-    if (repeats > 1) bad_argument(api, "`dst` and `src` cannot be the same memory");
-  }
   const uint32_t element = size_of(dst.type);
   Instruction broadcast(Opcode::Rearrange, Pipe::V);
   const Operand source = broadcast.read("src", src, span(repeats * kBlocksPerRepeat, element));
   const Operand target = broadcast.write("dst", dst.place, grid.region(dst));
   const int shift = std::countr_zero(kBlockBytes / element);
   issue(api, std::move(broadcast), [=](Execution& run) {
+    check_apart(run, run[target], kRepeatBytes, run[source], kBlocksPerRepeat * element);
     permute(run, target, run.snapshot(source), [=](uint64_t index) { return index >> shift; });
-  });
-}
-
-void count_from(const char* api, const Lanes& lanes, const Strided& dst, Scalar start) {
-  if (!check_type(api, dst.type, kSignedNumbers)) return;
-  const Grid grid(api, lanes, bits_in(dst.type));
-  if (!check_target(api, grid, dst)) return;
-  pipe_barrier(api, Pipe::V);  // the toolkit builds it in steps, with barriers between them
-  Instruction sequence(Opcode::Library, Pipe::V);
-  const Operand target = sequence.write("dst", dst.place, grid.region(dst), dst.type);
-  issue(api, std::move(sequence), [=](Execution& run) {
-    Values out = run.output(target);
-    if (is_float(dst.type)) {
-      float base;
-      widen(dst.type, &start.bits, &base, 1);
-      std::vector<float> values(out.count());
-      grid.for_each_lane([&](uint64_t position, uint64_t index) { values[index] = base + position; });
-      narrow(dst.type, values.data(), out.data(), out.count());
-    } else {
-      std::vector<int64_t> values(out.count());
-      grid.for_each_lane([&](uint64_t position, uint64_t index) { values[index] = start.bits + position; });
-      narrow_integers(dst.type, values.data(), out.data(), out.count(), false);
-    }
-    run.store(target, out);
   });
 }
 
@@ -116,8 +92,24 @@ void gather_elements(const char* api, const Lanes& lanes, const Strided& dst, co
   if (!check_type(api, dst.type, kMovable)) return;
   const Grid grid(api, lanes, bits_in(dst.type));
   if (grid.empty()) return;
+  const uint64_t active = grid.counted ? grid.width : std::popcount(grid.mask[0]) + std::popcount(grid.mask[1]);
   gather_pieces(api, writing("dst", dst.place, grid.region(dst)), reading("src", src, span(1, size_of(dst.type))),
-                reading("offset", offsets, grid.region(sizeof(uint32_t), grid.width * sizeof(uint32_t))), base);
+                reading("offset", offsets, grid.region(sizeof(uint32_t), grid.width * sizeof(uint32_t))), base,
+                active * size_of(dst.type));
+}
+
+void gather_first(const char* api, uint32_t count, const Strided& dst, const Place& src, const Place& offsets,
+                  uint32_t base) {
+  if (count == 0) return;
+  require_normal_mode(api);
+  const uint32_t width = kRepeatBytes / size_of(dst.type);
+  if (count / width > kMostRepeats) {
+    bad_argument(api,
+                 "`count` is %u, and the toolkit keeps its %u repeats in 8 bits; gather at most %ld elements at a time",
+                 count, count / width, (kMostRepeats + 1) * width - 1);
+  }
+  gather_elements(api, {{count, 0}, 1, true}, dst, src, offsets, base);
+  set_mask(count % width ? count % width : width);
 }
 
 void gather_blocks(const char* api, int64_t repeats, const Strided& dst, const Place& src, const Place& offsets) {
@@ -126,7 +118,7 @@ void gather_blocks(const char* api, int64_t repeats, const Strided& dst, const P
   if (grid.empty()) return;
   const Region to = grid.region({dst.place, DType::U32, std::max<int64_t>(dst.block, 1), dst.repeat});
   gather_pieces(api, writing("dst", dst.place, to), reading("src", src, span(kBlockBytes / to.element, to.element)),
-                reading("offset", offsets, span(repeats * kBlocksPerRepeat, sizeof(uint32_t))), 0);
+                reading("offset", offsets, span(repeats * kBlocksPerRepeat, sizeof(uint32_t))), 0, kRepeatBytes);
 }
 
 void transpose_square(const char* api, DType type, const Place& dst, const Place& src) {
@@ -159,6 +151,10 @@ void transpose_images(const char* api, DType type, const Place& dst, const Place
   Instruction transpose(Opcode::Library, Pipe::V);
   const Operand source = transpose.read("src", src, span(images.count * size, element));
   const Operand target = transpose.write("dst", dst, span(images.count * size, element));
+  if (images.channels == 1) {  // the two layouts are the same
+    transpose.opcode = Opcode::Copy;
+    return issue(api, std::move(transpose));
+  }
   const Operand work = transpose.write("sharedTmpBuffer", scratch, span(tiles * tile_bytes));
   issue(api, std::move(transpose), [=](Execution& run) {
     if (intersect(run[source], run[target]))
@@ -168,6 +164,7 @@ void transpose_images(const char* api, DType type, const Place& dst, const Place
     permute(run, target, in,
             [=](uint64_t index) { return index / size * size + index % inner * outer + index % size / inner; });
   });
+  pipe_barrier(api, Pipe::V);
 }
 
 BlockList block_list(const uint64_t* addresses, uint32_t stride, bool upper_half) {
@@ -184,6 +181,10 @@ BlockList block_list(const char* api, const Place& table, uint32_t stride, bool 
   for (int index = 0; index < kTransposedBlocks; ++index) {
     addresses[index] = load_scalar(api, table, index * sizeof(uint64_t), sizeof(uint64_t), Cache::Through);
   }
+  // The toolkit packs the addresses into the start of the table, which is then of no use for a second call.
+  Instruction packing(Opcode::Clobber, Pipe::S);
+  packing.write("the list of addresses", table, span(kTransposedBlocks, sizeof(uint16_t)));
+  issue(api, std::move(packing));
   return block_list(addresses, stride, upper_half);
 }
 

@@ -7,6 +7,7 @@
 #include "compute/elementwise.h"
 #include "compute/reduce.h"
 #include "compute/undefined.h"
+#include "frontends/ascendc/vector/rounds.h"
 #include "frontends/ascendc/vector/rules.h"
 #include "machine/issue.h"
 
@@ -122,8 +123,52 @@ bool check_source(const char* api, const Strided& src) {
 }
 
 const ReductionRegisters& settled(const char* api) {
-  order_pipes(api, {Pipe::V, Pipe::S});
+  order_pipes_privately(api, {Pipe::V, Pipe::S});
   return reduction_registers();
+}
+
+void end_on_scalar_unit(const char* api) {
+  order_pipes(api, {Pipe::V, Pipe::S});
+  order_pipes(api, {Pipe::S, Pipe::V});
+  order_pipes(api, {Pipe::S, Pipe::MTE3});
+}
+
+void reduce_all(const char* api, Reduction reduction, const Grid& grid, const Place& dst, const Strided& src,
+                bool with_index, const Place& scratch, const Rounds& rounds) {
+  const Yield yield = with_index ? Yield::ValueIndex : Yield::Value;
+  const uint32_t element = size_of(src.type);
+  const uint32_t yielded = bytes_yielded(yield, element);
+  Instruction instruction(Opcode::Reduce, Pipe::V);
+  const Operand source = instruction.read("src", src.place, grid.region(src), src.type);
+  const Operand work =
+      rounds.scratch ? instruction.write("sharedTmpBuffer", scratch, span(rounds.scratch, element)) : Operand::None;
+  const Operand target = instruction.add(writing("dst", dst, span(1, yielded)).aligned_to(yielded));
+  // An index counts the elements between repeats too.
+  const uint64_t pitch = grid.repeat_stride(src) * kBlockBytes / element;
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const Values in = run.load(source);
+    const Tree tree(run.site(), reduction, src.type, grid, in);
+    tree.record(tree.fold(grid.width), work == Operand::None);
+    const ReductionRegisters& held = reduction_registers();
+    const uint64_t index = held.index.bits / grid.width * pitch + held.index.bits % grid.width;
+    Values out(1, yielded);
+    put(out.data(), yield, element, reduction == Reduction::Sum ? held.sum : held.extreme, index);
+    out.set_origin(0, combine_all(run.site(), in, 0, in.count()));
+    if (work != Operand::None) run.clobber(run[work]);
+    run.store(target, out);
+  });
+  if (rounds.last_mask) set_mask(rounds.last_mask->data());
+  if (rounds.ends_on_scalar_unit) end_on_scalar_unit(api);
+}
+
+// The toolkit still runs its last round, on no lanes, and passes on whatever its temporary space held as the extreme.
+void reduce_nothing(const char* api, Reduction reduction, const Place& dst, DType type, bool with_index) {
+  set_mask(uint64_t{0});
+  if (reduction == Reduction::Sum) return;
+  Instruction leftover(Opcode::Clobber, Pipe::V);
+  leftover.add(writing("dst", dst, span(with_index ? 2 : 1, size_of(type))).aligned_to(size_of(type)));
+  issue(api, std::move(leftover));
+  end_on_scalar_unit(api);
 }
 
 }  // namespace
@@ -161,36 +206,32 @@ void reduce_groups(const char* api, Reduction reduction, Group group, const Lane
   });
 }
 
-void reduce_all(const char* api, Reduction reduction, const Lanes& lanes, const Place& dst, const Strided& src,
-                const Place* scratch, bool with_index) {
-  if (!check_source(api, src)) return;
-  const Grid grid(api, lanes, bits_in(src.type), capacity_of(Space::UB));
+void reduce_repeats(const char* api, Reduction reduction, const Mask& mask, int64_t repeats, const Place& dst,
+                    const Strided& src, const Place& scratch, bool with_index) {
+  const auto* words = static_cast<const uint64_t*>(mask.bits);
+  if (!(words ? words[0] | words[1] : mask.leading) || !check_source(api, src)) return;
+  // Only a counter that stays within one repeat does no harm.
+  if (!words || repeats != 1 || words[0] * size_of(src.type) > kRepeatBytes) require_normal_mode(api);
+  if (repeats == 0) return reduce_nothing(api, reduction, dst, src.type, with_index);
+  const Grid grid(api, repeated(mask, true, repeats), bits_in(src.type), capacity_of(Space::UB));
   if (grid.empty()) return;
-  const Yield yield = with_index ? Yield::ValueIndex : Yield::Value;
-  const uint32_t element = size_of(src.type);
-  const uint32_t yielded = bytes_yielded(yield, element);
-  Instruction instruction(Opcode::Reduce, Pipe::V);
-  const Operand source = instruction.read("src", src.place, grid.region(src), src.type);
-  // The first round leaves a value for each repeat there, and for an extreme its index too.
-  const uint64_t partial = grid.repeats * (reduction == Reduction::Sum ? 1 : 2);
-  const Operand rounds = scratch && grid.repeats > 1
-                             ? instruction.write("sharedTmpBuffer", *scratch, span(partial, element))
-                             : Operand::None;
-  const Operand target = instruction.add(writing("dst", dst, span(1, yielded)).aligned_to(yielded));
-  const bool in_order = !scratch;
-  issue(api, std::move(instruction), [=](Execution& run) {
-    const Values in = run.load(source);
-    const Tree tree(run.site(), reduction, src.type, grid, in);
-    tree.record(tree.fold(grid.width), in_order);
-    const ReductionRegisters& held = reduction_registers();
-    Values out(1, yielded);
-    put(out.data(), yield, element, reduction == Reduction::Sum ? held.sum : held.extreme, held.index.bits);
-    out.set_origin(0, combine_all(run.site(), in, 0, in.count()));
-    if (rounds != Operand::None) run.clobber(run[rounds]);
-    run.store(target, out);
-  });
-  // The toolkit finishes these on the scalar unit, and kernels rely on the wait that this takes.
-  order_pipes(api, {Pipe::V, Pipe::S});
+  const Rounds rounds = rounds_over_repeats(reduction, grid, with_index);
+  reduce_all(api, reduction, grid, dst, src, with_index, scratch, rounds);
+}
+
+void extreme_of_first(const char* api, Reduction reduction, int64_t count, const Place& dst, const Strided& src,
+                      const Place& scratch, bool with_index) {
+  if (count == 0 || !check_source(api, src)) return;
+  require_normal_mode(api);
+  const Grid grid(api, {{static_cast<uint64_t>(count), 0}, 1, true}, bits_in(src.type));
+  if (grid.empty()) return;
+  reduce_all(api, reduction, grid, dst, src, with_index, scratch, rounds_over_count(grid, with_index));
+}
+
+void sum_in_order(const char* api, const Lanes& lanes, const Place& dst, const Strided& src) {
+  if (!check_source(api, src)) return;
+  const Grid grid(api, lanes, bits_in(src.type));
+  if (!grid.empty()) reduce_all(api, Reduction::Sum, grid, dst, src, false, {}, {});
 }
 
 void sum_into_register(const char* api, const Lanes& lanes, const Strided& src) {

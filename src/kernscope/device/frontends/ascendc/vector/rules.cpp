@@ -1,6 +1,8 @@
 #include "frontends/ascendc/vector/rules.h"
 
 #include "arch/names.h"
+#include "machine/execution.h"
+#include "support/call_stacks.h"
 
 namespace kernscope::vector {
 namespace {
@@ -94,6 +96,39 @@ void report_overlap(const char* api, Overlap overlap, const char* role) {
   } else if (overlap == Overlap::Chained) {
     bad_argument(api, "a later repeat reads `%s` where an earlier one has already written `dst`", role);
   }
+}
+
+void check_apart(Execution& run, const Access& dst, uint64_t written, const Access& src, uint64_t read) {
+  if (!intersect(dst, src)) return;
+  constexpr uint32_t kNever = UINT32_MAX;
+  constexpr int64_t kStep = 2;  // the smallest element
+  std::vector<uint32_t> first_writer(divide_up(dst.high - dst.low, kStep), kNever);
+  const auto for_each_shared = [&](const Access& access, uint64_t per_repeat, auto visit) {
+    uint64_t done = 0;
+    for_each_run(access, [&](int64_t start, int64_t bytes) {
+      for (int64_t at = start; at < start + bytes; at += kStep, done += kStep) {
+        if (at >= dst.low && at < dst.high) visit(first_writer[(at - dst.low) / kStep], done / per_repeat);
+      }
+    });
+  };
+  for_each_shared(dst, written, [](uint32_t& writer, uint32_t repeat) { writer = std::min(writer, repeat); });
+  bool shared = false;
+  bool chained = false;
+  for_each_shared(src, read, [&](uint32_t writer, uint32_t repeat) {
+    shared |= writer != kNever;
+    chained |= writer < repeat;
+  });
+  const char* api = api_at(run.site());
+  if (chained) return report_overlap(api, Overlap::Chained, "src");
+  if (shared) undocumented_use(api, "`dst` and `src` share memory");
+}
+
+void spoil_reserved_area(Execution& run, uint64_t bytes) {
+  const uint64_t reserved = architecture().reserved_ub_bytes;
+  const Place start{.address = capacity_of(Space::UB) - reserved, .space = Space::UB};
+  Access area = writing("", start, span(std::min(bytes, reserved)));
+  locate(area);
+  run.clobber(area);
 }
 
 }  // namespace kernscope::vector

@@ -3,6 +3,7 @@
 
 #include "arch/chip.h"
 #include "frontends/ascendc/vector/grid.h"
+#include "isa/instruction.h"
 
 namespace kernscope::vector {
 
@@ -21,5 +22,13 @@ enum class Overlap : uint8_t {
 };
 Overlap overlap_of(const Grid& grid, const Strided& dst, const Strided& src);
 void report_overlap(const char* api, Overlap overlap, const char* role);
+
+// For a gather or broadcast, which may share no memory with its source. A repeat reads `read` bytes and writes
+// `written`. It is an error only if a repeat reads what an earlier one wrote, because the vendor's kernels do the rest.
+void check_apart(Execution& run, const Access& dst, uint64_t written, const Access& src, uint64_t read);
+
+// Some calls pass values through the toolkit's part of UB. That is not an operand: the toolkit orders its own uses of
+// the area, and only data that the user keeps there is at stake.
+void spoil_reserved_area(Execution& run, uint64_t bytes);
 
 }  // namespace kernscope::vector

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "abi/sync.h"
 #include "compute/compare.h"
 #include "compute/undefined.h"
 #include "frontends/ascendc/vector/rules.h"
@@ -11,6 +12,9 @@ namespace kernscope::vector {
 namespace {
 
 constexpr uint32_t kRegisterBytes = 16;
+// Select passes this many copies of its scalar, or of the address of its bits, through the reserved part of UB.
+constexpr uint32_t kStagedCopies = 32;
+constexpr uint32_t kRepeatsPerComparison = 252;
 
 struct SelectionRegisters {
   Values compared{kRegisterBytes, 1};
@@ -41,15 +45,6 @@ struct Choice {
   std::optional<Scalar> scalar = {};  // else from the register, in the scalar mode
 };
 
-// Select passes its scalar, or the address of its bits, through the toolkit's part of UB. That is not an operand: the
-// toolkit orders its own uses of the area, and only data that the user keeps there is at stake.
-void spoil_reserved_area(Execution& run) {
-  const Place reserved{.address = capacity_of(Space::UB) - architecture().reserved_ub_bytes, .space = Space::UB};
-  Access area = writing("", reserved, span(kBlockBytes));
-  locate(area);
-  run.clobber(area);
-}
-
 // A truth for each active lane. Nothing, after a finding, if its bits cannot be read.
 std::optional<Values> truth_for(Execution& run, const Grid& grid, const Choice& choice, uint64_t lanes) {
   const SelectionRegisters& held = selection_registers();
@@ -67,7 +62,27 @@ std::optional<Values> truth_for(Execution& run, const Grid& grid, const Choice& 
   return unpacked_truth(run.load(bits), lanes, positions);
 }
 
-void issue_choice(const char* api, const Lanes& lanes, const Choice& choice, bool uses_reserved_area) {
+void load_register(const char* api, const char* role, const Place& src) {
+  Instruction instruction(Opcode::Copy, Pipe::V);
+  const Operand source = instruction.add(reading(role, src, span(kRegisterBytes)).aligned_to(kRegisterBytes));
+  count_register_as_set();
+  issue(api, std::move(instruction), [=](Execution& run) { selection_registers().compared = run.snapshot(source); });
+}
+
+// Leaves `value` all over the compare register.
+void stage(const char* api, const Lanes& lanes, Scalar value, uint32_t element) {
+  if (lanes.from_argument) require_normal_mode(api);
+  count_register_as_set();
+  issue(api, Instruction(Opcode::Library, Pipe::V), [=](Execution& run) {
+    spoil_reserved_area(run, kStagedCopies * element);
+    Values copies(kRegisterBytes, 1);
+    for (uint32_t at = 0; at < kRegisterBytes; at += element) memcpy(copies.data() + at, &value.bits, element);
+    selection_registers().compared = std::move(copies);
+  });
+  pipe_barrier(api, Pipe::V);
+}
+
+void issue_choice(const char* api, const Lanes& lanes, const Choice& choice) {
   if (!check_type(api, choice.dst.type, kHalfOrFloat)) return;
   const Grid grid(api, lanes, bits_in(choice.dst.type));
   if (!check_target(api, grid, choice.dst)) return;
@@ -80,7 +95,6 @@ void issue_choice(const char* api, const Lanes& lanes, const Choice& choice, boo
       choice.src1 ? instruction.read("src1", choice.src1->place, grid.region(*choice.src1)) : Operand::None;
   const Operand target = instruction.write("dst", choice.dst.place, grid.region(choice.dst));
   issue(api, std::move(instruction), [=](Execution& run) {
-    if (uses_reserved_area) spoil_reserved_area(run);
     const SelectionRegisters& held = selection_registers();
     const bool needs_register = !choice.bits || (!choice.src1 && !choice.scalar);
     if (needs_register && !held.compared_set) return run.reject("it reads the compare register, which nothing has set");
@@ -108,8 +122,22 @@ Values fixed_truth(uint32_t pattern, uint64_t repeats, uint64_t lanes) {
 
 }  // namespace
 
+Lanes selected(const Mask& mask, bool set, int64_t repeats) {
+  const Lanes lanes = repeated(mask, true, repeats);
+  if (!set && !(lanes.mask[0] | lanes.mask[1])) {
+    bad_argument("Select",
+                 "it ignores `isSetMask`, so the placeholder selects nothing; pass the mask, or use the form "
+                 "that has none");
+  }
+  return lanes;
+}
+
 Lanes whole_repeats(const char* api, uint32_t count, DType type) {
   const uint32_t width = kRepeatBytes / size_of(type);
+  // The toolkit leaves the mode alone, so a counter takes the place of `count` in each of its instructions.
+  const Lanes held = repeated(1);
+  if (held.counted && held.mask[0] == count && count < kRepeatsPerComparison * width) return held;
+  require_normal_mode(api);
   if (count % width) {
     bad_argument(api,
                  "`count` is %u, and a device skips the %u elements after the last whole 256 bytes; round it up to a "
@@ -164,12 +192,7 @@ void compare_to_register(const char* api, Comparison comparison, const Lanes& la
   });
 }
 
-void load_compare_register(const char* api, const Place& src) {
-  Instruction instruction(Opcode::Copy, Pipe::V);
-  const Operand source = instruction.add(reading("src", src, span(kRegisterBytes)).aligned_to(kRegisterBytes));
-  count_register_as_set();
-  issue(api, std::move(instruction), [=](Execution& run) { selection_registers().compared = run.snapshot(source); });
-}
+void load_compare_register(const char* api, const Place& src) { load_register(api, "src", src); }
 
 void store_compare_register(const char* api, const Place& dst) {
   Instruction instruction(Opcode::Copy, Pipe::V);
@@ -183,19 +206,28 @@ void store_compare_register(const char* api, const Place& dst) {
 void select(const char* api, Selection mode, const Lanes& lanes, const Strided& dst, const Place& bits,
             const Strided& src0, const Strided& src1) {
   if (mode == Selection::TensorOrScalar) bad_argument(api, "`VSEL_TENSOR_SCALAR_MODE` takes a scalar as `src1`");
-  issue_choice(api, lanes, {mode, dst, src0, src1, bits}, mode != Selection::SameBitsEachRepeat);
+  if (mode == Selection::SameBitsEachRepeat) {
+    load_register(api, "selMask", bits);
+    pipe_barrier(api, Pipe::V);
+    issue_choice(api, lanes, {mode, dst, src0, src1});
+  } else {
+    stage(api, lanes, {bits.address}, sizeof(uint32_t));
+    issue_choice(api, lanes, {mode, dst, src0, src1, bits});
+  }
+  if (!lanes.from_argument) pipe_barrier(api, Pipe::V);
 }
 
 void select_or_scalar(const char* api, Selection mode, const Lanes& lanes, const Strided& dst, const Place& bits,
                       const Strided& src0, Scalar src1) {
   if (mode != Selection::TensorOrScalar) bad_argument(api, "a scalar `src1` needs `VSEL_TENSOR_SCALAR_MODE`");
-  issue_choice(api, lanes, {Selection::TensorOrScalar, dst, src0, {}, bits, src1}, true);
+  stage(api, lanes, src1, size_of(dst.type));
+  issue_choice(api, lanes, {Selection::TensorOrScalar, dst, src0, {}, bits, src1});
 }
 
 void select_by_register(const char* api, Selection mode, const Lanes& lanes, const Strided& dst, const Strided& src0,
                         const Strided& src1) {
   const bool scalar = mode == Selection::TensorOrScalar;
-  issue_choice(api, lanes, scalar ? Choice{mode, dst, src0, {}, src1.place} : Choice{mode, dst, src0, src1}, false);
+  issue_choice(api, lanes, scalar ? Choice{mode, dst, src0, {}, src1.place} : Choice{mode, dst, src0, src1});
 }
 
 void compress(const char* api, const Lanes& lanes, const Place& dst, const Strided& src, const Pattern& pattern) {

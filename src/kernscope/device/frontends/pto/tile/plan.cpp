@@ -32,7 +32,7 @@ void issue_first_step(const Plan& plan, const std::shared_ptr<Progress>& progres
     for (size_t index = 0; index < sources; ++index) progress->inputs.push_back(run.snapshot(Operand(index)));
     for (size_t index = sources; index < operands; ++index) run.clobber(run[Operand(index)]);
   });
-  order_pipes(plan.api, {Pipe::V, plan.pipe});
+  order_pipes_privately(plan.api, {Pipe::V, plan.pipe});
 }
 
 void issue_last_step(const Plan& plan, const std::shared_ptr<Progress>& progress, const Body& body) {
@@ -66,9 +66,9 @@ void issue_plan(const Plan& plan, const Body& body) {
 
 void issue_on_scalar_unit(Plan plan, const Body& body) {
   plan.pipe = Pipe::S;
-  if (plan.early_sources.empty() && plan.scratch.empty()) order_pipes(plan.api, {Pipe::V, Pipe::S});
+  if (plan.early_sources.empty() && plan.scratch.empty()) order_pipes_privately(plan.api, {Pipe::V, Pipe::S});
   issue_plan(plan, body);
-  order_pipes(plan.api, {Pipe::S, Pipe::V});
+  order_pipes_privately(plan.api, {Pipe::S, Pipe::V});
 }
 
 void pass_through(Execution&, std::span<Values> out, std::span<Values> in) { out[0] = std::move(in[0]); }

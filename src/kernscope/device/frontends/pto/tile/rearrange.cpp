@@ -199,7 +199,7 @@ void merge_lists(const View& dst, const View& tmp, std::initializer_list<View> l
     total += list.cols;
   }
   vector::merge_sorted(api, dst.format->type, place_of(tmp), merge);
-  order_pipes(api, {Pipe::V, Pipe::V});
+  order_pipes_privately(api, {Pipe::V, Pipe::V});
   move_elements(api, leading("dst", dst, std::min(dst.cols, total)), leading("tmp", tmp, std::min(dst.cols, total)));
   if (until_exhausted) taken = std::bit_cast<pto::MrgSortExecutedNumList>(vector::merged_counts(api));
 }

@@ -169,7 +169,7 @@ void Moves::fill_padding(const char* api, const View& dst, const View& src, pto:
   Access rest_of_block = rectangle("dst", dst, src.rows, whole_blocks - kept, 0, kept);
   rest_of_block.alignment = 1;
   fill_with(api, rest_of_block, value);
-  order_pipes(api, {Pipe::V, Pipe::V});
+  order_pipes_privately(api, {Pipe::V, Pipe::V});
   fill_with(api, rectangle("dst", dst, src.rows, width - whole_blocks, 0, whole_blocks), value);
   if (dst.rows > src.rows) fill_with(api, rectangle("dst", dst, dst.rows - src.rows, width, src.rows), value);
 }

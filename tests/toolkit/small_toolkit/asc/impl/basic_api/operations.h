@@ -33,6 +33,28 @@ __aicore__ void Add(const LocalTensor<T>& dst, const LocalTensor<T>& a, const Lo
   set_vector_mask(-1, -1);
 }
 
+enum class CMPMODE { LT, GT, EQ };
+
+template <class T, class U>
+__aicore__ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode, uint32_t count) {
+  vcmpv_eq((__ubuf__ U*)dst.GetPhyAddr(), (__ubuf__ T*)a.GetPhyAddr(), (__ubuf__ T*)b.GetPhyAddr(), count / 64, 1, 1, 1, 8, 8, 8);
+}
+template <class T, class U>
+__aicore__ void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& a, T b, CMPMODE mode, uint32_t count) {
+  vcmpvs_eq((__ubuf__ U*)dst.GetPhyAddr(), (__ubuf__ T*)a.GetPhyAddr(), b, count / 64, 1, 1, 8, 8);
+}
+
+template <class T>
+__aicore__ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& at, uint32_t base, uint32_t count) {
+  vgather((__ubuf__ T*)dst.GetPhyAddr(), (__ubuf__ uint32_t*)at.GetPhyAddr(), src.GetPhyAddr() + base, 8, count / 64);
+}
+
+// It counts on the tail being dropped.
+template <class T>
+__aicore__ void LoadWholeBlocks(const LocalTensor<T>& dst, const GlobalTensor<T>& src, uint32_t count) {
+  if (count) AscendC::DataCopy<T>(dst, src, count);
+}
+
 // Only a compiler with address spaces can tell these apart.
 template <class T>
 __aicore__ void asc_dump(__gm__ T* input, uint32_t desc, uint32_t count) {}
