@@ -123,7 +123,7 @@ ROWS = [
         "DataCopy(z[256], room.Get<R>(), 256)",
         lambda a, b: [product(a[:16], b.reshape(64, 16)[:32])] * 2,
     ),
-    matmul_row(f"{BATCHES}; mm.IterateBatch<false>(z, 4, 4, false); mm.WaitIterateBatch()", batches),
+    matmul_row(f"{BATCHES}; mm.IterateBatch<false, true>(z, 4, 4, false); mm.WaitIterateBatch()", batches),
     matmul_row(
         f"{BATCHES}; mm.SetWorkspace(z); mm.IterateNBatch<false>(2, 2, 2, false);"
         "for (int i : {0, 1}) assert(mm.GetBatchTensorC(2, 2).GetPhyAddr() == z.GetPhyAddr(512 * i))",

@@ -22,7 +22,7 @@ CUBE_ONLY: Cores = (1, 0)
 _MARK = "_ZN9kernscope14inferred_cores"
 # Mangled names in the namespace kernscope. The first pattern that matches a symbol decides.
 _CALLS = {
-    "neutral": r"6vector\d+(set_atomic_type|set_mask|set_deq_\w+)|4tile\d+(assign|next_event_id|AtomicScope|"
+    "neutral": r"6vector\d+(set_atomic_type|saturation|set_mask|set_deq_\w+)|4tile\d+(assign|next_event_id|AtomicScope|"
     r"needs_another_device|pass_through)|4cube\d+cube_registers",
     "copies": r"6vector\d+copy_(blocks|elements|padded|slices|to_strips)",
     "vector": r"6vector|4tile|4math|7shaping|10statistics|4cube13serve_matmuls|16uses_vector_core",

@@ -1,10 +1,12 @@
-// The Matmul object, by its effect: what it reads and writes, and on which pipes. Its own buffers are not modelled.
+// The Matmul object, by its effect: what it reads and writes, and on which pipes.
 //
 // On a cube core it reads on MTE2 and writes on FIX. On a vector core it asks the cube core, and that core's work is
 // put on the vector core's otherwise absent FIX pipe.
 #pragma once
 
+#include "abi/buffers.h"
 #include "abi/cube.h"
+#include "abi/matmul_share.h"
 #include "abi/vendor/cube_tiling.h"
 
 namespace kernscope::cube {
@@ -22,7 +24,11 @@ struct Matrix {
   DType type;
   Format format;
   Batching batching;
+  Space home;  // where its type says that it lies
+  bool one_row = false;
+  bool cached_twice = false;
   Place place = {};
+  Place staging = {};  // the object's part of L1, from where this factor starts
   bool transposed = false;
   BlockLoader loader = nullptr;
 };
@@ -37,7 +43,13 @@ struct MatmulOptions {
   bool bias_for_each_batch;
   bool shared_by_vector_cores;
   bool dual_master;  // the cube core runs the user's code too
-  bool result_in_ub;
+  bool sparse;
+  bool takes_bias;
+  bool unit_flag;
+  bool loads_steps;  // each load into L1 brings `stepKa` x `stepM` base blocks, and likewise for B
+  bool two_columns_of_sums;
+  bool whole_matrix_in_l1;  // of a batch
+  bool whole_batch_in_l1;
 };
 
 struct Output {
@@ -45,6 +57,7 @@ struct Output {
   uint8_t atomic = 0;
   bool sequential = false;
   bool wait = true;
+  bool answered_later = false;
 };
 
 struct Batches {
@@ -68,11 +81,26 @@ struct MatmulState {
   uint64_t user_info = 0, user_data = 0;
   uint32_t started = 0;  // tiles that Iterate has computed, and that GetTensorC has taken
   uint32_t taken = 0;
+  uint32_t answers_due = 0;
+  uint8_t sub_block = 0;
+};
+
+// The objects of one REGIST_MATMUL_OBJ.
+struct Registration {
+  int count = 0;
+  bool dual_master = false;
+  bool passes_ub = false;  // an operand lies in UB, and so travels through the system workspace
+};
+
+struct PipeMemories {
+  Arena& l1;
+  Arena& l0c;
+  MatmulShare& share;
 };
 
 // True if this core only serves the vector cores, and so runs no more of the kernel.
-bool serve_matmuls(bool dual_master);
-void start_matmul(MatmulState& state, const TCubeTiling& tiling);
+bool serve_matmuls(const Registration& objects, const void* workspace);
+void take_buffers(MatmulState& state, const PipeMemories& pipe);
 // `l0c` is null unless the user keeps the sums.
 bool iterate(MatmulState& state, bool wait, bool partial_sum, const Place* l0c);
 // With no place, the tile stays in the workspace, and that place is returned. `again` repeats the last tile.
@@ -82,5 +110,7 @@ void iterate_batches(const char* api, MatmulState& state, const Output& output, 
 // Where the results of one loop of IterateNBatch start.
 Place batch_results(const MatmulState& state, uint32_t first_batch);
 void await_matmul(const char* api);
+// For a call that was told, by `parameter`, to answer when it is done.
+void await_answer(const char* api, MatmulState& state, const char* parameter);
 
 }  // namespace kernscope::cube

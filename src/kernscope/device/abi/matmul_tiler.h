@@ -22,6 +22,10 @@ struct TilingConstraints {
   int32_t cores = 1;
   bool split_k = false;
   int32_t factor_bits = 16;
+  int32_t result_bits = 32;
+  bool a_in_l1 = false, b_in_l1 = false;  // in the user's own buffers
+  bool a_transposed = false, b_transposed = false;
+  bool outer_product = false;
   int32_t result_bytes_in_ub = 0;  // for each element
   int64_t l1_bytes = -1, l0c_bytes = -1, ub_bytes = -1;
 };

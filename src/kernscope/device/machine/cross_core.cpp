@@ -3,6 +3,7 @@
 #include "abi/sync.h"
 #include "arch/names.h"
 #include "machine/launch.h"
+#include "machine/library_flags.h"
 #include "support/call_stacks.h"
 
 namespace kernscope {
@@ -82,6 +83,7 @@ void cross_core_set(const char* api, int mode, Pipe pipe, int id) {
 void cross_core_wait(const char* api, int id) {
   Core& core = this_core();
   id &= kCrossCoreIds - 1;
+  check_flag_is_free(core, here(api), id);
   const bool barrier = std::string_view(api) == "SyncAll";
   take_token(core, here(api), core.launch->cross_core.counter(core.identity, id),
              barrier ? "every core to arrive" : text("cross-core flag %d", id));

@@ -1,5 +1,7 @@
 #include "compute/matrix/product.h"
 
+#include <limits>
+
 #include "compute/undefined.h"
 
 namespace kernscope::matrix {
@@ -131,6 +133,14 @@ void accumulate(Site site, Values& sums, const Factors& factors) {
     }
   }
   follow_undefined(site, sums, factors, {factors.left, left, height, 1}, {factors.right, right, width, kFractalRows});
+}
+
+void saturate_sums(DType factor, Values& sums) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  for (uint64_t index = 0; is_float(factor) && index < sums.count(); ++index) {
+    float& sum = sums.data<float>()[index];
+    sum = sum == sum ? std::clamp(sum, -kLargest, kLargest) : 0;
+  }
 }
 
 void spread_bias(Values& sums, const Values& bias) {

@@ -22,6 +22,8 @@ struct Factors {
 
 // Adds the product to strips of 16 sums.
 void accumulate(Site site, Values& sums, const Factors& factors);
+// An infinite sum of floats becomes the largest float, and NaN 0.
+void saturate_sums(DType factor, Values& sums);
 // Sets each row of the sums to `bias`, which may be shorter than a row by the padding.
 void spread_bias(Values& sums, const Values& bias);
 // The 4:2 sparse right factor in full. Both inputs run along k, and each byte of `indices` places four of `kept`.

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "abi/matmul_share.h"
 #include "ascendc/data_copy.h"
 #include "ascendc/queue.h"
 #include "ascendc/system.h"
@@ -65,9 +66,12 @@ class BufferOwner {
 
   Arena& arena(AscendC::TPosition position) { return arenas_[static_cast<int>(space_of(position))]; }
 
+  cube::MatmulShare matmul_share;
+
  protected:
   void give_back(const char* api) {
     retire_buffers(api, this);
+    matmul_share = {};
 #pragma GCC unroll kSpaces
     for (int space = 0; space < kSpaces; ++space) arenas_[space].next = arenas_[space].begin;
   }

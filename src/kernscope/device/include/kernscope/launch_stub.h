@@ -25,14 +25,12 @@ inline const void* past_system_workspace(const void* workspace) {
   return user_workspace((uint8_t*)workspace);
 }
 
-// For a parameter marked `__kfc_workspace__`. A toolkit's library keeps its messages at its start, and the vendor's
+// For a parameter marked `__kfc_workspace__`. The Matmul object keeps its messages at its start, and the vendor's
 // examples write their own data from the parameter on, so it must then point past them.
 template <class Pointer>
 void take_system_workspace(Pointer& workspace) {
   set_system_workspace((uint8_t*)workspace);
-#ifdef KERNSCOPE_TOOLKIT
   if constexpr (!std::is_const_v<Pointer>) workspace = (Pointer)user_workspace((uint8_t*)workspace);
-#endif
 }
 
 }  // namespace kernscope

@@ -86,6 +86,7 @@ struct MatmulFuncParams {
        isEnableChannelSplit = false, enableKdimReorderLoad = false;
 
   constexpr void apply(MatmulConfig& to) const {
+    to.enableDoubleCache = enableDoubleCache;
     to.iterateOrder = iterateOrder;
     to.scheduleType = scheduleType;
     to.isPartialOutput = isPartialOutput;
@@ -206,7 +207,9 @@ struct MatmulType {
 
 template <TPosition position, TPosition indexPosition, CubeFormat form, class Element, bool transposable = false,
           LayoutMode batching = LayoutMode::NONE, bool shared = false>
-struct SparseMatmulType : MatmulType<position, form, Element, transposable, batching, shared> {};
+struct SparseMatmulType : MatmulType<position, form, Element, transposable, batching, shared> {
+  static constexpr TPosition indexPos = indexPosition;
+};
 
 template <class T>
 struct GetMmDstType {
@@ -217,15 +220,22 @@ template <class A, class B, class C, class Bias>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, int32_t /* l1Size */ = TOTAL_L1_SIZE) {
   MatmulApiStaticTiling tiling;
   tiling.cfg = config;
+  if (!config.basicM || !config.basicN || !config.basicK) return tiling;
   tiling.baseM = config.basicM, tiling.baseN = config.basicN, tiling.baseK = config.basicK;
-  tiling.stepM = tiling.stepN = tiling.stepKa = tiling.stepKb = tiling.depthA1 = tiling.depthB1 = tiling.dbL0C = 1;
+  const int32_t a_bytes = tiling.baseM * tiling.baseK * kernscope::bits_of<typename A::T> / 8;
+  const int32_t b_bytes = tiling.baseN * tiling.baseK * kernscope::bits_of<typename B::T> / 8;
+  tiling.dbL0A = 2 * a_bytes <= KERNSCOPE_L0A_BYTES ? 2 : 1;
+  tiling.dbL0B = 2 * b_bytes <= KERNSCOPE_L0B_BYTES ? 2 : 1;
   tiling.isBias = config.enableSetBias;
-  tiling.iterateOrder = 0;
-  if (config.singleCoreM && config.singleCoreN && config.singleCoreK) {
-    tiling.singleCoreM = config.singleCoreM;
-    tiling.singleCoreN = config.singleCoreN;
-    tiling.singleCoreK = config.singleCoreK;
-  }
+  if (!config.singleCoreM || !config.singleCoreN || !config.singleCoreK) return tiling;
+  tiling.M = tiling.singleCoreM = config.singleCoreM;
+  tiling.N = tiling.singleCoreN = config.singleCoreN;
+  tiling.Ka = tiling.Kb = tiling.singleCoreK = config.singleCoreK;
+  // Our own choice, which is the least of L1 that works.
+  tiling.stepM = tiling.stepN = tiling.stepKa = tiling.stepKb = tiling.depthA1 = tiling.depthB1 = tiling.dbL0C = 1;
+  tiling.iterateOrder = tiling.shareMode = 0;
+  tiling.shareL1Size = a_bytes + b_bytes + tiling.baseN * (sizeof(typename Bias::T) + sizeof(uint64_t));
+  tiling.shareL0CSize = tiling.baseM * tiling.baseN * sizeof(float);
   return tiling;
 }
 

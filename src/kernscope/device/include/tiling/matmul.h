@@ -80,16 +80,21 @@ class MatmulApiTilingBase {
   }
   virtual ~MatmulApiTilingBase() = default;
 
-  int32_t SetAType(TPosition pos, CubeFormat, DataType dataType, bool = false) {
+  int32_t SetAType(TPosition pos, CubeFormat, DataType dataType, bool isTrans = false) {
+    constraints_.a_in_l1 = pos == TPosition::TSCM;
+    constraints_.a_transposed = isTrans;
     if (pos == TPosition::TSCM) constraints_.least_single.m = INT32_MAX;  // a factor in L1 is not split
     constraints_.factor_bits = bits_in(dataType);
     return 0;
   }
-  int32_t SetBType(TPosition pos, CubeFormat, DataType, bool = false) {
+  int32_t SetBType(TPosition pos, CubeFormat, DataType, bool isTrans = false) {
+    constraints_.b_in_l1 = pos == TPosition::TSCM;
+    constraints_.b_transposed = isTrans;
     if (pos == TPosition::TSCM) constraints_.least_single.n = INT32_MAX;
     return 0;
   }
   int32_t SetCType(TPosition pos, CubeFormat, DataType dataType) {
+    constraints_.result_bits = bits_in(dataType);
     constraints_.result_bytes_in_ub = pos >= TPosition::VECIN && pos <= TPosition::VECCALC ? bits_in(dataType) / 8 : 0;
     return 0;
   }
@@ -136,6 +141,7 @@ class MatmulApiTilingBase {
     return 0;
   }
   void SetMatmulConfigParams(const MatmulConfigParams& params = {}) {
+    constraints_.outer_product = params.scheduleType == ScheduleType::OUTER_PRODUCT;
     if (params.traverse != MatrixTraverse::NOSET) SetTraverse(params.traverse);
   }
   void SetMatmulConfigParams(int32_t type, bool cacheUb, ScheduleType schedule = ScheduleType::INNER_PRODUCT,

@@ -107,7 +107,8 @@ bool check_conversion(Instruction& instruction, const Conversion& conversion) {
                             name_of(conversion.target), fitting.empty() ? "no mode does" : fitting.c_str());
 }
 
-Values converted(Site site, Values sums, uint64_t columns, const Conversion& conversion, const Values& scales) {
+Values converted(Site site, Values sums, uint64_t columns, const Conversion& conversion, const Values& scales,
+                 bool saturating) {
   if (conversion.relu) conversion.source == DType::F32 ? rectify<float>(sums) : rectify<int32_t>(sums);
   if (conversion.mode == NoQuant) return sums;
   const Scaling scaling = scaling_of(conversion.mode);
@@ -124,6 +125,7 @@ Values converted(Site site, Values sums, uint64_t columns, const Conversion& con
   }
   narrow(conversion.target == DType::U8 ? DType::I8 : conversion.target, sums.data<float>(), result.data(),
          result.count());
+  if (saturating) saturate(conversion.target, result.data(), result.count());
   return result;
 }
 

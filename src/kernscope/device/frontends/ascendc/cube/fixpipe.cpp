@@ -1,4 +1,5 @@
 // The way out of L0C.
+#include "abi/elementwise.h"
 #include "frontends/ascendc/cube/arguments.h"
 #include "frontends/ascendc/cube/conversion.h"
 #include "frontends/ascendc/cube/state.h"
@@ -78,10 +79,10 @@ void unload(const char* api, const Place& dst, const Place& src, const Unload& u
   require_in(fixpipe, parts.front().operand, {Space::GM, Space::L1});
   check_conversion(fixpipe, conversion);
   check_shape(fixpipe, unload, element);
-  fixpipe.routine = [=](Execution& run) {
+  fixpipe.routine = [=, saturating = vector::saturation()](Execution& run) {
     const uint64_t width = strips * kFractalRows;
     Values sums = transposed(run.load(source), strips, unload.m, kSumRowBytes);
-    const Values result = converted(run.site(), std::move(sums), width, conversion, run.load(scales));
+    const Values result = converted(run.site(), std::move(sums), width, conversion, run.load(scales), saturating);
     for (const Part& part : parts) {
       if (!part.columns) continue;
       Values out = cropped(result, width * element, part.first * element, part.columns * element);

@@ -3,8 +3,8 @@
 
 #include "abi/buffers.h"
 #include "abi/sync.h"
-#include "arch/names.h"
 #include "frontends/ascendc/cube/matmul_pieces.h"
+#include "frontends/ascendc/cube/matmul_service.h"
 #include "machine/issue.h"
 #include "machine/launch.h"
 #include "support/call_stacks.h"
@@ -55,6 +55,8 @@ class Call {
     if (state_.a.place.space == Space::None) return refuse("`SetTensorA` has not been called");
     if (state_.b.place.space == Space::None) return refuse("`SetTensorB` has not been called");
     if (std::min({tiling_.baseM, tiling_.baseN, tiling_.baseK}) <= 0) return refuse("the tiling's base block is empty");
+    if (lacks_l1(state_.a, tiling_.depthA1, tiling_.stepKa) || lacks_l1(state_.b, tiling_.depthB1, tiling_.stepKb))
+      return refuse("the tiling gives a factor no room in L1; its `depthA1`, `depthB1` and steps must be at least 1");
     return std::min({tiling_.singleCoreM, tiling_.singleCoreN, tiling_.singleCoreK}) >= 0 ||
            refuse("the shape for this core is negative");
   }
@@ -136,7 +138,10 @@ class Call {
       if (in_ub) order(Pipe::V, pipe);
       if (in_l1 || in_ub) order(Pipe::MTE2, pipe);
       Instruction product(Opcode::Library, pipe);
-      product.routine = [=](Execution& run) { multiply_piece(run, inputs, slice, first, *sums); };
+      product.routine = [=, saturating = products_saturate()](Execution& run) {
+        multiply_piece(run, inputs, slice, first, *sums);
+        if (saturating) matrix::saturate_sums(inputs.a.type, *sums);
+      };
       submit(std::move(product));
       if (in_l1) order(pipe, Pipe::MTE2);
       if (client_ && (in_l1 || in_ub)) order(pipe, Pipe::S);
@@ -160,7 +165,8 @@ class Call {
       order(Pipe::MTE3, pipe);
     }
     order(pipe, pipe);
-    submit(piece_writer(pipe, c, result.piece, result.sums, conversion, split, static_cast<Atomic>(atomic)));
+    submit(piece_writer(pipe, c, result.piece, result.sums, conversion, split, static_cast<Atomic>(atomic),
+                        products_saturate()));
     if (to_ub) {
       order(pipe, Pipe::V);
       order(pipe, Pipe::MTE3);
@@ -189,6 +195,9 @@ class Call {
     if (client_) {
       order(Pipe::MTE3, Pipe::FIX);
       order(Pipe::FIX, Pipe::FIX);
+    } else {
+      spoil_staging(state_.a, std::min(tiling_.baseM, tiling_.singleCoreM));
+      spoil_staging(state_.b, std::min(tiling_.baseN, tiling_.singleCoreN));
     }
     if (!together()) return true;
     gather_group();
@@ -196,11 +205,29 @@ class Call {
   }
 
   void end(bool wait) {
+    if (client_ && wait) expect_answer(core_);
     if (together()) return gather_group();
     if (client_ && wait) order(Pipe::FIX, Pipe::S);
   }
 
  private:
+  bool lacks_l1(const Matrix& factor, int32_t depth, int32_t step) const {
+    if (factor.home == Space::L1 || factor.batching != Batching::None) return false;
+    return depth < 1 || (state_.options.loads_steps && step < 1);
+  }
+
+  // Only the first block is sure to be overwritten, whatever the shape and the order of the loads.
+  void spoil_staging(const Matrix& factor, int32_t across) {
+    const bool staged = factor.home != Space::L1 && !factor.loader && factor.staging.space == Space::L1;
+    const uint64_t kept_k = std::min(tiling_.baseK, tiling_.singleCoreK) / (state_.options.sparse ? 2 : 1);
+    const uint64_t bytes = (factor.one_row ? 1 : across) * kept_k * bits_in(factor.type) / 8;
+    if (!staged || factor.staging.address + bytes > factor.staging.end) return;
+    Instruction load(Opcode::Clobber, Pipe::MTE2);
+    load.write("its own L1 buffer", factor.staging, span(bytes / kBlockBytes * kBlockBytes));
+    order(Pipe::MTE2, Pipe::MTE2);
+    submit(std::move(load));
+  }
+
   bool together() const {
     return core_.launch->mixed() && (state_.options.dual_master || (client_ && state_.options.shared_by_vector_cores));
   }
@@ -221,19 +248,18 @@ class Call {
     const uint32_t strip = strip_columns(inputs.a.type);
     const uint32_t kept = inputs.indices.space == Space::None ? 1 : 2;
     inputs.a = state_.a.loader
-                   ? loaded(state_.a, 0, piece.row / tiling_.baseM, piece.depth / tiling_.baseK, piece.m, piece.k)
+                   ? loaded(state_.a, piece.row / tiling_.baseM, piece.depth / tiling_.baseK, piece.m, piece.k)
                    : from_corner(inputs.a, piece.row, piece.depth, strip);
     inputs.indices = inputs.indices + (piece.depth * inputs.b.height + piece.column * 2 * kBlockBytes) / 8;
     inputs.b = state_.b.loader
-                   ? loaded(state_.b, 1, piece.depth / tiling_.baseK, piece.column / tiling_.baseN, piece.k, piece.n)
+                   ? loaded(state_.b, piece.depth / tiling_.baseK, piece.column / tiling_.baseN, piece.k, piece.n)
                    : from_corner(inputs.b, piece.depth / kept, piece.column, strip);
     inputs.bias = from_corner(inputs.bias, 0, piece.column, 0);
     return inputs;
   }
 
-  Stored loaded(const Matrix& matrix, uint32_t side, int row, int column, int height, int width) {
-    const uint64_t room = capacity_of(Space::L0A);
-    const Place block = fixed_buffer(api_, Space::L1, capacity_of(Space::L1) - (side + 1) * room, room);
+  Stored loaded(const Matrix& matrix, int row, int column, int height, int width) {
+    const Place& block = matrix.staging;
     matrix.loader(block, reinterpret_cast<const void*>(matrix.place.address), row, column, height, width,
                   state_.user_info, state_.user_data);
     return {block,
@@ -287,28 +313,6 @@ Stored batch_target(const MatmulState& state, const Place& place, bool sequentia
 
 }  // namespace
 
-bool serve_matmuls(bool dual_master) {
-  Core& core = this_core();
-  core.borrows_l1 = core.is_vector();
-  return !core.is_vector() && core.launch->mixed() && !dual_master;
-}
-
-void start_matmul(MatmulState& state, const TCubeTiling& tiling) {
-  state.tiling = tiling;
-  state.ready = true;
-  state.started = state.taken = 0;
-  const TCubeTiling& t = state.tiling;
-  const int64_t bits = bits_in(state.a.type);
-  const auto fits = [](Space space, int64_t bytes) {
-    if (bytes > capacity_of(space))
-      bad_argument("Init", "the tiling's base block needs %ld bytes of %s, which holds %u", bytes, name_of(space),
-                   capacity_of(space));
-  };
-  fits(Space::L0A, int64_t{t.baseM} * t.baseK * bits / 8);
-  fits(Space::L0B, int64_t{t.baseN} * t.baseK * bits / 8);
-  fits(Space::L0C, int64_t{t.baseM} * t.baseN * kSumBytes);
-}
-
 bool iterate(MatmulState& state, bool wait, bool partial_sum, const Place* l0c) {
   Call call("Iterate", state);
   if (state.options.outer_product || state.options.dual_master)
@@ -326,7 +330,7 @@ bool iterate(MatmulState& state, bool wait, bool partial_sum, const Place* l0c) 
     bad_argument("Iterate", "`enPartialSum` needs this core's result to be one base block");
     return false;
   }
-  if (!wait && state.options.result_in_ub && state.workspace.space == Space::None) {
+  if (!wait && state.c.home == Space::UB && state.workspace.space == Space::None) {
     bad_argument("Iterate", "without `sync`, results wait in GM; call `SetWorkspace` first");
   }
   const bool adding = partial_sum && !l0c && !results.empty() && results.back().sums->count() == padded_sums(pieces[0]);
@@ -368,6 +372,7 @@ Place take_tile(MatmulState& state, const Output& output, bool again) {
 void iterate_all(MatmulState& state, const Output& output) {
   Call call("IterateAll", state);
   if (!call.valid()) return;
+  const SharedRequest request("IterateAll", state, output);
   if (call.begin()) {
     Place next = output.place;
     for (const Piece& piece : call.pieces(output.sequential)) {
@@ -377,7 +382,9 @@ void iterate_all(MatmulState& state, const Output& output) {
       next = next + uint64_t{piece.m} * piece.n * size_of(state.c.type);
     }
   }
+  request.finish();
   call.end(output.wait);
+  state.answers_due += output.answered_later && !output.wait;
   state.started = state.taken = 0;
 }
 
@@ -393,6 +400,7 @@ void iterate_batches(const char* api, MatmulState& state, const Output& output, 
                         batches.right);
   }
   if (!call.valid()) return;
+  const SharedRequest request(api, state, output);
   const uint32_t total = call.begin() ? batches.loops * count : 0;
   for (uint32_t index = 0; index < total; ++index) {
     Inputs inputs = call.inputs();
@@ -407,7 +415,9 @@ void iterate_batches(const char* api, MatmulState& state, const Output& output, 
     const Stored c = batch_target(state, output.place, output.sequential, index, batches.strides[2]);
     for (const Piece& piece : call.pieces(false)) call.write_in_place(c, call.compute(inputs, piece), output.atomic);
   }
+  request.finish();
   call.end(output.wait);
+  state.answers_due += output.answered_later && !output.wait;
 }
 
 Place batch_results(const MatmulState& state, uint32_t first_batch) {
@@ -418,6 +428,15 @@ Place batch_results(const MatmulState& state, uint32_t first_batch) {
 void await_matmul(const char* api) {
   Core& core = this_core();
   if (core.is_vector()) core.pipes.order(here(api), {Pipe::FIX, Pipe::S});
+}
+
+void await_answer(const char* api, MatmulState& state, const char* parameter) {
+  Core& core = this_core();
+  if (core.is_vector() && !state.answers_due)
+    bad_argument(api, "no answer will come; the call must have `sync` false and `%s` true", parameter);
+  if (core.is_vector()) expect_answer(core);
+  state.answers_due -= state.answers_due > 0;
+  await_matmul(api);
 }
 
 }  // namespace kernscope::cube

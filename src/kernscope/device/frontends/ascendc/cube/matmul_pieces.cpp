@@ -89,7 +89,7 @@ void multiply_piece(Execution& run, const Inputs& inputs, const Piece& piece, bo
 }
 
 Instruction piece_writer(Pipe pipe, const Stored& c, const Piece& piece, std::shared_ptr<const Values> sums,
-                         const Conversion& conversion, bool split_channels, Atomic atomic) {
+                         const Conversion& conversion, bool split_channels, Atomic atomic, bool saturating) {
   const uint32_t element = size_of(c.type);
   const uint64_t height = round_up(piece.m, kFractalRows);
   const uint64_t width = round_up(piece.n, kFractalRows);
@@ -112,7 +112,7 @@ Instruction piece_writer(Pipe pipe, const Stored& c, const Piece& piece, std::sh
   writer.routine = [=](Execution& run) {
     const Values plain = transposed(*sums, width / kFractalRows, height, kFractalRows * kSumBytes);
     Values out = resized(plain, plain.bytes(), piece.m * width * kSumBytes);
-    out = converted(run.site(), std::move(out), width, conversion, run.load(scales));
+    out = converted(run.site(), std::move(out), width, conversion, run.load(scales), saturating);
     out = resized(out, width * element, columns * element);
     if (c.format == Format::Strips) out = transposed(out, piece.m, columns / strip, strip * element);
     run.store(target, out);

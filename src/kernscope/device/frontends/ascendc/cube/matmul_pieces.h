@@ -36,7 +36,7 @@ inline uint64_t padded_sums(const Piece& piece) {
 void multiply_piece(Execution& run, const Inputs& inputs, const Piece& piece, bool first, Values& sums);
 // The instruction that takes a piece's sums to `c`.
 Instruction piece_writer(Pipe pipe, const Stored& c, const Piece& piece, std::shared_ptr<const Values> sums,
-                         const Conversion& conversion, bool split_channels, Atomic atomic);
+                         const Conversion& conversion, bool split_channels, Atomic atomic, bool saturating);
 // The matrix from one element on.
 Stored from_corner(Stored matrix, uint64_t row, uint64_t column, uint32_t strip_columns);
 

@@ -56,37 +56,62 @@ bool choose_base_block(const TilingConstraints& constraints, TCubeTiling& tiling
     while (single % unit == 0 && single % wanted && wanted > unit) wanted -= unit;
     return given_or(constraints.base.*axis, std::max<int64_t>(wanted, constraints.least_base.*axis));
   };
-  int64_t m = start(&Extent::m, tiling.singleCoreM, kUsualBaseM, kFractalRows);
-  int64_t n = start(&Extent::n, tiling.singleCoreN, kUsualBaseN, kFractalRows);
+  // A factor that is stored with K down its columns is transposed in squares that are a block wide.
+  const int64_t m_unit = constraints.a_transposed ? depth_unit : kFractalRows;
+  const int64_t n_unit = constraints.b_transposed ? kFractalRows : depth_unit;
+  int64_t m = start(&Extent::m, tiling.singleCoreM, kUsualBaseM, m_unit);
+  int64_t n = start(&Extent::n, tiling.singleCoreN, kUsualBaseN, n_unit);
   int64_t most_sums = given_or(constraints.l0c_bytes, capacity_of(Space::L0C)) / kSumBytes;
+  if (constraints.outer_product) most_sums /= 2;
   if (constraints.result_bytes_in_ub && constraints.ub_bytes > 0 &&
       (constraints.base.m <= 0 || constraints.base.n <= 0)) {
     most_sums = std::min(most_sums, constraints.ub_bytes / constraints.result_bytes_in_ub);
   }
   while (m * n > most_sums) {
-    const bool m_free = constraints.base.m <= 0 && m > kFractalRows;
-    const bool n_free = constraints.base.n <= 0 && n > kFractalRows;
+    const bool m_free = constraints.base.m <= 0 && m > m_unit;
+    const bool n_free = constraints.base.n <= 0 && n > n_unit;
     if (!m_free && !n_free) return false;
-    (n_free && (n > m || !m_free) ? n : m) -= kFractalRows;
+    if (n_free && (n > m || !m_free)) {
+      n -= n_unit;
+    } else {
+      m -= m_unit;
+    }
   }
   const int64_t deepest = int64_t{capacity_of(Space::L0A)} * 8 / bits / std::max(m, n);
   const int64_t k =
       start(&Extent::k, tiling.singleCoreK, std::max(deepest / 2 / depth_unit, 1l) * depth_unit, depth_unit);
-  const int64_t beside_factors =
-      kReservedL1Bytes + n * (kSumBytes + kScaleBytes);  // a bias and a scale for each column
-  const int64_t l1_bytes = std::min(given_or(constraints.l1_bytes, INT32_MAX), capacity_of(Space::L1) - beside_factors);
-  const int64_t l1_blocks = l1_bytes / ((m + n) * k * bits / 8);
-  if (k > deepest || l1_blocks == 0 || m % kFractalRows || n % kFractalRows) return false;
+  if (k > deepest || m % kFractalRows || n % kFractalRows) return false;
   tiling.baseM = m;
   tiling.baseN = n;
   tiling.baseK = k;
-  tiling.stepM = tiling.stepN = 1;
-  tiling.stepKa = tiling.stepKb = std::clamp<int64_t>(l1_blocks / 2, 1, divide_up(tiling.singleCoreK, k));
-  tiling.depthA1 = tiling.depthB1 = std::min<int64_t>(2 * tiling.stepKa, l1_blocks);
   tiling.dbL0A = tiling.dbL0B = 2 * k <= deepest ? 2 : 1;
   tiling.dbL0C = 1;
-  tiling.shareL1Size = tiling.depthA1 * (m + n) * k * bits / 8 + (tiling.isBias ? n * kSumBytes : 0);
-  tiling.shareL0CSize = m * n * kSumBytes;
+  tiling.shareL0CSize = m * n * kSumBytes * (constraints.outer_product ? 2 : 1);
+  return true;
+}
+
+bool choose_depths(const TilingConstraints& constraints, TCubeTiling& tiling) {
+  const int64_t bits = constraints.factor_bits;
+  const auto whole = [&](int64_t across) {
+    return static_cast<int64_t>(round_up(across, kFractalRows) * round_up(tiling.singleCoreK, kFractalRows)) * bits / 8;
+  };
+  const int64_t a = whole(tiling.singleCoreM), b = whole(tiling.singleCoreN);
+  const int64_t free_bytes =
+      capacity_of(Space::L1) - kReservedL1Bytes - (constraints.a_in_l1 ? a : 0) - (constraints.b_in_l1 ? b : 0);
+  const int64_t room = std::min(given_or(constraints.l1_bytes, INT32_MAX), free_bytes);
+  const bool scaled = constraints.result_bits == 8 || (bits <= 8 && constraints.result_bits == 16);
+  const int64_t column_bytes = (tiling.isBias ? kSumBytes : 0) + (scaled ? kScaleBytes : 0);
+  const int64_t beside_factors = tiling.baseN * column_bytes;
+  const int64_t pair =
+      ((constraints.a_in_l1 ? 0 : tiling.baseM) + (constraints.b_in_l1 ? 0 : tiling.baseN)) * tiling.baseK * bits / 8;
+  const int64_t along_k = divide_up(tiling.singleCoreK, tiling.baseK);
+  const int64_t pairs = pair ? (room - beside_factors) / pair : along_k;
+  if (pairs < 1) return false;
+  tiling.stepM = tiling.stepN = 1;
+  tiling.stepKa = tiling.stepKb = std::clamp<int64_t>(pairs / 2, 1, along_k);
+  tiling.depthA1 = tiling.depthB1 = tiling.stepKa * (tiling.stepKa < along_k && pairs > 1 ? 2 : 1);
+  const int64_t batch = tiling.BatchNum * (a + b + tiling.singleCoreN * column_bytes);
+  tiling.shareL1Size = std::max(tiling.depthA1 * pair + beside_factors, std::min(batch, room));
   return true;
 }
 
@@ -95,7 +120,7 @@ bool choose_base_block(const TilingConstraints& constraints, TCubeTiling& tiling
 bool choose_tiling(const TilingConstraints& constraints, TCubeTiling& tiling) {
   if (std::min({constraints.shape.m, constraints.shape.n, constraints.shape.k, constraints.cores}) <= 0) return false;
   split_among_cores(constraints, tiling);
-  return choose_base_block(constraints, tiling);
+  return choose_base_block(constraints, tiling) && choose_depths(constraints, tiling);
 }
 
 }  // namespace kernscope::cube

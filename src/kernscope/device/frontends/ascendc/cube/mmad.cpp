@@ -1,4 +1,5 @@
 // The matrix instruction: L0A times L0B into L0C.
+#include "abi/elementwise.h"
 #include "compute/matrix/product.h"
 #include "compute/undefined.h"
 #include "frontends/ascendc/cube/arguments.h"
@@ -92,7 +93,7 @@ void multiply(const char* api, const Place& dst, const Place& a, const Place& b,
   require_within(
       mmad,
       {{"m", product.m, 0, kLargestExtent}, {"n", product.n, 0, kLargestExtent}, {"k", product.k, 0, kLargestExtent}});
-  mmad.routine = [=](Execution& run) {
+  mmad.routine = [=, saturating = vector::saturation()](Execution& run) {
     Values sums = in_place ? run.load(target) : starting_sums(run, start, all_sums.run);
     accumulate(run.site(), sums,
                {.type = product.type == DType::I4 ? DType::I8 : product.type,
@@ -102,6 +103,7 @@ void multiply(const char* api, const Place& dst, const Place& a, const Place& b,
                 .left = left_factor(run, run[left], extents, product.type),
                 .right = right_factor(run, run[right], extents, product),
                 .hf32 = product.hf32});
+    if (saturating) saturate_sums(product.type, sums);
     run.store(target, sums);
   };
   issue_with_unit_flag(api, std::move(mmad), product.unit_flag, sums_in_l0c);

@@ -1,0 +1,7 @@
+"""What the Matmul object takes for itself: L1 and L0, the system workspace, and cross-core flags."""
+
+from pathlib import Path
+
+from kernels import twin_tests
+
+test_faulty, test_fixed = twin_tests(Path(__file__).with_name("kernels"))
