@@ -64,8 +64,12 @@ def layer_norm(a, b):
     return standardised(rows(a), 1) * b[:64] + b[64:128]
 
 
-def rows_tiling(name):
-    return f"{name} plan; plan.bLength = 2, plan.sLength = 4, plan.hLength = plan.originalHLength = 64;"
+THREE_COPIES = "plan.bshCurLength = plan.secondTmpStartPos = N, plan.thirdTmpStartPos = 2 * N;"
+SEPARATE = "LayerNormSeparateTiling plan; plan.arCurLength = N, plan.firstTmpStartPos = 8;"
+
+
+def rows_tiling(name, rounds=THREE_COPIES):
+    return f"{name} plan; plan.bLength = 2, plan.sLength = 4, plan.hLength = plan.originalHLength = 64; {rounds}"
 
 
 ROWS = [
@@ -120,7 +124,19 @@ ROWS = [
     ),
     Row(f"{rows_tiling('LayerNormTiling')} LayerNorm(z, t, u, a, b, b[64], tmp, 0.5, plan)", layer_norm, slack=2),
     Row(
-        f"{rows_tiling('RmsNormTiling')} RmsNorm(z, a, b, tmp, 0.5, plan)",
+        f"{rows_tiling('LayerNormTiling')} plan.originalHLength = 60; LayerNorm(t, z, u, a, b, b[64], tmp, 0.5, plan)",
+        lambda a, b: rows(a).sum(1) / 60,
+        "float",
+        low=0,
+    ),
+    Row(
+        "SoftMax(z, a, tmp, SoftMaxTiling{}, {8, 64, 8, 60})",
+        lambda a, b: np.exp(rows(a)) / np.exp(rows(a)[:, :60]).sum(1, keepdims=True),
+        "float",
+        edges=False,
+    ),
+    Row(
+        f"{rows_tiling('RmsNormTiling', 'plan.mainBshLength = N;')} RmsNorm(z, a, b, tmp, 0.5, plan)",
         lambda a, b: rows(a) / np.sqrt((rows(a) ** 2).mean(1, keepdims=True) + 0.5) * b[:64],
     ),
     Row(
@@ -159,7 +175,8 @@ ROWS = [
     ),
     Row(f"SoftmaxGradFront(z, a, b, {INFO})", lambda a, b: np.repeat(rows(a * b).sum(1), 8), "float", low=0, slack=4),
     Row(
-        "LayerNorm(z, t.ReinterpretCast<float>(), u.ReinterpretCast<float>(), a, b, b[64], 0.5f, tmp, {8, 64, 64}, {})",
+        f"{SEPARATE} auto f = t.ReinterpretCast<float>();"
+        "LayerNorm(z, f, f[64], a, b, b[64], 0.5f, tmp, {8, 64, 64}, plan)",
         layer_norm,
         slack=2,
     ),
@@ -176,24 +193,26 @@ ROWS = [
     ),
     Row(
         "BatchNormTiling plan; plan.originalBLength = 8, plan.meanVarSize = 64;"
-        "BatchNorm(z, t, u, a, b, b[64], tmp, 0.5, plan)",
+        f"{THREE_COPIES} BatchNorm(z, t, u, a, b, b[64], tmp, 0.5, plan)",
         lambda a, b: standardised(rows(a), 0) * b[:8, None] + b[64:72, None],
         slack=2,
         limits=False,
     ),
     Row(
         "GroupNormTiling plan; plan.n = 1, plan.c = 8, plan.g = 4, plan.d = 2, plan.hw = plan.hwAlignSize = 64;"
-        "GroupNorm(z, t, u, a, b, b[64], tmp, 0.5, plan)",
+        f"{THREE_COPIES} GroupNorm(z, t, u, a, b, b[64], tmp, 0.5, plan)",
         lambda a, b: rows(standardised(a.reshape(4, -1), 1)) * b[:8, None] + b[64:72, None],
         slack=2,
     ),
     Row(
-        f"{rows_tiling('LayerNormGradTiling')} Duplicate(t, T(3.5), 16); Duplicate(u, T(1), 16);"
+        f"{rows_tiling('LayerNormGradTiling', 'plan.tailSize = N;')}"
+        "Duplicate(t, T(3.5), 16); Duplicate(u, T(1), 16);"
         "LayerNormGrad(t[512], z, b, a, t, u, b, tmp, 0.5, plan, LayerNormGradShapeInfo{})",
         lambda a, b: (a - 1) / 2,
     ),
     Row(
-        f"{rows_tiling('LayerNormGradBetaTiling')} LayerNormGradBeta(z, z[64], a, b, tmp, plan)",
+        f"{rows_tiling('LayerNormGradBetaTiling', 'plan.bshCurLength = N;')}"
+        "LayerNormGradBeta(z, z[64], a, b, tmp, plan)",
         lambda a, b: [rows(a * b).sum(0), rows(b).sum(0)],
         low=0,
         slack=2,
@@ -205,7 +224,8 @@ ROWS = [
     ),
     Row(
         "Duplicate(t, 0.0f, N);"
-        "WelfordFinalize(u, z, a, t, tmp, WelfordFinalizePara{1, N, 1, N, 0, 0, 1.f / N, 1.f / N})",
+        "WelfordFinalize(u, u[8], a, t, tmp, WelfordFinalizePara{1, N, 1, N, 0, 0, 1.f / N, 1.f / N});"
+        "Adds(z, u[8], 0.0f, 1)",
         lambda a, b: a.var(),
         "float",
         slack=4,
@@ -224,13 +244,14 @@ ROWS = [
         high=99,
     ),
     Row(
-        "auto at = local<uint32_t>(pipe, N); CreateVecIndex(at.ReinterpretCast<int32_t>(), 0, N);"
+        "auto at = local<uint32_t>(pipe, 2 * N); CreateVecIndex(at.ReinterpretCast<int32_t>(), 0, N);"
         "Sort<T, true>(t, a, at, u, N / 32); Extract(z, at, t, N / 32)",
         lambda a, b: a[descending(a)],
         slack=0,
     ),
     Row(
-        "TopK(z, t.ReinterpretCast<int32_t>(), a, {}, {}, tmp, 16, TopkTiling{}, TopKInfo{8, 64, 64})",
+        "TopkTiling plan; plan.innerDataSize = 64 * 8 / sizeof(T);"
+        "TopK(z, t.ReinterpretCast<int32_t>(), a, {}, {}, tmp, 16, plan, TopKInfo{8, 64, 64})",
         lambda a, b: [row[descending(row)][:16] for row in rows(a)],
         slack=0,
     ),
@@ -273,8 +294,7 @@ ROWS = [
     ),
     Row(
         "static constexpr LayerNormConfig kPlain{true, true}; auto f = t.ReinterpretCast<float>();"
-        "LayerNorm<T, T, false, kPlain>(z, f, f[64], a, b, b, 0.5f, tmp, LayerNormPara{8, 64, 64},"
-        "LayerNormSeparateTiling{})",
+        f"{SEPARATE} LayerNorm<T, T, false, kPlain>(z, f, f[64], a, b, b, 0.5f, tmp, LayerNormPara{{8, 64, 64}}, plan)",
         lambda a, b: standardised(rows(a), 1),
         slack=2,
     ),
@@ -296,6 +316,23 @@ ROWS = [
         lambda a, b: np.rint((a * 4 + 3).astype(np.float16))[:64],
         "half>int8_t",
     ),
+]
+
+# Each call with the least space that it works in, as the vendor's library showed when it ran on our intrinsics.
+LEAST_SPACE = [
+    ("Erf(z, a, tmp, N)", "float", 384, lambda a: erf(a)),
+    ("Tanh(z, a, tmp, N)", "half", 256, np.tanh),
+    ("Sigmoid(z, a, tmp, N)", "float", 32, sigmoid),
+    ("Gelu<T, true>(z, a, tmp, N)", "half", 384, gelu),
+    ("Sin<T, true>(z, a, tmp, N)", "float", 256, np.sin),
+    ("Floor(z, a, tmp, N)", "float", 0, np.floor),
+    (f"{SHAPE} ReduceMax<T, Pattern::Reduce::AR>(z, a, tmp, shape, true)", "half", 256, lambda a: rows(a).max(1)),
+    (f"{SHAPE} ReduceMin<T, Pattern::Reduce::RA>(z, a, tmp, shape, true)", "float", 1024, lambda a: rows(a).min(0)),
+    (f"SoftMax(z, t, u, a, tmp, {INFO})", "float", 288, softmax),
+    (f"SoftMax(z, t, u, a, tmp, {INFO})", "half", 576, softmax),
+]
+ROWS += [
+    Row(f"tmp.SetSize({size}); {code}", lambda a, b, f=f: f(a), kind, slack=2) for code, kind, size, f in LEAST_SPACE
 ]
 
 kernel, test_call_matches_numpy = formula_test(ROWS, "vector_formulas.h", N)

@@ -39,7 +39,9 @@ Place carve(const char* api, Arena& arena, Space space, uint64_t bytes, Where) {
 }
 
 Place rest_of_memory(const char* api, Space space, uint64_t offset) {
-  return owned(here(api), space, offset, capacity_of(space) - std::min<uint64_t>(offset, capacity_of(space)));
+  constexpr uint64_t kMessageBytes = 128;  // the end of UB is kept for a message to the cube core
+  const uint64_t end = capacity_of(space) - (space == Space::UB ? kMessageBytes : 0);
+  return owned(here(api), space, offset, end - std::min(offset, end));
 }
 
 void*& current_tpipe() { return this_core().local<Bookkeeping>().tpipe; }

@@ -23,4 +23,13 @@ struct Scratch {
   uint32_t bytes = 0;
 };
 
+// The events that a function sets and waits for on its way.
+enum class Events : uint8_t {
+  None,
+  ToScalar,      // V_S
+  ToVector,      // S_V
+  ThereAndBack,  // both
+  OfReduceSum,   // both, and S_MTE3
+};
+
 }  // namespace kernscope

@@ -20,6 +20,7 @@ struct Mapping {
   uint32_t count;
   bool reuse_source = false;
   double parameter = 0;
+  bool high_precision = false;
 };
 // `api` selects the function.
 void map(const char* api, const Mapping& mapping);

@@ -43,6 +43,7 @@ struct Part {
 struct Plan {
   const char* api;
   std::vector<Part> parts;
+  Events events = Events::None;
   std::string rejection;
   bool sources_read = false;
   Call::Body body;
@@ -90,6 +91,13 @@ void write_results(Execution& run, Plan& plan) {
   plan.body(work);
 }
 
+void order(const char* api, Events events) {
+  if (events == Events::None) return;
+  if (events != Events::ToVector) order_pipes(api, {Pipe::V, Pipe::S});
+  if (events != Events::ToScalar) order_pipes(api, {Pipe::S, Pipe::V});
+  if (events == Events::OfReduceSum) order_pipes(api, {Pipe::S, Pipe::MTE3});
+}
+
 void report_overlap(const char* api, const Part& a, const Part& b, const char* rule) {
   if (!this_core().has(Pipe::V)) return;
   const Space space = a.tensor.place.space;
@@ -100,6 +108,12 @@ void report_overlap(const char* api, const Part& a, const Part& b, const char* r
 }  // namespace
 
 uint32_t bytes_each(const Tensor& tensor) { return size_of(tensor.type); }
+
+void leave_mask(uint64_t low, uint64_t high) {
+  registers().counter_mask = false;
+  registers().mask[0] = low;
+  registers().mask[1] = high;
+}
 
 const Values& Work::values(Operand source) const { return *plan_[source].values; }
 
@@ -140,26 +154,49 @@ void Call::spoil(const char* role, const Tensor& tensor, Grid grid, uint32_t ali
   plan_->add({role, Part::Use::Spoil, tensor, grid, alignment});
 }
 
-void Call::use(const Scratch& scratch, uint64_t bytes, Need need) {
-  if (need == Need::None || bytes == 0) return;
-  const bool passed = scratch.source == Scratch::Source::Argument;
-  const char* lack = passed                                     ? "`sharedTmpBuffer` is empty"
-                     : scratch.source == Scratch::Source::Stack ? "the `TPipe` has handed out all of UB"
-                                                                : "there is no `TPipe` to take it from";
-  require(need != Need::Sure || scratch.bytes, "it needs temporary space, and %s", lack);
-  const uint64_t least = need == Need::Sure && passed ? std::min<uint64_t>(bytes, kRepeatBytes) : 0;
-  require(scratch.bytes >= least, "its temporary buffer has %lu bytes, and it needs at least %lu",
-          uint64_t{scratch.bytes}, least);
-  Part part = {passed ? "sharedTmpBuffer" : "stack buffer",
-               Part::Use::Spoil,
-               {scratch.place, DType::U8},
-               std::min<uint64_t>(bytes, scratch.bytes),
-               0};
-  for (const Part& other : plan_->parts) {
-    if (!plan_->rejection.empty() || !part.overlaps(other)) continue;
-    return report_overlap(plan_->api, part, other, "and temporary space must lie clear of every operand");
+void Call::use(const Scratch& scratch, const std::vector<Stretch>& stretches) {
+  uint64_t end = 0;
+  for (const Stretch stretch : stretches) end = std::max(end, stretch.bytes ? stretch.begin + stretch.bytes : 0);
+  // A device does not look at the tensor's size here, so the rest of its buffer serves too.
+  const bool in_buffer = scratch.place.owner && scratch.place.address + end <= scratch.place.end;
+  if (!plan_->rejection.empty() || (!in_buffer && !require_space(scratch, end))) return;
+  const char* role = scratch.source == Scratch::Source::Argument ? "sharedTmpBuffer" : "stack buffer";
+  const size_t operands = plan_->parts.size();
+  for (const Stretch stretch : stretches) {
+    if (!stretch.bytes) continue;
+    Part part = {role, Part::Use::Spoil, {scratch.place + stretch.begin, DType::U8}, stretch.bytes, 0};
+    for (size_t index = 0; index < operands; ++index) {
+      if (!part.overlaps(plan_->parts[index])) continue;
+      return report_overlap(plan_->api, part, plan_->parts[index],
+                            "and temporary space must lie clear of every operand");
+    }
+    plan_->add(std::move(part));
   }
-  plan_->add(std::move(part));
+}
+
+void Call::use(const Scratch& scratch, const Split& split, uint64_t count) {
+  if (!split.lane_bytes() || !require_space(scratch, split.least())) return;
+  const uint64_t round = split.lanes_in(scratch.bytes) * split.lane_bytes();
+  require(count * split.lane_bytes() <= round || round % kBlockBytes == 0 || split.granule > 1,
+          "it works in rounds of %lu bytes, the size of its temporary space, so the second would be misaligned", round);
+  use(scratch, split.written(scratch.bytes, count));
+}
+
+bool Call::require_space(const Scratch& scratch, uint64_t least) {
+  if (scratch.bytes >= least) return true;
+  if (scratch.source == Scratch::Source::NoPipe)
+    return require(false, "it needs %lu bytes of temporary space, and there is no `TPipe` to take them from", least);
+  const char* holder =
+      scratch.source == Scratch::Source::Stack ? "what the `TPipe` has left of UB" : "`sharedTmpBuffer`";
+  return require(false, "it needs %lu bytes of temporary space, and %s has %u", least, holder, scratch.bytes);
+}
+
+void Call::synchronize(Events events) { plan_->events = events; }
+
+void Call::consume(Operand source, Operand result) {
+  if (source == Operand::None || same(source, result)) return;
+  const Part& part = (*plan_)[source];
+  spoil(part.role, part.tensor, part.grid);
 }
 
 bool Call::require(bool holds, const char* format, ...) {
@@ -212,7 +249,17 @@ void Call::apart_or_same(Operand result, std::initializer_list<Operand> sources)
   }
 }
 
+void Call::better_apart(Operand result, Operand source) {
+  if (!same(result, source)) return apart(result, {source});
+  discourage("`%s` and `%s` are the same memory", (*plan_)[result].role, (*plan_)[source].role);
+}
+
 void Call::run(Body body) {
+  run_keeping_mask(std::move(body));
+  leave_mask(UINT64_MAX, UINT64_MAX);
+}
+
+void Call::run_keeping_mask(Body body) {
   plan_->body = std::move(body);
   if (plan_->rejection.empty()) {
     Instruction first(Opcode::Library, Pipe::V);
@@ -220,13 +267,11 @@ void Call::run(Body body) {
     issue(plan_->api, std::move(first), [plan = plan_](Execution& run) { read_sources(run, *plan); });
   }
   pipe_barrier(plan_->api, Pipe::V);
+  order(plan_->api, plan_->events);
   Instruction last(Opcode::Library, Pipe::V);
   add_parts(last, *plan_, Mode::Write);
   issue(plan_->api, std::move(last), [plan = plan_](Execution& run) { write_results(run, *plan); });
   pipe_barrier(plan_->api, Pipe::V);
-  // The functions set masks of their own, and leave the default one.
-  registers().counter_mask = false;
-  registers().mask[0] = registers().mask[1] = UINT64_MAX;
 }
 
 void Call::run_as_one(Pipe pipe, Body body) {

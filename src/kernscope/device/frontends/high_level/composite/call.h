@@ -3,7 +3,7 @@
 //
 //   Call call("Sin");
 //   const Operand x = call.read("src", src, count), y = call.write("dst", dst, count);
-//   call.use(scratch, bytes, Need::Sure);
+//   call.use(scratch, bytes);
 //   call.run([=](Work& work) { work.put(y, f(work.reals(x))); });
 #pragma once
 
@@ -15,6 +15,7 @@
 #include "abi/high_level/composite.h"
 #include "arch/names.h"
 #include "frontends/high_level/composite/real.h"
+#include "frontends/high_level/composite/split.h"
 #include "machine/execution.h"
 
 namespace kernscope::composite {
@@ -43,8 +44,9 @@ inline Tensor operator+(Tensor tensor, uint64_t elements) {
   return tensor;
 }
 
-// Whether the function can do without temporary space in some cases.
-enum class Need : uint8_t { None, Maybe, Sure };
+inline uint64_t low_bits(uint64_t count) { return count < 64 ? (uint64_t{1} << count) - 1 : UINT64_MAX; }
+// Leaves this mask for the calls that follow, in normal mode.
+void leave_mask(uint64_t low, uint64_t high);
 
 // What a function's body sees: the sources as they were read, and the way to store results.
 class Work {
@@ -77,8 +79,16 @@ class Call {
   Operand write(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment = 0);
   // Overwritten with nothing in particular, before the results are stored.
   void spoil(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment = 0);
-  // Spoils up to `bytes` of the temporary space, which must lie clear of the operands named so far.
-  void use(const Scratch& scratch, uint64_t bytes, Need need);
+  // These spoil temporary space, which must lie inside its buffer and clear of the operands named so far.
+  void use(const Scratch& scratch, const std::vector<Stretch>& stretches);
+  void use(const Scratch& scratch, uint64_t bytes) { use(scratch, {{0, bytes}}); }
+  void use(const Scratch& scratch, const Split& split, uint64_t count);
+  // For a function that plans its rounds by the size of the space, and so cannot make do with less.
+  bool require_space(const Scratch& scratch, uint64_t least);
+  // They come between the two instructions.
+  void synchronize(Events events);
+  // It works in this source, which is then spoiled, unless the result takes its place.
+  void consume(Operand source, Operand result = Operand::None);
 
   // Unless it holds, the call is a `bad-argument` and is not carried out. Only the first failure is reported.
   bool require(bool holds, const char* format, ...) __attribute__((format(printf, 3, 4)));
@@ -89,11 +99,15 @@ class Call {
   // Reports an overlap; the call is still carried out as the user meant it.
   void apart(Operand result, std::initializer_list<Operand> sources);
   void apart_or_same(Operand result, std::initializer_list<Operand> sources);
+  // For a function that works in place although its documentation says otherwise: that is a warning.
+  void better_apart(Operand result, Operand source);
   bool same(Operand a, Operand b) const;
 
   using Body = std::function<void(Work&)>;
   // Capture by value: behind a wait that is not yet released, the body runs later.
+  // It leaves the mask full.
   void run(Body body);
+  void run_keeping_mask(Body body);
   // For a function that is one instruction, and so holds no barrier.
   void run_as_one(Pipe pipe, Body body);
 

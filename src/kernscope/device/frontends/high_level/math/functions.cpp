@@ -6,6 +6,7 @@
 #include "abi/high_level/math.h"
 #include "abi/sync.h"
 #include "frontends/high_level/composite/call.h"
+#include "frontends/high_level/math/methods.h"
 #include "support/text.h"
 
 namespace kernscope::math {
@@ -57,23 +58,12 @@ int32_t integer_power(int32_t base, int32_t exponent) {
   return power;
 }
 
-enum Trait : uint8_t {
-  kInPlace = 1,       // the result may take the place of a source
-  kLaneByLane = 2,    // not promised to work in place, but nothing in it reads a source twice
-  kOneInFloat = 4,    // for float it is one instruction, with no temporary space
-  kReusesFloat = 8,   // isReuseSource spoils a float source
-  kAccumulates = 16,  // the second source is the result itself
-};
-
 struct Function {
   std::string_view name;
   double (*formula)(Lane);
-  Need need = Need::Sure;
-  int traits = 0;
   TypeSet types = kHalfOrFloat;
+  bool documented_in_place = false;
 };
-
-constexpr int kRounding = kLaneByLane | kOneInFloat;
 
 constexpr Function kFunctions[] = {
     {"Acos", [](Lane in) { return std::acos(in.x); }},
@@ -82,43 +72,41 @@ constexpr Function kFunctions[] = {
     {"Asinh", [](Lane in) { return std::asinh(in.x); }},
     {"Atan", [](Lane in) { return std::atan(in.x); }},
     {"Atanh", [](Lane in) { return std::atanh(in.x); }},
-    {"Axpy", [](Lane in) { return in.x * in.parameter + in.y; }, Need::Maybe, kAccumulates},
-    {"Ceil", [](Lane in) { return std::ceil(in.x); }, Need::Maybe, kRounding},
-    {"ClampMax", [](Lane in) { return in.x > in.y ? in.y : in.x; }, Need::Maybe, kLaneByLane},
-    {"ClampMin", [](Lane in) { return in.x < in.y ? in.y : in.x; }, Need::Maybe, kLaneByLane},
-    {"Cos", [](Lane in) { return std::cos(in.x); }, Need::Sure, kReusesFloat},
+    {"Axpy", [](Lane in) { return in.x * in.parameter + in.y; }},
+    {"Ceil", [](Lane in) { return std::ceil(in.x); }},
+    {"ClampMax", [](Lane in) { return in.x > in.y ? in.y : in.x; }},
+    {"ClampMin", [](Lane in) { return in.x < in.y ? in.y : in.x; }},
+    {"Cos", [](Lane in) { return std::cos(in.x); }},
     {"Cosh", [](Lane in) { return std::cosh(in.x); }},
-    {"Digamma", [](Lane in) { return digamma(in.x); }, Need::Sure, kReusesFloat},
+    {"Digamma", [](Lane in) { return digamma(in.x); }},
     {"Erf", [](Lane in) { return std::erf(in.x); }},
     {"Erfc", [](Lane in) { return std::erfc(in.x); }},
-    {"Exp", [](Lane in) { return exponential(in.x, in.parameter); }, Need::Maybe, kReusesFloat},
-    {"FasterGelu", [](Lane in) { return in.x * sigmoid(1.702 * in.x); }, Need::Sure, kInPlace},
-    {"FasterGeluV2", [](Lane in) { return faster_gelu_v2(in.x); }, Need::Sure, kInPlace},
-    {"Floor", [](Lane in) { return std::floor(in.x); }, Need::Maybe, kRounding},
-    {"Fmod", [](Lane in) { return std::fmod(in.x, in.y); }, Need::Maybe},
-    {"Frac", [](Lane in) { return in.x - std::trunc(in.x); }, Need::Maybe},
-    {"GeGLU", [](Lane in) { return in.x * gelu(in.y); }, Need::Maybe},
-    {"Gelu", [](Lane in) { return gelu(in.x); }, Need::Sure, kInPlace},
-    {"Lgamma", [](Lane in) { return log_gamma(in.x); }, Need::Sure, kReusesFloat},
-    {"Log", [](Lane in) { return std::log(in.x); }, Need::None, kLaneByLane | kOneInFloat},
-    {"Log10", [](Lane in) { return std::log10(in.x); }, Need::None, kLaneByLane},
-    {"Log2", [](Lane in) { return std::log2(in.x); }, Need::Maybe, kLaneByLane},
-    {"Power", [](Lane in) { return std::pow(in.x, in.y); }, Need::Sure, 0,
-     type_set(DType::F16, DType::F32, DType::I32)},
-    {"ReGlu", [](Lane in) { return in.x * std::max(in.y, 0.); }, Need::Maybe, 0,
-     type_set(DType::F16, DType::BF16, DType::F32)},
-    {"Round", [](Lane in) { return std::nearbyint(in.x); }, Need::Maybe, kInPlace | kOneInFloat},
+    {"Exp", [](Lane in) { return exponential(in.x, in.parameter); }},
+    {"FasterGelu", [](Lane in) { return in.x * sigmoid(1.702 * in.x); }, kHalfOrFloat, true},
+    {"FasterGeluV2", [](Lane in) { return faster_gelu_v2(in.x); }, kHalfOrFloat, true},
+    {"Floor", [](Lane in) { return std::floor(in.x); }},
+    {"Fmod", [](Lane in) { return std::fmod(in.x, in.y); }},
+    {"Frac", [](Lane in) { return in.x - std::trunc(in.x); }},
+    {"GeGLU", [](Lane in) { return in.x * gelu(in.y); }},
+    {"Gelu", [](Lane in) { return gelu(in.x); }, kHalfOrFloat, true},
+    {"Lgamma", [](Lane in) { return log_gamma(in.x); }},
+    {"Log", [](Lane in) { return std::log(in.x); }},
+    {"Log10", [](Lane in) { return std::log10(in.x); }},
+    {"Log2", [](Lane in) { return std::log2(in.x); }},
+    {"Power", [](Lane in) { return std::pow(in.x, in.y); }, type_set(DType::F16, DType::F32, DType::I32)},
+    {"ReGlu", [](Lane in) { return in.x * std::max(in.y, 0.); }, type_set(DType::F16, DType::BF16, DType::F32)},
+    {"Round", [](Lane in) { return std::nearbyint(in.x); }, kHalfOrFloat, true},
     {"Sigmoid", [](Lane in) { return sigmoid(in.x); }},
     {"Sign", [](Lane in) -> double { return (in.x > 0) - (in.x < 0); }},
-    {"Silu", [](Lane in) { return in.x * sigmoid(in.x); }, Need::None},
-    {"Sin", [](Lane in) { return std::sin(in.x); }, Need::Sure, kReusesFloat},
+    {"Silu", [](Lane in) { return in.x * sigmoid(in.x); }},
+    {"Sin", [](Lane in) { return std::sin(in.x); }},
     {"Sinh", [](Lane in) { return std::sinh(in.x); }},
-    {"SwiGLU", [](Lane in) { return in.x * in.y * sigmoid(in.parameter * in.y); }, Need::Maybe},
-    {"Swish", [](Lane in) { return in.x * sigmoid(in.parameter * in.x); }, Need::None},
+    {"SwiGLU", [](Lane in) { return in.x * in.y * sigmoid(in.parameter * in.y); }},
+    {"Swish", [](Lane in) { return in.x * sigmoid(in.parameter * in.x); }},
     {"Tan", [](Lane in) { return std::tan(in.x); }},
     {"Tanh", [](Lane in) { return std::tanh(in.x); }},
-    {"Trunc", [](Lane in) { return std::trunc(in.x); }, Need::Maybe, kInPlace | kOneInFloat},
-    {"Xor", [](Lane in) -> double { return int(in.x) ^ int(in.y); }, Need::Sure, 0, type_set(DType::I16, DType::U16)},
+    {"Trunc", [](Lane in) { return std::trunc(in.x); }, kHalfOrFloat, true},
+    {"Xor", [](Lane in) -> double { return int(in.x) ^ int(in.y); }, type_set(DType::I16, DType::U16)},
 };
 static_assert(std::ranges::is_sorted(kFunctions, {}, &Function::name));
 
@@ -154,11 +142,9 @@ Values integer_powers(const Work& work, const Mapping& mapping, Sources sources,
   return results;
 }
 
-void check_overlap(Call& call, int traits, Operand result, Sources sources) {
-  if (traits & kAccumulates) return call.apart(result, {sources.first});
-  if (!(traits & (kInPlace | kLaneByLane))) return call.apart(result, {sources.first, sources.second});
-  call.apart_or_same(result, {sources.first});
-  if (traits & kLaneByLane && call.same(result, sources.first)) call.discourage("`dst` and `src` are the same memory");
+void check_overlap(Call& call, const Function& function, bool reread, Operand result, Operand source) {
+  if (reread) return call.apart(result, {source});
+  function.documented_in_place ? call.apart_or_same(result, {source}) : call.better_apart(result, source);
 }
 
 void store_progression(Call& call, const Tensor& dst, Pipe pipe, int64_t begin, int64_t end, double first,
@@ -192,38 +178,47 @@ void map(const char* api, const Mapping& mapping) {
   call.require_type(first, function.types);
   call.require(bytes_each(first) <= bytes_each(dst), "a %s source cannot be added to %s", name_of(first.type),
                name_of(dst.type));
-  const bool accumulates = function.traits & kAccumulates;
+  const bool accumulates = function.name == "Axpy";  // its second source is the result itself
   const Sources sources = {
       mapping.first.uniform ? Operand::None : call.read(binary && !accumulates ? "src0" : "src", first, mapping.count),
       !binary || mapping.second.uniform ? Operand::None
                                         : call.read(accumulates ? "dst" : "src1", second, mapping.count)};
   const Operand result = call.write("dst", dst, mapping.count);
-  check_overlap(call, function.traits, result, sources);
+  const auto [split, habits] = method_of(api, mapping);
+  check_overlap(call, function, habits & kRereadsFirst, result, sources.first);
+  if (!accumulates) check_overlap(call, function, habits & kRereadsSecond, result, sources.second);
+  call.use(mapping.scratch, split, mapping.count);
+  if (habits & kSpoilsSource) call.consume(sources.first, result);
+  if (habits & kReadsBack) call.synchronize(Events::OfReduceSum);
   const Call::Body body = [=, &function](Work& work) {
     if (mapping.dst.type == DType::I32)
       return work.put(result, integer_powers(work, mapping, sources, work.room(result)));
     work.put(result, compute(work, function, mapping, sources));
   };
-  if (dst.type == DType::F32 && function.traits & kOneInFloat) return call.run_as_one(Pipe::V, body);
-  call.use(mapping.scratch, uint64_t{mapping.count} * bytes_each(first), function.need);
-  if (mapping.reuse_source && dst.type == DType::F32 && function.traits & kReusesFloat)
-    call.spoil("src", first, mapping.count);
-  call.run(body);
+  if (!(habits & kOneInstruction)) return call.run(body);
+  call.run_as_one(Pipe::V, body);
+  leave_mask(UINT64_MAX, UINT64_MAX);
 }
 
-// The scalar unit stores the first block, and the vector unit derives the rest from it.
+// The scalar unit stores the first block, and the vector unit derives whole blocks from it.
 void arange(const char* api, const Tensor& dst, double first, double step, int32_t count) {
   Call head(api);
   const bool valid =
       head.require_type(dst, kSignedNumbers) && head.require(count > 0, "`count` is %d, and must be positive", count);
   if (valid && step < 0) head.discourage("`diffValue` is negative");
   const int64_t stored = valid ? std::min<int64_t>(count, per_block(dst)) : std::max(count, 0);
+  if (stored >= count) order_pipes(api, {Pipe::V, Pipe::S});
   store_progression(head, dst, Pipe::S, 0, stored, first, step);
   order_pipes(api, {Pipe::S, Pipe::V});
   if (stored >= count) return;
   Call rest(api);
-  store_progression(rest, dst, Pipe::V, stored, count, first, step);
-  order_pipes(api, {Pipe::V, Pipe::S});
+  const uint64_t end = padded(dst, count);
+  store_progression(rest, dst, Pipe::V, stored, end, first, step);
+  // The mask stays that of the last addition: a block at a time within the first repeat, and then a repeat at a time.
+  const uint64_t per_repeat = kRepeatBytes / bytes_each(dst);
+  if (count % per_repeat == 0 && end > per_repeat) return leave_mask(UINT64_MAX, UINT64_MAX);
+  const uint64_t lanes = end <= per_repeat ? stored : (end - 1) % per_repeat + 1;
+  leave_mask(low_bits(lanes), low_bits(lanes - std::min<uint64_t>(lanes, 64)));
 }
 
 }  // namespace kernscope::math

@@ -33,6 +33,44 @@ struct Table {
   uint64_t width = 0;
 };
 
+void use_to_quantize(Call& call, const Scaling& scaling, const Scratch& scratch) {
+  call.use(scratch, Split{"h"}, scaling.columns);
+  // Coefficients that are floats are narrowed to halves where they lie.
+  for (const auto& [role, given] : {std::pair{"scale", scaling.scale}, {"offset", scaling.offset}}) {
+    const Tensor& tensor = given.source.tensor;
+    if (tensor.type == DType::F32) call.spoil(role, {tensor.place, DType::F16}, scaling.columns);
+  }
+}
+
+// The scales as floats, and then as many rows as fit.
+void use_to_dequantize(Call& call, const Scaling& scaling, const Scratch& scratch) {
+  const uint64_t scales = round_up(scaling.columns * sizeof(float), kBlockBytes);
+  const uint64_t row = scaling.source_pitch * sizeof(float);
+  if (row && call.require_space(scratch, scales + row))
+    call.use(scratch, scales + row * std::min<uint64_t>(scaling.rows, (scratch.bytes - scales) / row));
+}
+
+// With room to spread its coefficients it takes all rows at once. Otherwise halves are computed where they lie, and
+// bfloat16_t goes through floats, in rounds of an eighth as many lanes as the space has bytes.
+void use_to_antiquantize(Call& call, const Scaling& scaling, const Scratch& scratch) {
+  const bool per_channel = scaling.scale.source.tensor.given();
+  const bool transposed = per_channel && scaling.scale.down == 1 && scaling.scale.across > 1;
+  const uint64_t rows = scaling.rows;
+  if (scaling.dst.type == DType::F16) {
+    const uint64_t spread = 2 * rows * kBlockBytes;
+    return call.use(scratch, transposed && spread <= scratch.bytes ? spread : 0);
+  }
+  const uint64_t all_at_once = sizeof(float) * (transposed ? 80 * rows : 2 * uint64_t{scaling.columns} + 64 * rows);
+  if (per_channel && all_at_once <= scratch.bytes) return call.use(scratch, all_at_once);
+  const uint64_t count = (per_channel ? 1 : rows) * scaling.columns;
+  const uint64_t lanes = scratch.bytes / 8;
+  call.require_space(scratch, 8 * std::min<uint64_t>(count, kBlockBytes));
+  call.require(count <= lanes || lanes % kBlockBytes == 0,
+               "its temporary space has %u bytes; unless they are a multiple of 256, its rounds are misaligned",
+               scratch.bytes);
+  call.use(scratch, std::min(count, lanes) * sizeof(float));
+}
+
 }  // namespace
 
 void rescale(const char* api, const Scaling& scaling, const Scratch& scratch) {
@@ -44,7 +82,13 @@ void rescale(const char* api, const Scaling& scaling, const Scratch& scratch) {
   const Table scale(call, "scale", scaling.scale, scaling);
   const Table offset(call, "offset", scaling.offset, scaling);
   const Operand dst = call.write("dst", scaling.dst, {scaling.rows, scaling.columns, scaling.target_pitch});
-  call.use(scratch, scaling.columns * sizeof(float), Need::Maybe);
+  if (scaling.offset_first) {
+    use_to_antiquantize(call, scaling, scratch);
+  } else if (scaling.src.type == DType::I32) {
+    use_to_dequantize(call, scaling, scratch);
+  } else {
+    use_to_quantize(call, scaling, scratch);
+  }
   call.run([=](Work& work) {
     Reals values = work.reals(src);
     const Reals scales = scale.values(work);

@@ -1,5 +1,6 @@
 // Reductions and running sums over the rows or the columns of a matrix.
 #include <algorithm>
+#include <bit>
 
 #include "abi/high_level/math.h"
 #include "frontends/high_level/composite/call.h"
@@ -27,6 +28,29 @@ TypeSet types_of(Fold kind) {
   return type_set(DType::F32);
 }
 
+// The first step folds the longer side in two, at a power of two.
+uint64_t folded_length(uint64_t length) { return length > 1 ? std::bit_floor(length - 1) : 0; }
+
+// Rows are summed in batches, each of which starts where the one before has left 64 floats for each row.
+uint64_t space_for_row_sums(uint64_t rows, uint64_t columns) {
+  constexpr uint64_t kBatch = 248;
+  uint64_t floats = 0;
+  for (uint64_t first = 0; first < rows && columns > 64; first += kBatch)
+    floats = std::max(floats, first * 64 + std::min(kBatch, rows - first) * folded_length(columns));
+  return floats * sizeof(float);
+}
+
+// Bytes for the partial results, which lie in the source itself if that may be reused.
+uint64_t space_for(Fold kind, Along along, uint64_t rows, uint64_t columns, uint64_t width) {
+  const uint64_t row = columns * width;
+  if (along == Along::Columns) return folded_length(rows) * round_up(row, kBlockBytes);
+  if (kind == Fold::Sum || kind == Fold::Mean) return space_for_row_sums(rows, columns);
+  if (kind == Fold::Product)
+    return (rows - 1 + divide_up(std::max<uint64_t>(folded_length(columns), 1), 8)) * kBlockBytes;
+  if (width == 1) return 2 * round_up(row, kBlockBytes) + rows * kBlockBytes;
+  return row <= kBlockBytes ? 0 : rows * (row < kRepeatBytes ? kBlockBytes : kRepeatBytes);
+}
+
 }  // namespace
 
 void sum_rows(const char* api, const Reduction& reduction, uint32_t pitch, DType accumulator, bool mean) {
@@ -40,8 +64,12 @@ void sum_rows(const char* api, const Reduction& reduction, uint32_t pitch, DType
   call.require(columns >= 1 && columns <= pitch, "`n` is %u, and must be from 1 to `inner` (%u)", columns, pitch);
   const Operand source = call.read("src", reduction.src, {rows, columns, pitch});
   const Operand result = call.write("dst", reduction.dst, rows);
-  call.apart(result, {source});
-  call.use(reduction.scratch, kBlockBytes, Need::Maybe);
+  call.better_apart(result, source);
+  const uint64_t per_repeat = kRepeatBytes / size_of(accumulator);
+  const uint64_t partial_sums = divide_up(columns, per_repeat);
+  const bool widens = accumulator != reduction.src.type;
+  if (widens || partial_sums > 1)
+    call.use(reduction.scratch, ((widens ? pitch : 0) + partial_sums) * size_of(accumulator));
   call.run([=](Work& work) {
     const Reals matrix = work.reals(source);
     Reals sums(rows);
@@ -51,6 +79,11 @@ void sum_rows(const char* api, const Reduction& reduction, uint32_t pitch, DType
     }
     work.put(result, sums);
   });
+  if (widens || partial_sums <= 1) return;
+  // It goes back to normal mode with its last count still in the mask.
+  uint64_t last_count = partial_sums;
+  while (last_count > per_repeat) last_count = divide_up(last_count, per_repeat);
+  leave_mask(mean ? rows : last_count, 0);
 }
 
 void reduce(const char* api, Fold kind, Along along, const Reduction& reduction, bool rows_padded) {
@@ -67,8 +100,15 @@ void reduce(const char* api, Fold kind, Along along, const Reduction& reduction,
   const uint32_t count = along == Along::Rows ? rows : columns;
   const Operand source = call.read("src", src, grid);
   const Operand result = call.write("dst", reduction.dst, count);
-  call.apart(result, {source});
-  reduction.reuse_source ? call.spoil("src", src, grid) : call.use(reduction.scratch, kBlockBytes, Need::Maybe);
+  call.better_apart(result, source);
+  const uint64_t space = space_for(kind, along, rows, columns, bytes_each(src));
+  // Rows of bytes are widened first, which cannot be done in place.
+  const bool in_source = reduction.reuse_source && (along == Along::Columns || bytes_each(src) > 1);
+  const uint64_t spread = kind == Fold::Product && along == Along::Rows ? kRepeatBytes : 0;
+  call.use(reduction.scratch, spread + (in_source ? 0 : space));
+  // Columns of bytes are folded in pairs.
+  if (along == Along::Columns && bytes_each(src) == 1) call.spoil("dst", reduction.dst + count, count % 2, 1);
+  if (in_source && space) call.spoil("src", src, rows * grid.pitch);
   call.run([=](Work& work) {
     const Reals matrix = work.reals(source);
     Reals results(count);
@@ -86,11 +126,13 @@ void xor_sum(const Reduction& reduction, const Tensor& second) {
   const Operand right = call.read("src1", second, count);
   const Operand result = call.write("dst", reduction.dst, count ? 1 : 0);
   call.apart(result, {left, right});
-  call.use(reduction.scratch, count * sizeof(int16_t), Need::Maybe);
-  if (reduction.reuse_source) {
-    call.spoil("src0", reduction.src, count);
-    call.spoil("src1", second, count);
+  // It has only one round, and widens the first part to floats.
+  const Split split = {"hh", reduction.reuse_source ? 0U : 2U};
+  if (call.require_space(reduction.scratch, round_up(count, split.granule) * split.lane_bytes())) {
+    const uint64_t part = split.lanes_in(reduction.scratch.bytes) * sizeof(int16_t);
+    call.use(reduction.scratch, {{0, count * sizeof(float)}, {part, count * sizeof(int16_t)}});
   }
+  call.synchronize(Events::OfReduceSum);
   call.run([=](Work& work) {
     Reals terms = work.reals(left);
     const Reals others = work.reals(right);
@@ -112,7 +154,15 @@ void cumulative_sum(const Reduction& reduction, Along along, const Tensor& last_
   const Operand source = call.read("src", reduction.src, rows * columns);
   const Operand result = call.write("dst", reduction.dst, rows * columns);
   const Operand last = last_row.type == DType::Opaque ? Operand::None : call.write("lastRow", last_row, columns);
-  call.use(reduction.scratch, kBlockBytes, Need::Maybe);
+  call.apart_or_same(result, {source});
+  const bool widens = reduction.src.type == DType::F16;
+  // Rows are transposed, 16 at a time.
+  const uint64_t band = 16 * columns * (widens ? 6 : 8);
+  if (along == Along::Columns) {
+    call.use(reduction.scratch, widens ? rows * columns * sizeof(float) : 0);
+  } else if (band && call.require_space(reduction.scratch, band)) {
+    call.use(reduction.scratch, std::min(reduction.scratch.bytes / band, divide_up(rows, 16)) * band);
+  }
   call.run([=](Work& work) {
     Reals sums = work.reals(source);
     const uint64_t step = along == Along::Rows ? 1 : columns;

@@ -7,6 +7,27 @@ namespace kernscope::shaping {
 
 using namespace composite;
 
+namespace {
+
+// A column is spread over blocks, some rows at a time. Rows that are not whole blocks are built there too.
+void use_to_spread_column(Call& call, const Scratch& scratch, uint64_t taken, uint64_t rows, uint64_t row_bytes,
+                          uint64_t lanes) {
+  const uint64_t built = row_bytes % kBlockBytes ? round_up(row_bytes, kBlockBytes) : 0;
+  const uint64_t round = lanes * (kBlockBytes + built);
+  if (!call.require_space(scratch, taken + round)) return;
+  const uint64_t fitting = (scratch.bytes - taken) / round * round;
+  call.use(scratch, taken + std::min(fitting, round_up(rows, 8) * kBlockBytes + rows * built));
+}
+
+// The mask is widened to halves, after the room for its rows without their padding.
+void use_to_select(Call& call, const Scratch& scratch, uint64_t count, uint64_t packed_mask) {
+  const Split split = {.parts = "h", .head = static_cast<uint32_t>(packed_mask) + kRepeatBytes};
+  if (!call.require_space(scratch, split.least())) return;
+  call.use(scratch, packed_mask + std::max<uint64_t>(kRepeatBytes, 2 * std::min(split.lanes_in(scratch.bytes), count)));
+}
+
+}  // namespace
+
 void broadcast(const char* api, const Tensor& dst, const Tensor& src, const Scratch& scratch, Broadcasting shapes) {
   Call call(api);
   const bool matrix = shapes.rank == 2;
@@ -30,7 +51,16 @@ void broadcast(const char* api, const Tensor& dst, const Tensor& src, const Scra
   const Operand source = call.read("src", src, given_rows * given_columns);
   const Operand result = call.write("dst", dst, rows * columns);
   call.apart(result, {source});
-  call.use(scratch, kBlockBytes, Need::Maybe);
+  // Bytes are widened to halves first.
+  const uint64_t width = std::max(bytes_each(src), 2U);
+  const uint64_t widened =
+      bytes_each(src) == 1 ? 2 * (round_up(given_rows * given_columns, 16) + round_up(rows * columns, 16)) : 0;
+  if (trivial || shapes.axis == 0) {
+    call.use(scratch, widened + (trivial ? 0 : kBlockBytes));
+  } else {
+    use_to_spread_column(call, scratch, widened, rows, columns * width, kBlockBytes / width);
+  }
+  if (given_rows * given_columns == 1 && rows * columns > 1) call.synchronize(Events::ThereAndBack);
   call.run([=](Work& work) {
     work.gather(result, source, [=](uint64_t index) {
       return index / columns % given_rows * given_columns + index % columns % given_columns;
@@ -38,7 +68,8 @@ void broadcast(const char* api, const Tensor& dst, const Tensor& src, const Scra
   });
 }
 
-void pad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins margins, float value) {
+void pad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins margins, float value,
+         uint64_t planned_bytes) {
   Call call("Pad");
   const uint32_t width = margins.left + margins.columns + margins.right;
   call.require(bytes_each(src) == 2 || bytes_each(src) == 4, "on this chip it takes elements of 2 or 4 bytes");
@@ -46,7 +77,10 @@ void pad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins m
   const Operand source = call.read("src", src, {margins.rows, margins.columns, margins.pitch});
   const Operand result = call.write("dst", dst, margins.rows * width);
   call.apart(result, {source});
-  call.use(scratch, kRepeatBytes, Need::Maybe);
+  // Rows of whole blocks are copied, and the end of each last block is filled.
+  const bool copies = whole_blocks(src, margins.pitch);
+  call.require(copies || planned_bytes, "the tiling has no rounds; it needs %u bytes of temporary space", kPaddingUnit);
+  call.use(scratch, copies ? 0 : planned_bytes);
   call.run([=](Work& work) {
     Values out = work.room(result);
     Values filler(1, out.element());
@@ -58,9 +92,11 @@ void pad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins m
     }
     work.put(result, out);
   });
+  const uint64_t lanes = per_block(src);
+  leave_mask(low_bits(lanes) & ~low_bits(copies ? lanes - std::min<uint64_t>(lanes, margins.right) : 0), 0);
 }
 
-void unpad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins margins) {
+void unpad(const Tensor& dst, const Tensor& src, Margins margins) {
   Call call("UnPad");
   const uint32_t lost = margins.left + margins.right;
   const uint32_t width = margins.columns - std::min(lost, margins.columns);
@@ -68,7 +104,6 @@ void unpad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins
   call.require_whole_blocks("the source's width", src, margins.columns);
   const Operand source = call.read("src", src, margins.rows * margins.columns);
   const Operand result = call.write("dst", dst, margins.rows * width);
-  call.use(scratch, kRepeatBytes, Need::Maybe);
   call.run([=](Work& work) {
     work.gather(result, source, [=](uint64_t at) { return at / width * margins.columns + margins.left + at % width; });
   });
@@ -89,7 +124,16 @@ void mask_elements(const char* api, const Tensor& dst, const Tensor& src, const 
       call.read("mask", masking.mask, {masking.mask_pitch ? masking.rows : 1, width, masking.mask_pitch});
   const Operand result = call.write("dst", dst, count);
   call.apart_or_same(result, {source});
-  call.use(scratch, kRepeatBytes, Need::Maybe);
+  const bool repacks = masking.mask_pitch > width && masking.rows > 1;
+  const uint64_t packed_mask = round_up(count * bytes_each(masking.mask), kBlockBytes);
+  if (masking.selects) {
+    use_to_select(call, scratch, count, repacks && !masking.reuses_mask ? packed_mask : 0);
+  } else if (masking.by_bits) {
+    call.use(scratch, masking.has_zeros ? 0 : kRepeatBytes);
+  } else {
+    call.use(scratch, Split{src.type == DType::F16 ? "h" : "hf"}, count);
+  }
+  if (repacks && masking.reuses_mask) call.spoil("mask", masking.mask + width, (masking.rows - 1) * width, 1);
   call.run([=](Work& work) {
     Reals values = work.reals(source);
     const Reals marks = work.reals(mask);

@@ -39,13 +39,11 @@ void rearrange(const char* api, const Tensor& dst, const Tensor& src, const Scra
   call.require_type(src, types);
   call.require(count != 0, "the shape is empty");
   call.require(count <= elements_in(how.from) && count <= elements_in(how.to), "the two shapes do not agree");
-  call.require(scratch.bytes >= how.least_scratch, "it has %u bytes of temporary space, and needs at least %u",
-               scratch.bytes, how.least_scratch);
   const Operand source = call.read("src", src, elements_in(how.from));
   const Operand result = call.write("dst", dst, elements_in(how.to));
   call.apart(result, {source});
-  call.use(scratch, how.least_scratch, Need::Sure);
-  call.run([=](Work& work) {
+  call.use(scratch, how.scratch_bytes);
+  call.run_keeping_mask([=](Work& work) {
     Values out = work.room(result);
     if (!pads_with_zeros) out.origins.assign(out.bytes(), kUnwritten);
     for (uint64_t index = 0; index < count; ++index) {
@@ -54,6 +52,7 @@ void rearrange(const char* api, const Tensor& dst, const Tensor& src, const Scra
     }
     work.put(result, out);
   });
+  if (how.resets_mask) leave_mask(UINT64_MAX, UINT64_MAX);
 }
 
 }  // namespace kernscope::shaping

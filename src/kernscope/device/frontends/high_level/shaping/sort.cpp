@@ -20,6 +20,25 @@ uint64_t pairs_in(Call& call, int32_t repeats) {
   return uint64_t{kSortedTogether} * std::max(repeats, 0);
 }
 
+// Long rows are merged one by one, between two lists of pairs. Short ones are sorted all at once, negated if need be.
+uint64_t space_for(const TopRows& given) {
+  const uint64_t made_index = given.given_indices.given() ? 0 : sizeof(int32_t);
+  if (!given.packed) return given.pitch * (2 * kSortedPairBytes + made_index);
+  const uint64_t each = kSortedPairBytes + made_index + (given.largest ? 0 : bytes_each(given.src));
+  return each * given.rows * given.pitch + 2 * kBlockBytes;
+}
+
+// For halves, Extract takes twice as many indices as it is asked for. Nothing tells a kernel's author so.
+void spoil_after_indices(Call& call, const Tensor& indices, uint64_t count) {
+  const Tensor after = indices + count;
+  const Place& place = after.place;
+  const uint64_t room =
+      place.owner ? (place.end - std::min<uint64_t>(place.address, place.end)) / sizeof(uint32_t) : count;
+  if (room < count)
+    call.discourage("for half it writes %lu indices, twice their number, and so runs past `dstIndex`", 2 * count);
+  call.spoil("dstIndex", after, std::min(room, count));
+}
+
 Tensor as_bytes(const Tensor& tensor) { return {tensor.place, DType::U8}; }
 
 }  // namespace
@@ -34,9 +53,8 @@ void sort(const Tensor& dst, const Tensor& scores, const Tensor& indices, const 
   const Operand labels = call.read("index", indices, count);
   const Operand result = call.write("dst", as_bytes(dst), count * kSortedPairBytes);
   // Merging starts after the sources have been read, so `tmp` may lie over them.
-  if (group > kSortedTogether)
-    call.spoil("tmp", tmp, std::min<uint64_t>(tmp.size, count * kSortedPairBytes / bytes_each(tmp)));
-  call.run([=](Work& work) {
+  if (full) call.spoil("tmp", tmp, count * kSortedPairBytes / bytes_each(tmp));
+  call.run_keeping_mask([=](Work& work) {
     work.put(result, sorted_records(work.site(), scores.type, work.values(keys), work.values(labels), group));
   });
 }
@@ -60,7 +78,9 @@ void top_k(const TopRows& given, const Scratch& scratch) {
   const Operand finished = given.finished.given() ? call.read("finish", given.finished, given.rows) : Operand::None;
   const Operand values = call.write("dstValue", given.values, results(given.values));
   const Operand indices = call.write("dstIndex", given.indices, results(given.indices));
-  call.use(scratch, given.pitch * kSortedPairBytes, Need::Sure);
+  call.require(given.planned, "the tiling is empty; `TopKTilingFunc` fills it");
+  call.use(scratch, space_for(given));
+  if (given.packed || labels == Operand::None) call.synchronize(given.packed ? Events::ThereAndBack : Events::ToVector);
   call.run([=](Work& work) {
     const std::vector<float> all = floats_of(work.values(source), given.src.type);
     const Reals done = work.reals(finished);
@@ -95,10 +115,12 @@ void extract(const Tensor& scores, const Tensor& indices, const Tensor& sorted, 
   const Operand as_words = call.read("sorted", {sorted.place, DType::U32}, count * 2);
   const Operand keys = call.write("dstValue", scores, count);
   const Operand labels = call.write("dstIndex", indices, count);
+  if (scores.type == DType::F16) spoil_after_indices(call, indices, count);
   call.run([=](Work& work) {
     work.gather(keys, as_scores, [=](uint64_t pair) { return pair * stride; });
     work.gather(labels, as_words, [](uint64_t pair) { return pair * 2 + 1; });
   });
+  leave_mask(0, 0);
 }
 
 }  // namespace kernscope::shaping

@@ -22,6 +22,20 @@ Grid checked_grid(Call& call, const Tensor& src, Rows rows) {
   return {rows.count, rows.columns, rows.pitch};
 }
 
+void use_as_planned(Call& call, const Scratch& scratch, Rows rows, NormRounds rounds) {
+  call.require(rounds.step != 0, "the tiling has a shape and no rounds; the host's tiling function fills it");
+  call.synchronize(rounds.events);
+  const uint64_t row = 2 * uint64_t{rows.pitch};
+  if (rounds.last && row) {
+    const uint64_t fixed = rounds.last->after + (rounds.last->widens_weights ? row : 0);
+    if (!call.require_space(scratch, std::max<uint64_t>(fixed + row, rounds.last->after + rows.count) * sizeof(float)))
+      return;
+    const uint64_t fitting = (scratch.bytes / sizeof(float) - fixed) / row;
+    rounds.floats = std::max(rounds.floats, fixed + row * std::min<uint64_t>(fitting, rows.count));
+  }
+  call.use(scratch, rounds.floats * sizeof(float));
+}
+
 template <class Term>
 Real total(uint64_t count, Term term) {
   Reals terms(count);
@@ -31,12 +45,18 @@ Real total(uint64_t count, Term term) {
 
 }  // namespace
 
-void normalize(const char* api, const Normalization& given, const Scratch& scratch, Rows rows) {
+void normalize(const char* api, const Normalization& given, const Scratch& scratch, Rows rows, NormRounds rounds) {
   Call call(api);
-  const Grid grid = checked_grid(call, given.src, rows);
-  const uint64_t size = given.by_columns ? rows.count : uint64_t{given.rows_in_group} * rows.columns;
-  const uint64_t groups = size ? uint64_t{rows.count} * rows.columns / size : 0;
-  const uint64_t weights = given.by_columns ? rows.count : given.channels ? given.channels : rows.columns;
+  using enum Normalization::Padding;
+  checked_grid(call, given.src, rows);
+  const Grid grid = uint64_t{rows.count} * rows.pitch;
+  const bool zeroed = given.padding == Zeroed || given.padding == InMean;
+  const uint64_t size = given.by_columns ? rows.count : uint64_t{given.rows_in_group} * rows.pitch;
+  const uint64_t groups = size ? grid.columns / size : 0;
+  const uint64_t weights = given.by_columns ? rows.count
+                           : given.channels ? given.channels
+                           : zeroed         ? rows.columns
+                                            : rows.pitch;
   const Operand src = call.read("inputX", given.src, grid);
   const Operand residual = read_if_given(call, "gx", given.residual, grid);
   const Operand gamma = read_if_given(call, "gamma", given.gamma, weights);
@@ -47,8 +67,10 @@ void normalize(const char* api, const Normalization& given, const Scratch& scrat
   const Operand mean = write_if_given(call, "outputMean", given.mean, groups);
   const Operand variance = write_if_given(call, "outputVariance", given.variance, groups);
   const Operand rstd = write_if_given(call, "outputRstd", given.rstd, groups);
-  call.apart_or_same(dst, {src});
-  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  // GroupNorm of floats works in its result while it still needs its source.
+  given.channels&& given.src.type == DType::F32 ? call.apart(dst, {src}) : call.apart_or_same(dst, {src});
+  use_as_planned(call, scratch, rows, rounds);
+  if (rounds.reuses_sources) call.consume(src, dst);
   call.run([=](Work& work) {
     Reals x = work.reals(src);
     Reals means = work.reals(in_mean);
@@ -57,29 +79,42 @@ void normalize(const char* api, const Normalization& given, const Scratch& scrat
     const Reals added = work.reals(residual);
     const Reals scale = work.reals(gamma);
     const Reals shift = work.reals(beta);
+    const auto is_padding = [&](uint64_t at) { return at % rows.pitch >= rows.columns; };
+    // Padding that nobody has set stays just that, and does not count as mixed into a result.
+    const Reals unset = x;
     for (size_t at = 0; at < added.size(); ++at) x[at] = x[at] * given.alpha + added[at];
+    const auto counted = static_cast<float>(given.by_columns ? size : given.rows_in_group * rows.columns);
     for (uint64_t group = 0; group < groups; ++group) {
       const auto at = [&](uint64_t member) {
         return given.by_columns ? member * groups + group : group * size + member;
       };
+      const auto average = [&](bool with_padding, auto term) {
+        return total(size, [&](uint64_t i) { return with_padding || !is_padding(at(i)) ? term(x[at(i)]) : Real{}; }) /
+               counted;
+      };
       if (given.centred && in_mean == Operand::None)
-        means.push_back(total(size, [&](uint64_t i) { return x[at(i)]; }) / size);
+        means.push_back(average(given.padding == Summed || given.padding == InMean, [](Real value) { return value; }));
       for (uint64_t i = 0; i < size && given.centred; ++i) x[at(i)] = x[at(i)] - means[group];
       if (in_variance == Operand::None)
-        variances.push_back(total(size, [&](uint64_t i) { return x[at(i)] * x[at(i)]; }) / size);
+        variances.push_back(average(given.padding == Summed, [](Real value) { return value * value; }));
       scales.push_back(rsqrt(variances[group] + given.epsilon));
       for (uint64_t i = 0; i < size; ++i) {
-        const uint64_t weight = given.by_columns || given.channels ? at(i) / rows.columns % weights : i;
+        const uint64_t weight = given.by_columns || given.channels ? at(i) / rows.pitch % weights : i;
         Real& value = x[at(i)] = x[at(i)] * scales[group];
+        if (is_padding(at(i)) && zeroed) {
+          value = {};
+          continue;
+        }
         if (!scale.empty()) value = value * scale[weight];
         if (!shift.empty()) value = value + shift[weight];
+        if (is_padding(at(i)) && value.origin) value.origin = unset[at(i)].origin ? unset[at(i)].origin : kUnwritten;
       }
     }
     work.put(dst, x), work.put(mean, means), work.put(variance, variances), work.put(rstd, scales);
   });
 }
 
-void normalization_gradient(const NormGradient& given, const Scratch& scratch, Rows rows) {
+void normalization_gradient(const NormGradient& given, const Scratch& scratch, Rows rows, NormRounds rounds) {
   Call call("LayerNormGrad");
   const Grid grid = checked_grid(call, given.x, rows);
   const Operand dy = call.read("inputDy", given.dy, grid);
@@ -89,7 +124,12 @@ void normalization_gradient(const NormGradient& given, const Scratch& scratch, R
   const Operand gamma = call.read("inputGamma", given.gamma, rows.columns);
   const Operand dx = call.write("outputPdX", given.dx, grid);
   const Operand scaled = call.write("resForGamma", given.scaled, grid);
-  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  use_as_planned(call, scratch, rows, rounds);
+  if (rounds.reuses_sources) {
+    call.apart(dx, {dy});
+    call.consume(dy, dx);
+    call.consume(input, scaled);
+  }
   call.run([=, epsilon = given.epsilon](Work& work) {
     Reals gradients = work.reals(dy);
     Reals xs = work.reals(input);
@@ -115,14 +155,18 @@ void normalization_gradient(const NormGradient& given, const Scratch& scratch, R
 }
 
 void scale_gradients(const Tensor& dgamma, const Tensor& dbeta, const Tensor& scaled, const Tensor& dy,
-                     const Scratch& scratch, Rows rows) {
+                     const Scratch& scratch, Rows rows, NormRounds rounds) {
   Call call("LayerNormGradBeta");
   const Grid grid = checked_grid(call, dy, rows);
   const Operand normal = call.read("resForGamma", scaled, grid);
   const Operand gradient = call.read("inputDy", dy, grid);
   const Operand gamma = call.write("outputPdGamma", dgamma, rows.columns);
   const Operand beta = call.write("outputPdBeta", dbeta, rows.columns);
-  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  call.require(rows.columns == rows.pitch || rounds.step == rows.pitch,
+               "rows of %u elements are padded to %u, and in rounds of several rows it takes no padding", rows.columns,
+               rows.pitch);
+  use_as_planned(call, scratch, rows, rounds);
+  if (rounds.reuses_sources) call.consume(normal);
   call.run([=](Work& work) {
     const Reals x = work.reals(normal);
     const Reals g = work.reals(gradient);
@@ -138,7 +182,7 @@ void scale_gradients(const Tensor& dgamma, const Tensor& dbeta, const Tensor& sc
 }
 
 void welford_update(const Moments& out, const Moments& in, const Tensor& x, const Scratch& scratch, uint32_t length,
-                    uint32_t computed, float weight) {
+                    uint32_t computed, float weight, bool reuse_source) {
   Call call("WelfordUpdate");
   call.require_type(x, kHalfOrFloat);
   call.require(computed <= length, "`abComputeLength` is %u, which is more than `abLength`, %u", computed, length);
@@ -147,7 +191,9 @@ void welford_update(const Moments& out, const Moments& in, const Tensor& x, cons
   const Operand old_variance = call.read("inputVariance", in.variance, length);
   const Operand mean = call.write("outputMean", out.mean, length);
   const Operand variance = call.write("outputVariance", out.variance, length);
-  call.use(scratch, computed * sizeof(float), Need::Maybe);
+  const bool reuses = reuse_source && x.type == DType::F32;
+  call.use(scratch, Split{reuses ? "f" : x.type == DType::F32 ? "ff" : "fff", 0, 64}, computed);
+  if (reuses) call.consume(input);
   call.run([=](Work& work) {
     const Reals values = work.reals(input);
     Reals means = work.reals(old_mean);
@@ -169,7 +215,9 @@ void welford_finalize(const Moments& out, const Moments& in, const Scratch& scra
   const Operand counts = read_if_given(call, "counts", lanes.counts, lanes.length);
   const Operand mean = call.write("outputMean", out.mean, 1);
   const Operand variance = call.write("outputVariance", out.variance, 1);
-  call.use(scratch, lanes.length * sizeof(float), Need::Sure);
+  for (const Tensor& result : {out.mean, out.variance})
+    call.spoil("output", result + 1, per_block(result) - 1, sizeof(float));
+  call.use(scratch, Split{.parts = "ff", .granule = 64, .head = 2 * kRepeatBytes}, lanes.length);
   call.run([=](Work& work) {
     const Reals means = work.reals(lane_means);
     const Reals squares = work.reals(lane_squares);

@@ -2,6 +2,7 @@
 #include "abi/sync.h"
 #include "compute/numbers.h"
 #include "frontends/high_level/composite/call.h"
+#include "frontends/high_level/statistics/softmax_rounds.h"
 
 namespace kernscope::statistics {
 namespace {
@@ -16,12 +17,25 @@ struct Column {
   Column(Call& call, const char* role, const Tensor& tensor, uint32_t rows, uint32_t width, bool result)
       : width(width) {
     if (tensor.given())
-      operand = result ? call.write(role, tensor, rows * width) : call.read(role, tensor, {rows, 1, width});
+      operand = result ? call.write(role, tensor, rows * width) : call.read(role, tensor, rows * width);
   }
 
-  void put(Work& work, const Reals& values) const {
-    Reals repeated;
-    for (const Real value : values) repeated.insert(repeated.end(), width, value);
+  // The first of each row's copies, undefined if any of them is.
+  Reals get(const Work& work) const {
+    const Reals copies = work.reals(operand);
+    Reals values;
+    for (size_t at = 0; at < copies.size(); ++at) {
+      if (at % width == 0) values.push_back(copies[at]);
+      if (!values.back().origin) values.back().origin = copies[at].origin;
+    }
+    return values;
+  }
+
+  void put(Work& work, const Reals& values) const { put(work, values, 1); }
+  // Each row has `lanes` values, which take turns.
+  void put(Work& work, const Reals& values, uint32_t lanes) const {
+    Reals repeated(values.size() / lanes * width);
+    for (size_t at = 0; at < repeated.size(); ++at) repeated[at] = values[at / width * lanes + at % width % lanes];
     work.put(operand, repeated);
   }
 
@@ -86,9 +100,13 @@ void check_rows(Call& call, const Tensor& src, Rows rows) {
 
 }  // namespace
 
-void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows rows) {
+void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows rows, SoftmaxRounds rounds) {
   Call call(api);
   check_rows(call, given.src, rows);
+  const bool basic = works_in_basic_blocks(given, rows, rounds);
+  // Padding is left out of the sums and maxima, except in basic blocks, and is computed like the rest.
+  const uint32_t counted = basic ? rows.pitch : rows.columns;
+  if (!rows.in_strips) rows.columns = rows.pitch;
   const bool carried = given.update || given.form == Form::Given;
   const auto column = [&](const char* role, const Tensor& tensor, bool result, bool used = true) {
     return Column(call, role, used ? tensor : Tensor{}, rows.count,
@@ -103,7 +121,11 @@ void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows
   const Column factor = column("expMax", given.factor, true, given.update);
   const Column row_max = column("outReduceMax", given.row_max, true);
   call.apart_or_same(dst.operand, {src.operand});
-  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  const uint32_t last_round = use_for_softmax(call, given, scratch, rows, rounds);
+  const bool floats = given.src.type == DType::F32;
+  // In basic blocks, flash attention's softmax of floats works in one of its sources.
+  if (basic && floats && given.form == Form::Undivided)
+    given.update ? call.consume(in_sum.operand, sum.operand) : call.consume(src.operand, dst.operand);
   call.run([=, form = given.form, update = given.update](Work& work) {
     const Reals x = src.get(work);
     const Reals old_sums = work.reals(in_sum.operand);
@@ -113,27 +135,37 @@ void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows
     Reals maxima;
     Reals factors;
     Reals own_maxima;
+    // The copies of a sum or maximum that comes in are not compared: each serves its own columns.
+    const uint32_t lanes = carried ? in_max.width : 1;
     for (uint32_t index = 0; index < rows.count; ++index) {
-      Reals row = row_of(x, index, rows.columns);
-      const Real own = own_maxima.emplace_back(largest_of(row));
-      const Real top = maxima.emplace_back(form == Form::Given ? old_maxima[index]
-                                           : update            ? larger(own, old_maxima[index])
-                                                               : own);
-      for (Real& value : row) value = exp(value - top);
-      Real total = form == Form::Given ? old_sums[index] : sum_of(row);
-      if (update) total = total + factors.emplace_back(exp(old_maxima[index] - top)) * old_sums[index];
-      if (update && form == Form::Weighted) factors.back() = factors.back() * old_sums[index] / total;
-      sums.push_back(total);
-      for (const Real value : row) {
-        out.push_back(form == Form::Undivided ? value : form == Form::Logarithm ? log10(value / total) : value / total);
+      const Reals given_row = row_of(x, index, rows.columns);
+      const Real own = own_maxima.emplace_back(largest_of({given_row.begin(), given_row.begin() + counted}));
+      const size_t first = size_t{index} * lanes;
+      for (size_t at = first; at < first + lanes; ++at)
+        maxima.push_back(form == Form::Given ? old_maxima[at] : update ? larger(own, old_maxima[at]) : own);
+      Reals row = given_row;
+      for (size_t at = 0; at < row.size(); ++at) row[at] = exp(row[at] - maxima[first + at % lanes]);
+      const Real own_total = sum_of({row.begin(), row.begin() + counted});
+      for (size_t at = first; at < first + lanes; ++at) {
+        Real total = form == Form::Given ? old_sums[at] : own_total;
+        if (update) total = total + factors.emplace_back(exp(old_maxima[at] - maxima[at])) * old_sums[at];
+        if (update && form == Form::Weighted) factors.back() = factors.back() * old_sums[at] / total;
+        sums.push_back(total);
+      }
+      for (size_t at = 0; at < row.size(); ++at) {
+        const Real share = form == Form::Undivided ? row[at] : row[at] / sums[first + at % lanes];
+        const bool unset_padding = at >= counted && given_row[at].origin;
+        out.push_back(unset_padding ? given_row[at] : form == Form::Logarithm ? log10(share) : share);
       }
     }
     dst.put(work, out);
-    sum.put(work, sums), max.put(work, maxima), factor.put(work, factors), row_max.put(work, own_maxima);
+    sum.put(work, sums, lanes), max.put(work, maxima, lanes), factor.put(work, factors, lanes);
+    row_max.put(work, own_maxima);
   });
+  if (rows.in_strips && floats && given.form == Form::Plain) leave_mask(low_bits(last_round % 8 ? kStrip : 64), 0);
 }
 
-void shifted_softmax(const Softmax& given, const Shifting& shifting, const Scratch& scratch, Rows rows) {
+void shifted_softmax(const Softmax& given, const Shifting& shifting, const Scratch& scratch, Rows rows, uint32_t step) {
   Call call("SoftmaxFlashV3");
   check_rows(call, given.src, rows);
   call.require_type(given.src, type_set(DType::F16));
@@ -155,14 +187,17 @@ void shifted_softmax(const Softmax& given, const Shifting& shifting, const Scrat
   const Column max = column("max", given.max, true);
   const Column factor = column("expMax", given.factor, true, given.update);
   call.apart_or_same(dst.operand, {src.operand});
-  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  call.require(step != 0,
+               "the tiling's `splitM` is 0; `SoftMaxFlashV3TilingFunc` was not called, or had too little space");
+  const uint64_t row = rows.pitch + 64 + (given.update ? 4 : 3) * per_block(given.sum);
+  call.use(scratch, (step * row + rows.pitch) * sizeof(float));
   call.run([=, update = given.update](Work& work) {
     const float gain = shifting.alpha / (1 - shifting.alpha);
     const auto loops = static_cast<float>(shifting.loops);
     const Reals x = src.get(work);
-    const Reals old_means = work.reals(in_mean.operand);
-    const Reals old_sums = work.reals(in_sum.operand);
-    const Reals old_maxima = work.reals(in_max.operand);
+    const Reals old_means = in_mean.get(work);
+    const Reals old_sums = in_sum.get(work);
+    const Reals old_maxima = in_max.get(work);
     Reals out;
     Reals means;
     Reals sums;
@@ -189,25 +224,32 @@ void shifted_softmax(const Softmax& given, const Shifting& shifting, const Scrat
 }
 
 void softmax_gradient(const char* api, const Tensor& dst, const Tensor& grad, const Tensor& src, const Scratch& scratch,
-                      Rows rows, bool front) {
+                      Rows rows, SoftmaxRounds rounds, bool front) {
   Call call(api);
   check_rows(call, src, rows);
+  const uint32_t counted = rows.columns;
+  if (!rows.in_strips) rows.columns = rows.pitch;
   const Matrix gradient(call, "grad", grad, rows, false);
   const Matrix source(call, "src", src, rows, false);
   const Column sums(call, "dst", front ? dst : Tensor{}, rows.count, per_block(dst), true);
   const Matrix result(call, "dst", front ? Tensor{} : dst, rows, true);
-  call.use(scratch, rows.pitch * sizeof(float), Need::Sure);
+  const uint32_t last_round = use_for_gradient(call, src, scratch, rows, rounds, front);
   call.run([=](Work& work) {
     Reals g = gradient.get(work);
     Reals totals;
     const Reals y = source.get(work);
     Reals products(g.size());
     for (size_t at = 0; at < g.size(); ++at) products[at] = g[at] * y[at];
-    for (uint32_t row = 0; row < rows.count; ++row) totals.push_back(sum_of(row_of(products, row, rows.columns)));
-    for (size_t at = 0; at < g.size(); ++at) g[at] = (g[at] - totals[at / rows.columns]) * y[at];
+    for (auto row = products.begin(); row != products.end(); row += rows.columns)
+      totals.push_back(sum_of({row, row + counted}));
+    for (size_t at = 0; at < g.size(); ++at) {
+      const bool unset_padding = at % rows.columns >= counted && products[at].origin;
+      g[at] = unset_padding ? Real{0, kUnwritten} : (g[at] - totals[at / rows.columns]) * y[at];
+    }
     sums.put(work, totals);
     result.put(work, g);
   });
+  if (front && src.type == DType::F32 && last_round % 8) leave_mask(low_bits(per_block(src)), 0);
 }
 
 bool adjust_rows(const Tensor& result, const Tensor& max, uint32_t from, float to, Rows rows, uint32_t max_step) {

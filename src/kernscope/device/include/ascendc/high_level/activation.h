@@ -3,15 +3,16 @@
 
 #include "ascendc/high_level/math.h"
 
-// Both switches trade speed for accuracy on a device; here every result is correctly rounded.
+// Both switches trade speed for accuracy on a device; here every result is correctly rounded, and only the
+// temporary space differs.
 #define KERNSCOPE_GELU_FUNCTION(Name)                                                                                \
   template <class T, bool highPrecision = false, bool highPerformance = false>                                       \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const kernscope::Temporary& tmp, uint32_t count) { \
-    kernscope::map_one(#Name, dst, src, kernscope::scratch_in(tmp), count);                                          \
+    kernscope::map_one(#Name, dst, src, kernscope::scratch_in(tmp), count, false, 0, highPrecision);                 \
   }                                                                                                                  \
   template <class T, bool highPrecision = false, bool highPerformance = false>                                       \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {                                  \
-    kernscope::map_one(#Name, dst, src, kernscope::stack_scratch(), count);                                          \
+    kernscope::map_one(#Name, dst, src, kernscope::stack_scratch(), count, false, 0, highPrecision);                 \
   }
 
 namespace AscendC {

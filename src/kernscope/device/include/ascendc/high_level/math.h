@@ -18,8 +18,8 @@ math::Source source(const T& number) {
 
 template <class T, class Source>
 void map_one(const char* api, const AscendC::LocalTensor<T>& dst, const Source& src, const Scratch& scratch,
-             uint32_t count, bool reuse_source = false, double parameter = 0) {
-  math::map(api, {plain(dst), source(src), {}, scratch, count, reuse_source, parameter});
+             uint32_t count, bool reuse_source = false, double parameter = 0, bool high_precision = false) {
+  math::map(api, {plain(dst), source(src), {}, scratch, count, reuse_source, parameter, high_precision});
 }
 
 template <class T, class First, class Second>

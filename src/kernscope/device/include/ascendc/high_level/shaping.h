@@ -40,13 +40,13 @@ struct UnPadParams {
     using namespace kernscope;                                                                             \
     shaping::pad(plain(dst), plain(src), scratch,                                                          \
                  {tiling.srcHeight, tiling.srcOriWidth, tiling.srcWidth, params.leftPad, params.rightPad}, \
-                 params.padValue);                                                                         \
+                 params.padValue, tiling.tmpBuffer1BlockNum* shaping::kPaddingUnit);                       \
   }                                                                                                        \
   template <class T>                                                                                       \
   void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,              \
              TMP() const UnPadTiling& tiling) {                                                            \
     using namespace kernscope;                                                                             \
-    shaping::unpad(plain(dst), plain(src), scratch,                                                        \
+    shaping::unpad(plain(dst), plain(src),                                                                 \
                    {tiling.srcHeight, tiling.srcWidth, tiling.srcWidth, params.leftPad, params.rightPad}); \
   }
 KERNSCOPE_BOTH_FORMS(KERNSCOPE_PADDING)
@@ -56,15 +56,16 @@ struct DropOutShapeInfo {
 };
 
 // Modes 1 and 2 have a byte for each element, 3 and 4 a bit; in 1 and 4 the mask's rows are padded.
-#define KERNSCOPE_DROP_OUT(TMP, scratch)                                                                        \
-  template <class T, bool isInitBitMode = false, uint32_t dropOutMode = 0>                                      \
-  void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,          \
-               TMP() float keepProb, const DropOutShapeInfo& info) {                                            \
-    using namespace kernscope;                                                                                  \
-    const bool by_bits = dropOutMode ? dropOutMode >= 3 : info.maskLastAxis < info.srcLastAxis;                 \
-    const uint32_t pitch = dropOutMode == 2 || dropOutMode == 3 ? 0 : info.maskLastAxis;                        \
-    shaping::mask_elements("DropOut", plain(dst), plain(src), scratch,                                          \
-                           {plain(mask), info.firstAxis, info.srcLastAxis, pitch, by_bits, true, 0, keepProb}); \
+#define KERNSCOPE_DROP_OUT(TMP, scratch)                                                                             \
+  template <class T, bool isInitBitMode = false, uint32_t dropOutMode = 0>                                           \
+  void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,               \
+               TMP() float keepProb, const DropOutShapeInfo& info) {                                                 \
+    using namespace kernscope;                                                                                       \
+    const bool by_bits = dropOutMode ? dropOutMode >= 3 : info.maskLastAxis < info.srcLastAxis;                      \
+    const uint32_t pitch = dropOutMode == 2 || dropOutMode == 3 ? 0 : info.maskLastAxis;                             \
+    shaping::mask_elements("DropOut", plain(dst), plain(src), scratch,                                               \
+                           {plain(mask), info.firstAxis, info.srcLastAxis, pitch, by_bits, true, 0, keepProb, false, \
+                            true, isInitBitMode});                                                                   \
   }
 KERNSCOPE_BOTH_FORMS(KERNSCOPE_DROP_OUT)
 
@@ -72,15 +73,17 @@ struct SelectWithBytesMaskShapeInfo {
   uint32_t firstAxis = 0, srcLastAxis = 0, maskLastAxis = 0;
 };
 
-// The first source where the mask is 0, and the second elsewhere.
+// The first source where the mask is 0, and the second elsewhere. Unless the mask is padded, the source's size is the
+// count.
 #define KERNSCOPE_SELECT_BY_BYTES(Name, first, second, keeps_where_set)                                            \
   template <class T, class U, bool isReuseMask = true>                                                             \
   void Name(const LocalTensor<T>& dst, first, second, const LocalTensor<U>& mask, const kernscope::Temporary& tmp, \
             const SelectWithBytesMaskShapeInfo& info) {                                                            \
     using namespace kernscope;                                                                                     \
-    shaping::mask_elements(                                                                                        \
-        #Name, plain(dst), plain(src), scratch_in(tmp),                                                            \
-        {plain(mask), info.firstAxis, info.srcLastAxis, info.maskLastAxis, false, keeps_where_set, other, 1});     \
+    const bool padded = info.maskLastAxis != info.srcLastAxis;                                                     \
+    shaping::mask_elements(#Name, plain(dst), plain(src), scratch_in(tmp),                                         \
+                           {plain(mask), padded ? info.firstAxis : 1, padded ? info.srcLastAxis : src.GetSize(),   \
+                            padded ? info.maskLastAxis : 0, false, keeps_where_set, other, 1, true, isReuseMask}); \
   }
 #define KERNSCOPE_BYTE_SELECTIONS(Name)                                                            \
   KERNSCOPE_SELECT_BY_BYTES(Name, const LocalTensor<T>& src, std::type_identity_t<T> other, false) \

@@ -33,17 +33,17 @@ struct TopKInfo {
   int32_t n;
 };
 
-#define KERNSCOPE_TOP_K(TMP, scratch)                                                                                  \
-  template <class T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,                      \
-            TopKMode mode = TOPK_NORMAL>                                                                               \
-  void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,           \
-            const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, TMP() int32_t k, const TopkTiling&, \
-            const TopKInfo& info, bool isLargest = true) {                                                             \
-    using namespace kernscope;                                                                                         \
-    shaping::top_k({plain(dstValue), plain(dstIndex), plain(src), isInitIndex ? plain(srcIndex) : Tensor{},            \
-                    isHasfinish ? plain(finish) : Tensor{}, uint32_t(info.outter), uint32_t(info.n),                   \
-                    uint32_t(info.inner), uint32_t(k), isLargest, mode == TOPK_NSMALL},                                \
-                   scratch);                                                                                           \
+#define KERNSCOPE_TOP_K(TMP, scratch)                                                                              \
+  template <class T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,                  \
+            TopKMode mode = TOPK_NORMAL>                                                                           \
+  void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,       \
+            const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, TMP() int32_t k,                \
+            const TopkTiling& tiling, const TopKInfo& info, bool isLargest = true) {                               \
+    using namespace kernscope;                                                                                     \
+    shaping::top_k({plain(dstValue), plain(dstIndex), plain(src), isInitIndex ? plain(srcIndex) : Tensor{},        \
+                    isHasfinish ? plain(finish) : Tensor{}, uint32_t(info.outter), uint32_t(info.n),               \
+                    uint32_t(info.inner), uint32_t(k), isLargest, mode == TOPK_NSMALL, tiling.innerDataSize != 0}, \
+                   scratch);                                                                                       \
   }
 KERNSCOPE_BOTH_FORMS(KERNSCOPE_TOP_K)
 

@@ -26,16 +26,19 @@ inline Rearrangement attention_transpose(AscendC::TransposeType type, const Conf
   const Axis merged_strip{kMerged, sides_in(heads * columns), kSide}, merged_lane{kMerged, kSide};
   const Axes by_heads = {batch, head, strip, row, lane};
   const Axes merged = {batch, merged_strip, row, merged_lane};
-  const auto between = [&](const Axes& from, const Axes& to, uint32_t fractals) {
-    return Rearrangement{{batches, heads, rows, columns}, from, to, columns, fractals * fractal};
+  const auto between = [&](const Axes& from, const Axes& to, uint64_t bytes) {
+    return Rearrangement{{batches, heads, rows, columns}, from, to, columns, bytes};
   };
+  // A piece lies transposed in 16 lines, which are as far apart as the tiling had room for.
+  const uint32_t line = tiling.param7;
+  const uint64_t spread = ((kSide - 1) * line + std::min(line, rows)) * (fractal / (kSide * kSide));
   switch (type) {
-    case TRANSPOSE_NZ2ND_0213: return between(by_heads, {batch, row, head, strip, lane}, 1);
-    case TRANSPOSE_NZ2NZ_0213: return between(by_heads, {batch, row, strip, head, lane}, 1);
-    case TRANSPOSE_NZ2NZ_012_WITH_N: return between(merged, by_heads, 2);
-    case TRANSPOSE_NZ2ND_012_WITH_N: return between(merged, {batch, head, row, strip, lane}, 2);
-    case TRANSPOSE_NZ2ND_012_WITHOUT_N: return between(by_heads, {batch, row, merged_strip, merged_lane}, 2);
-    default: return between(by_heads, merged, 2);
+    case TRANSPOSE_NZ2ND_0213: return between(by_heads, {batch, row, head, strip, lane}, spread);
+    case TRANSPOSE_NZ2NZ_0213: return between(by_heads, {batch, row, strip, head, lane}, spread);
+    case TRANSPOSE_NZ2NZ_012_WITH_N: return between(merged, by_heads, 2 * fractal);
+    case TRANSPOSE_NZ2ND_012_WITH_N: return between(merged, {batch, head, row, strip, lane}, 2 * fractal);
+    case TRANSPOSE_NZ2ND_012_WITHOUT_N: return between(by_heads, {batch, row, merged_strip, merged_lane}, 2 * fractal);
+    default: return between(by_heads, merged, 2 * fractal);
   }
 }
 
@@ -67,14 +70,15 @@ inline void convert_volume(const Tensor& dst, const Tensor& src, const Scratch& 
   const Axis group{kChannel, sides_in(channels), kSide}, lane{kChannel, kSide};
   const Axes plain = {image, {kChannel, channels}, depth, {kPixel, sides_in(pixel.size) * kSide}};
   const bool from_plain = config.srcFormat == NCDHW;
-  const Axes packed = (from_plain ? config.dstFormat : config.srcFormat) == NDC1HWC0
-                          ? Axes{image, depth, group, pixel, lane}
-                          : Axes{depth, group, pixel, {kImage, sides_in(images) * kSide}, lane};
+  const bool fractal = (from_plain ? config.dstFormat : config.srcFormat) != NDC1HWC0;
+  const Axes packed = !fractal ? Axes{image, depth, group, pixel, lane}
+                               : Axes{depth, group, pixel, {kImage, sides_in(images) * kSide}, lane};
   const Rearrangement how = {{images, channels, depths, pixel.size},
                              from_plain ? plain : packed,
                              from_plain ? packed : plain,
                              0,
-                             kRepeatBytes};
+                             space_for_volume(images, channels, depths, pixel.size, from_plain, fractal),
+                             from_plain || fractal};
   rearrange("TransData", dst, src, scratch, how, type_set(DType::I16, DType::U16, DType::F16, DType::BF16), from_plain);
 }
 

@@ -1,13 +1,13 @@
 // Temporary space and tilings for padding, broadcasting and changes of format.
 #pragma once
 
+#include "abi/high_level/shaping.h"
 #include "kernel_tiling/high_level.h"
 #include "tiling/temporary/range.h"
 
 namespace kernscope::sizes {
 
-// Padding spreads each of 16 elements over a block, in each half of its space.
-inline constexpr uint32_t kPaddingUnit = 2 * 16 * kBlockBytes;
+using shaping::kPaddingUnit;
 
 inline Range pad(const ge::Shape& shape) {
   return {kPaddingUnit, divide_up(shape.GetDim(0) * shape.GetDim(1), 16) * kPaddingUnit};
@@ -38,12 +38,8 @@ inline Range broadcast(const ge::Shape& from, const ge::Shape& to, uint32_t widt
 
 // Between NCDHW, whose shape this is, and a format in blocks of 16 channels.
 inline Range trans_data(const ge::Shape& plain, bool to_blocks, bool fractal) {
-  const uint64_t batches = plain.GetDim(0), channels = plain.GetDim(1), depth = plain.GetDim(2);
-  const uint64_t plane = plain.GetDim(3) * plain.GetDim(4), channel = 2 * depth * round_up(plane, 16);
-  const uint64_t batch = round_up(channels, 16) * channel, whole = round_up(batches, 16) * batch;
-  if (!fractal) return {batch + (to_blocks ? channel : 512)};
-  if (to_blocks) return {whole + std::max(channels * channel, 2 * depth * plane * round_up(batches, 16))};
-  return {batches % 16 || channels % 16 ? 2 * whole : whole};
+  return {shaping::space_for_volume(plain.GetDim(0), plain.GetDim(1), plain.GetDim(2),
+                                    plain.GetDim(3) * plain.GetDim(4), to_blocks, fractal)};
 }
 
 inline bool is_blocked_form(const ge::Shape& blocked, const ge::Shape& plain, bool fractal) {
