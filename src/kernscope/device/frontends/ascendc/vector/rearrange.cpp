@@ -159,6 +159,8 @@ void transpose_images(const char* api, DType type, const Place& dst, const Place
   issue(api, std::move(transpose), [=](Execution& run) {
     if (intersect(run[source], run[target]))
       return run.reject("`dst` and `src` cannot overlap when the layout changes");
+    if (intersect(run[work], run[source]) || intersect(run[work], run[target]))
+      return run.reject("`sharedTmpBuffer` cannot overlap `dst` or `src`");
     const Values in = run.snapshot(source);
     run.clobber(run[work]);
     permute(run, target, in,

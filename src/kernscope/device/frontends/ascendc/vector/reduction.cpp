@@ -212,6 +212,9 @@ void reduce_repeats(const char* api, Reduction reduction, const Mask& mask, int6
   if (!(words ? words[0] | words[1] : mask.leading) || !check_source(api, src)) return;
   // Only a counter that stays within one repeat does no harm.
   if (!words || repeats != 1 || words[0] * size_of(src.type) > kRepeatBytes) require_normal_mode(api);
+  // Outside this range, the toolkit traces the index through temporary space that it has not written.
+  const int64_t pairs = kRepeatBytes / size_of(src.type) / 2;
+  if (with_index) check_range(api, "repeatTime", repeats, 1, pairs * pairs);
   if (repeats == 0) return reduce_nothing(api, reduction, dst, src.type, with_index);
   const Grid grid(api, repeated(mask, true, repeats), bits_in(src.type), capacity_of(Space::UB));
   if (grid.empty()) return;
