@@ -15,7 +15,7 @@ _KINDS_OF_TOOL = {
     "memcheck": {"out-of-bounds", "misaligned-access", "buffer-overflow", "use-after-free", "bad-free"},
     "racecheck": {"pipe-race", "core-race", "host-race"},
     "initcheck": {"uninitialized-read"},
-    "synccheck": {"unpaired-flag"},
+    "synccheck": {"unpaired-flag", "stale-state"},
 }
 _SWITCHES = {"--leak-check=yes": ["--leak-check"], "--leak-check=no": ["--disable", "leak"]}
 _SWITCHES |= {"--check-unused-memory=yes": ["--check-unused-memory"], "--check-unused-memory=no": []}

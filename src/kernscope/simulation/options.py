@@ -9,9 +9,9 @@ from kernscope.dumps.layouts import form_of
 CHECKS = (
     *("out-of-bounds", "misaligned-access", "buffer-overflow", "use-after-free", "bad-free", "leak", "unused-memory"),
     *("uninitialized-read", "pipe-race", "core-race", "host-race", "unpaired-flag", "bad-argument"),
-    *("integer-overflow", "dump-overflow", "no-launch"),
+    *("integer-overflow", "stale-state", "deadlock", "dump-overflow", "no-launch"),
 )
-"""The kinds that can be switched off or suppressed. The others end the run."""
+"""The kinds that can be switched off or suppressed. A finding that ends the run is shown all the same."""
 
 DUMP_SPACE_RANGE = (1 << 10, 64 << 20)
 

@@ -43,6 +43,22 @@ Place rest_of_memory(const char* api, Space space, uint64_t offset);
 
 // The block's latest TPipe.
 void*& current_tpipe();
+// A TPipe's life. `begin_tpipe` is false, after a finding, if another one is in use.
+bool begin_tpipe(const void* tpipe);
+void destroy_tpipe(const void* tpipe);
+void destruct_tpipe(const void* tpipe);
+// Numbers the block's TPipes from 1, and gives 0 for any other object. Both end the run after its destructor.
+uint32_t live_tpipe(const void* tpipe);
+void require_tpipe_of_buffer(uint32_t number);
+
+// A TPipe or a pool keeps a record of each buffer, in an array of `most`.
+void take_records(const void* owner, uint32_t count, uint32_t most, bool is_pool);
+#ifdef QBUF_MAX_LEN
+inline constexpr uint32_t kTPipeRecords = QBUF_MAX_LEN;
+#else
+inline constexpr uint32_t kTPipeRecords = 64;
+#endif
+
 // Kept with the buffer, so that it travels through a queue.
 int32_t& user_tag(const Place& tensor);
 
@@ -64,6 +80,8 @@ struct Queue {
 void add_queue_buffer(const char* api, Queue& queue, const Place& buffer, const void* owner);
 Place alloc_tensor(Queue& queue);
 void enqueue(Queue& queue, const Place& tensor, Event filled);
+// For a library whose queue would lose a tensor at the next `EnQue`: ends the run if it is full.
+void require_room(const Queue& queue);
 Place dequeue(Queue& queue);
 // False, after a finding, if it was not held.
 bool free_tensor(Queue& queue, const Place& tensor);

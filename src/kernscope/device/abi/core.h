@@ -17,6 +17,10 @@ struct Identity {
   uint32_t physical = 0;
 };
 
+// The registers that outlive a block and a kernel.
+enum class Lasting : uint8_t { Atomic, CounterMode, Mask };
+inline constexpr int kLasting = 3;
+
 // Operations copy what they need of these when they are issued.
 struct Registers {
   uint64_t mask[2] = {UINT64_MAX, UINT64_MAX};
@@ -25,14 +29,20 @@ struct Registers {
   DType atomic_type = DType::F32;
   Scalar pad_value;
   bool pad_value_set = false;
-  uint8_t atomic_stores = 0;  // the `atomic_type_t` with which `st_atomic` adds
-  bool casts_wrap = false;    // a cast to an integer keeps the low bits, and does not saturate
-  uint64_t idle_control = 0;  // the bits of the control register that change no result
+  uint8_t atomic_stores = 0;    // the `atomic_type_t` with which `st_atomic` adds
+  bool casts_wrap = false;      // a cast to an integer keeps the low bits, and does not saturate
+  uint64_t idle_control = 0;    // the bits of the control register that change no result
+  Site set_at[kLasting] = {};   // where this block last gave each another value than its default
+  Site left_at[kLasting] = {};  // where an earlier block did, for as long as this one has not set it
 };
 
 bool on_host();
 const Identity& identity();
 Registers& registers();
+void set_atomic_mode(const char* api, Atomic rule);
+void set_counter_mode(const char* api, bool counting);
+// Gives the lasting registers their defaults, as a TPipe does.
+void reset_modes();
 // Rises with the work done; timing is not modelled.
 uint64_t cycle();
 
@@ -40,6 +50,8 @@ uint64_t cycle();
 void bad_argument(const char* api, const char* format, ...) __attribute__((format(printf, 2, 3)));
 // The same as a warning, for what the documentation forbids and the vendor's own kernels do. The call goes on.
 void undocumented_use(const char* api, const char* reason);
+// `GetSize` of a tensor in GM that was given no size. `caller` is the calling file, since a library may ask.
+void size_never_given(const char* caller);
 // Ends the run as incomplete, naming what is not modelled.
 [[noreturn]] void unsupported(const char* format, ...) __attribute__((format(printf, 1, 2)));
 // Reports `kernel-assert` and ends the run, as a trap ends a task.

@@ -35,6 +35,8 @@ Lanes first(int64_t count);
 // The repeat forms. They load the mask register if `set` says so.
 Lanes repeated(const Mask& mask, bool set, int64_t repeats);
 Lanes repeated(int64_t repeats);
+// For an instruction that heeds the mask only in counter mode.
+Lanes unmasked(int64_t repeats);
 
 // A repeat stride that puts each repeat right after the one before.
 inline constexpr int64_t kPacked = INT64_MIN;

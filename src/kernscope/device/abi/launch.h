@@ -13,6 +13,7 @@ struct Kernel {
   uint8_t cube_cores;  // for each block
   uint8_t vector_cores;
   bool auto_sync;
+  bool exclusive;  // `__schedmode__(1)`: it starts only once all its cores are free
 #ifdef __clang__
   const char* compiler = "clang " __clang_version__;
 #else

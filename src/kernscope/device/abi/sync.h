@@ -19,6 +19,7 @@ void drain_stores();
 int free_event_id(const char* api, Event event);
 int take_event_id(const char* api, Event event);
 void release_event_id(Event event, int id);
+void release_event_ids();
 
 // `mode` 0 joins all cores of the caller's kind, 1 the vector cores of a group, 2 a cube core and its vector cores.
 void cross_core_set(const char* api, int mode, Pipe pipe, int id);

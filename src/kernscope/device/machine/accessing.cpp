@@ -23,7 +23,7 @@ bool admit(Site site, Access& access) {
   locate(access);
   if (access.low == access.high) return true;
   if (access.memory && running) access.memory->used = true;
-  for (Observer* observer : observers().all) {
+  for (Observer* observer : observers().gates) {
     if (!observer->admits(site, access)) return false;
   }
   // An overrun of an allocation has been reported, and what it reads there should not be as well.

@@ -12,6 +12,8 @@ enum class Hazard : uint8_t {
   Unflushed,   // the earlier one is a scalar store that may still be in its core's cache
   SharedLine,  // they are different bytes of one line, which a cache writes back whole
   CachedPoll,  // the read is a poll that would never see the write
+  StaleLine,   // the read finds its line in the scalar cache, where `cause` brought it before the write was known
+  AfterFree,   // they are unordered, and the earlier one used a tensor that `cause` had freed
   Withdrawn,   // it was given as unordered, and the read has since turned out to be a poll
 };
 
@@ -26,6 +28,7 @@ struct Conflict {
   Hazard hazard = Hazard::Unordered;
   Sites first_pair = {};
   Site dump = 0;
+  Site cause = 0;
 
   Sites sites() const { return {earlier.site, later.site}; }
   Range addresses() const { return memory->range(offsets.begin, offsets.end); }

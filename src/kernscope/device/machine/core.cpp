@@ -1,6 +1,7 @@
 #include "machine/core.h"
 
 #include "machine/launch.h"
+#include "machine/modes.h"
 #include "support/call_stacks.h"
 #include "support/findings.h"
 
@@ -21,10 +22,11 @@ void Core::begin_block(uint32_t group) {
   identity.block = group * identity.sub_blocks + identity.sub_block;
   borrows_l1 = false;
   has_its_arguments = false;
-  registers = {};
+  registers = registers_after(registers);
   on_chip.reset(launch->histories);
   pipes.begin_block();
   slots = {};
+  owners = {};
   cache = {};
   polling = {};
   ordering = {};

@@ -11,6 +11,7 @@
 
 #include "abi/core.h"
 #include "arch/chip.h"
+#include "machine/buffer_owners.h"
 #include "machine/on_chip.h"
 #include "machine/ordering.h"
 #include "machine/pipes.h"
@@ -64,6 +65,7 @@ struct Core {
   OnChipMemories on_chip;
   Pipes pipes;
   QueueSlots slots;
+  BufferOwners owners;
   ScalarCache cache;
   Polling polling;
   Ordering ordering;

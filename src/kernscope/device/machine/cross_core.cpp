@@ -44,6 +44,22 @@ bool Meeting::arrive(uint64_t member, const Token& token, size_t members) {
   return true;
 }
 
+bool Counter::has_room_for(const Token& token) const {
+  if (tokens.size() >= kMost) return false;
+  const uint64_t sets = waits + tokens.size();
+  if (sets < kMost) return true;
+  return waiter < token.times->size() && (*token.times)[waiter][lane_of(Pipe::S)] >= waited_at[sets % kMost];
+}
+
+void Counter::note_wait(uint32_t core, Time time, Site site) {
+  waited_at[waits++ % kMost] = time;
+  waiter = core;
+  last_wait = site;
+}
+
+// A cube core that serves a toolkit's Matmul objects runs none of the user's code, and answers even unasked.
+bool CrossCore::answers_a_message(const Token& token) const { return token.from_cube && launch_.messages.bytes(); }
+
 void CrossCore::set(const Identity& setter, int mode, int id, const Token& token) {
   const CoreKind other = setter.kind == CoreKind::Cube ? CoreKind::Vector : CoreKind::Cube;
   const CoreKind waiters = mode == 2 ? other : setter.kind;
@@ -53,16 +69,20 @@ void CrossCore::set(const Identity& setter, int mode, int id, const Token& token
   if (!meeting.arrive(setter.block, token, size_t{groups} * setter.sub_blocks)) return;
   const uint32_t each = launch_.per_block(waiters);
   for (uint32_t block = first_group * each; block < (first_group + groups) * each; ++block) {
-    counters_[{id, waiters, block}].push_back(
-        {meeting.last_round.times, meeting.last_round.site, setter.kind == CoreKind::Cube});
+    Counter& counter = counters_[{id, waiters, block}];
+    const Token round{meeting.last_round.times, meeting.last_round.site, setter.kind == CoreKind::Cube};
+    if (!counter.overflowed && !counter.has_room_for(round) && !answers_a_message(round)) {
+      counter.overflowed = true;
+      notify(&Observer::on_cross_core_counter_full, round.site, counter.last_wait, id);
+    }
+    counter.tokens.push_back(round);
   }
 }
 
 void CrossCore::end() const {
-  // A cube core that serves a toolkit's Matmul objects runs none of the user's code, and answers even unasked.
-  const auto answers_a_message = [&](const Token& token) { return token.from_cube && launch_.messages.bytes(); };
-  for (const auto& [key, tokens] : counters_) {
-    if (!tokens.empty() && !answers_a_message(tokens.back()))
+  for (const auto& [key, counter] : counters_) {
+    const Tokens& tokens = counter.tokens;
+    if (!tokens.empty() && !counter.overflowed && !answers_a_message(tokens.back()))
       notify(&Observer::on_cross_core_flag_left_set, tokens.back().site, std::get<0>(key));
   }
   for (const auto& [key, meeting] : meetings_) {
@@ -75,7 +95,10 @@ void cross_core_set(const char* api, int mode, Pipe pipe, int id) {
   if (mode < 0 || mode > 2) return bad_argument(api, "mode %d does not exist on this chip; use 0, 1 or 2", mode);
   if (id < 0 || id >= kCrossCoreIds) bad_argument(api, "flag id %d is outside 0 to %d", id, kCrossCoreIds - 1);
   if (!core.has(pipe)) return bad_argument(api, "%s has no pipe %s", core.name.c_str(), name_of(pipe));
-  after_pipe(core, here(api), pipe, [&core, setter = core.identity, mode, id](const Token& token) {
+  if (pipe == Pipe::S) bad_argument(api, "a cross-core flag cannot be set on `PIPE_S`");
+  const Site site = here(api);
+  if (mode == 0 && !core.launch->barrier) core.launch->barrier = site;
+  after_pipe(core, site, pipe, [&core, setter = core.identity, mode, id](const Token& token) {
     core.launch->cross_core.set(setter, mode, id & (kCrossCoreIds - 1), token);
   });
 }
@@ -85,8 +108,10 @@ void cross_core_wait(const char* api, int id) {
   id &= kCrossCoreIds - 1;
   check_flag_is_free(core, here(api), id);
   const bool barrier = std::string_view(api) == "SyncAll";
-  take_token(core, here(api), core.launch->cross_core.counter(core.identity, id),
-             barrier ? "every core to arrive" : text("cross-core flag %d", id));
+  const Site site = here(api);
+  Counter& counter = core.launch->cross_core.counter(core.identity, id);
+  take_token(core, site, counter.tokens, barrier ? "every core to arrive" : text("cross-core flag %d", id));
+  counter.note_wait(core.id, core.pipes.now(), site);
 }
 
 // SyncAll is made of cross-core flags, so a kernel that uses the same ids clashes with it here as on a device.
@@ -132,6 +157,8 @@ void meet(const char* api, Signal signal, uint32_t cores) {
   Core& core = this_core();
   const Site site = here(api);
   spend(core, kInstructionSteps);
+  const bool across_blocks = cores > core.launch->kernel.cube_cores + core.launch->kernel.vector_cores;
+  if (across_blocks && !core.launch->barrier) core.launch->barrier = site;
   Meeting& barrier = core.launch->cross_core.barriers[{signal.workspace, signal.index}];
   const uint64_t round = barrier.rounds;
   barrier.arrive(core.id, {core.pipes.completion(Pipe::S).published(core.id), site}, cores);

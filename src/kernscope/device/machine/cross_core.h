@@ -34,12 +34,28 @@ class Meeting {
   std::map<uint64_t, Tokens> arrived_;
 };
 
+// One core's counter for one flag id.
+struct Counter {
+  static constexpr uint64_t kMost = 15;
+
+  // False if the wait that makes room for this set is not known to have happened.
+  bool has_room_for(const Token& token) const;
+  void note_wait(uint32_t core, Time time, Site site);
+
+  Tokens tokens;
+  uint64_t waits = 0;
+  Time waited_at[kMost] = {};  // the latest ones, by their number
+  uint32_t waiter = 0;
+  Site last_wait = 0;
+  bool overflowed = false;
+};
+
 class CrossCore {
  public:
   explicit CrossCore(const Launch& launch) : launch_(launch) {}
 
   void set(const Identity& setter, int mode, int id, const Token& token);
-  Tokens& counter(const Identity& waiter, int id) { return counters_[{id, waiter.kind, waiter.block}]; }
+  Counter& counter(const Identity& waiter, int id) { return counters_[{id, waiter.kind, waiter.block}]; }
   // Tells the observers of sets that no wait took.
   void end() const;
 
@@ -49,9 +65,11 @@ class CrossCore {
   std::map<InWorkspace, Meeting> barriers;
 
  private:
+  bool answers_a_message(const Token& token) const;
+
   const Launch& launch_;
   std::map<std::tuple<int, CoreKind, int, uint32_t>, Meeting> meetings_;  // id, the setters' kind, mode, group
-  std::map<std::tuple<int, CoreKind, uint32_t>, Tokens> counters_;        // id, the waiter's kind and block
+  std::map<std::tuple<int, CoreKind, uint32_t>, Counter> counters_;       // id, the waiter's kind and block
 };
 
 }  // namespace kernscope

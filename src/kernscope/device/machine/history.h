@@ -14,12 +14,13 @@ namespace kernscope {
 
 struct Stamp {
   enum Trait : uint8_t {
-    kTensor = 1,     // automatic synchronisation can see it
-    kDirty = 2,      // a scalar store to GM that is still in its core's cache
-    kCached = 4,     // a scalar store that went through the cache, written back or not
-    kMayPoll = 8,    // a read of GM that is small enough to be a poll
-    kInOrder = 16,   // see Access::in_order
-    kRewritten = 32  // see Access::rewritten
+    kTensor = 1,      // automatic synchronisation can see it
+    kDirty = 2,       // a scalar store to GM that is still in its core's cache
+    kCached = 4,      // a scalar store that went through the cache, written back or not
+    kMayPoll = 8,     // a read of GM that is small enough to be a poll
+    kInOrder = 16,    // see Access::in_order
+    kRewritten = 32,  // see Access::rewritten
+    kFreed = 64       // through a tensor that had been freed
   };
 
   Time time;

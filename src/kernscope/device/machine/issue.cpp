@@ -2,6 +2,7 @@
 
 #include "arch/names.h"
 #include "machine/launch.h"
+#include "machine/modes.h"
 #include "support/call_stacks.h"
 
 namespace kernscope {
@@ -20,6 +21,7 @@ void issue_on(Core& core, Instruction&& instruction) {
   spend(core, kInstructionSteps);
   core.launch->scheduler.maybe_yield(core);
   for (Observer* observer : observers().of_instructions) observer->on_instruction(core, instruction);
+  if (left_at(core.registers, Lasting::Atomic)) rely_on_atomic_mode(core, instruction);
   const Pipe pipe = instruction.pipe;
   const Site site = instruction.site;
   if (!core.pipes.stalled(pipe)) return Execution(core, instruction, core.pipes.start(pipe, site)).run();

@@ -2,6 +2,7 @@
 
 #include <ctime>
 
+#include "machine/modes.h"
 #include "machine/observer.h"
 #include "machine/system.h"
 #include "machine/trial.h"
@@ -19,6 +20,7 @@ void run_blocks(Core& core) {
     launch.bodies[static_cast<int>(core.identity.kind)](launch.arguments);
     if (in_trial) end_trial();
     core.pipes.end_block();
+    leave_modes(core);
     launch.polled_flags.end_block(core);
   }
 }

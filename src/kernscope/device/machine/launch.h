@@ -34,6 +34,7 @@ struct Launch {
   std::vector<Memory*> touched = {};  // all that has a history
   Range messages = {};  // where a toolkit's library passes messages between cores, by a protocol of its own
   uint64_t global_writes = 0;
+  Site barrier = 0;  // the first at which all its cores wait for each other
   bool any_cached_store = false;
   void (*at_end)() = nullptr;  // set by the first call that prints
 };

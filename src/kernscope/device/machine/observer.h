@@ -7,6 +7,7 @@
 
 #include <vector>
 
+#include "abi/core.h"
 #include "isa/instruction.h"
 #include "machine/conflict.h"
 #include "machine/streams.h"
@@ -74,6 +75,12 @@ class Observer {
   virtual void on_flag_set_again(Site, Site /* earlier */, Event, int /* id */) {}
   virtual void on_flag_left_set(Site, Event, int /* id */) {}
   virtual void on_cross_core_flag_left_set(Site, int /* id */) {}
+  // `last_wait` is 0 if the waiter has not waited yet.
+  virtual void on_cross_core_counter_full(Site, Site /* last_wait */, int /* id */) {}
+
+  // A block ends with a mode on, and an instruction of a later one finds it so.
+  virtual void on_mode_left_on(Site, Lasting) {}
+  virtual void on_stale_mode(Site, Site /* left */, Lasting) {}
 
   // `use` reads "as a scalar".
   virtual void on_undefined_use(Site, Origin, const char* /* use */) {}
@@ -93,9 +100,10 @@ class Observer {
   virtual void on_exit() {}
 };
 
-// The three events that come with every instruction go only to those who have overridden them.
+// The events that come with every instruction go only to those who have overridden them.
 struct Observers {
   std::vector<Observer*> all;
+  std::vector<Observer*> gates;
   std::vector<Observer*> of_instructions;
   std::vector<Observer*> of_pipe_steps;
   std::vector<Observer*> of_accesses;
@@ -110,6 +118,7 @@ template <class Check>
 bool observe_with(Check* check = new Check) {
   const auto overrides = []<class Owner, class Method>(Method Owner::*) { return !std::is_same_v<Owner, Observer>; };
   observers().all.push_back(check);
+  if (overrides(&Check::admits)) observers().gates.push_back(check);
   if (overrides(&Check::on_instruction)) observers().of_instructions.push_back(check);
   if (overrides(&Check::on_pipe_step)) observers().of_pipe_steps.push_back(check);
   if (overrides(&Check::on_access)) observers().of_accesses.push_back(check);

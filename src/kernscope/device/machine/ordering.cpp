@@ -64,7 +64,44 @@ class Newcomer {
     }
   }
 
+  // Whether a write that it depends on was not ordered before it.
+  bool raced() const { return raced_; }
+
+  // For a scalar read that finds `line` in the cache. True if it would miss a write that it follows.
+  bool check_fresh(const ScalarCache::Line& line) {
+    const uint64_t first = touch_.begin % kBlockBytes;
+    const uint32_t bytes = byte_bits(first, std::min(touch_.end - touch_.begin, kBlockBytes - first));
+    for (const PastAccess& past : launch_.histories[memory_.histories.at(touch_.begin / kBlockBytes)]) {
+      const Stamp& write = past.stamp;
+      if (write.mode == Mode::Read || !(past.bytes & bytes) || has(line, write) || !follows(write)) continue;
+      // An unflushed store and a poll through the cache have findings of their own.
+      if (write.is(Stamp::kDirty) || launch_.polled_flags.is_flag(memory_.range(touch_.begin, touch_.end))) continue;
+      Conflict stale = conflict(write, {touch_.begin, touch_.end});
+      stale.cause = line.site;
+      announce(stale, Hazard::StaleLine);
+      return true;
+    }
+    return false;
+  }
+
  private:
+  bool has(const ScalarCache::Line& line, const Stamp& write) const {
+    if (!same_block(write)) return line.clock.known(write.core, write.lane()) >= write.time;
+    if (write.pipe == Pipe::S) return write.is(Stamp::kCached) || !line.bypassed || write.time < line.time;
+    // The compiler orders whole tensors, so it has made the line's first access wait too.
+    if (compiler_orders(write) && write.time < line.time) return true;
+    return line.clock.own[write.lane()] >= write.time;
+  }
+
+  // A read that races or polls is judged as that. Its line is not also held to be stale.
+  void forget_cached_read(const Conflict& pair) {
+    raced_ = true;
+    if (memory_.space != Space::GM || pair.earlier.pipe != Pipe::S) return;
+    for (Core* reader : launch_.cores) {
+      if (reader->id == pair.earlier.core) reader->cache.forget(pair.addresses());
+    }
+  }
+
   // Blocks that take turns on one core could as well have run side by side.
   bool same_block(const Stamp& other) const { return other.core == core_.id && other.time > core_.pipes.block_start(); }
 
@@ -101,6 +138,7 @@ class Newcomer {
     if (in_trial) return;
     const Stamp& other = pair.earlier;
     const bool ordered = follows(other);
+    if (!ordered && !compiler_orders(other)) forget_cached_read(pair);
     const bool may_poll = other.is(Stamp::kMayPoll) || stamp_.is(Stamp::kMayPoll);
     if (may_poll && needs_a_flag(other, ordered)) {
       if (launch_.polled_flags.excuses(core_, pair, memory_.range(touch_.begin, touch_.end))) return;
@@ -130,7 +168,9 @@ class Newcomer {
       pair.dump = ordering.last_dump.site;
       return announce(pair, Hazard::OnlyByDump);
     } else if (!ordered && !about_to_follow(other)) {
-      announce(pair, Hazard::Unordered);
+      const bool taken_over = other.is(Stamp::kFreed) && !stamp_.is(Stamp::kFreed);
+      if (taken_over && core_.slots.contains(touch_.place.slot)) pair.cause = core_.slots[touch_.place.slot].freed_at;
+      announce(pair, taken_over ? Hazard::AfterFree : Hazard::Unordered);
       supposed = {pair.sites(), clock_.own[other.lane()], core_.pipes.now()};
       ordering.any_supposed = ordering.any_to_add = true;
       return;
@@ -181,6 +221,7 @@ class Newcomer {
   Memory& memory_;
   const Stamp stamp_;
   Clock& clock_;
+  bool raced_ = false;
 };
 
 // For an access to GM. True for a read that could be a poll.
@@ -203,6 +244,7 @@ bool follow_flags(const Touch& touch, Pipe pipe) {
 __attribute__((always_inline)) inline Stamp stamp_of(const Touch& touch, Pipe pipe, Time time) {
   Stamp stamp{time, touch.site, touch.core->identity.block, touch.core->id, pipe, touch.mode, 0};
   if (touch.place.tensor) stamp.traits |= Stamp::kTensor;
+  if (touch.core->slots.was_freed(touch.place) && !touch.core->replaying) stamp.traits |= Stamp::kFreed;
   if (touch.memory.space == Space::GM && follow_flags(touch, pipe)) stamp.traits |= Stamp::kMayPoll;
   return stamp;
 }
@@ -218,6 +260,20 @@ bool repeats_last_access(const Touch& touch, const Stamp& stamp) {
   const History& past = touch.core->launch->histories[touch.memory.histories.at(cell)];
   const uint32_t bytes = byte_bits(touch.begin % kBlockBytes, touch.end - touch.begin);
   return !past.empty() && past.back().stamp == stamp && !(bytes & ~past.back().bytes);
+}
+
+// For a scalar access to GM that has been ordered.
+void pass_cache(const Touch& touch, Cache cache, Newcomer& newcomer) {
+  Core& core = *touch.core;
+  const uint64_t address = touch.memory.address_of(touch.begin);
+  ScalarCache::Line* line = core.cache.find(address);
+  if (cache == Cache::Bypass) {
+    if (line && touch.mode == Mode::Write) line->bypassed = true;
+  } else if (newcomer.raced()) {
+    core.cache.forget({address, address + 1});
+  } else if (!line || (touch.mode == Mode::Read && newcomer.check_fresh(*line))) {
+    core.cache.bring_in(address, touch.site, core.pipes.now(), core.pipes.clock(Pipe::S));
+  }
 }
 
 }  // namespace
@@ -262,7 +318,8 @@ void order_scalar_access(const Touch& touch, Cache cache) {
   if (!can_race(touch)) return;
   const bool dirty = cached && touch.mode == Mode::Write;
   if (dirty) stamp.traits |= Stamp::kDirty | Stamp::kCached;
-  if (repeats_last_access(touch, stamp)) return;
+  const bool fills_a_line = cached && !core.cache.find(touch.memory.address_of(touch.begin));
+  if (!fills_a_line && repeats_last_access(touch, stamp)) return;
   Newcomer newcomer(touch, stamp);
   newcomer.cover(touch.begin, touch.end);
   for (uint64_t offset = touch.begin; dirty && offset < touch.end; offset = round_up(offset + 1, kCacheLineBytes)) {
@@ -270,6 +327,7 @@ void order_scalar_access(const Touch& touch, Cache cache) {
     core.launch->any_cached_store = true;
     newcomer.check_line(offset);
   }
+  if (touch.memory.space == Space::GM) pass_cache(touch, cache, newcomer);
   core.ordering.add_supposed_events(core, Pipe::S);
 }
 

@@ -17,6 +17,7 @@ class PolledFlags {
  public:
   SmallWrites writes;
 
+  bool is_flag(Range range) const;
   void before_read(Core& core, Site site, Pipe pipe, Range range) {
     if (!polled_.empty()) follow(core, site, pipe, range);
   }
@@ -41,7 +42,6 @@ class PolledFlags {
     uint64_t writes_when_tried = 0;
   };
 
-  bool is_flag(Range range) const;
   void follow(Core& core, Site site, Pipe pipe, Range range);
   void add_flag(Range range);
   bool try_reader(Core& core, const Conflict& conflict, Range read);

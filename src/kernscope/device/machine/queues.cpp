@@ -72,15 +72,20 @@ void report_never_freed(const QueueSlot& slot, Site end) {
   });
 }
 
+bool is_full(const Queue& queue) { return queue.depth && queue.queued >= queue.depth; }
+
+Finding& report_full(Site site, const Queue& queue) {
+  return report_error("bad-argument", site,
+                      text("`EnQue`: the queue already holds %d, which is its depth", queue.depth),
+                      "`DeQue` first, or declare it deeper");
+}
+
 }  // namespace
 
 void add_queue_buffer(const char* api, Queue& queue, const Place& buffer, const void* owner) {
   std::vector<QueueSlot>& slots = this_core().slots.all();
-  const auto live = std::count_if(slots.begin(), slots.end(), [&](const QueueSlot& slot) {
-    return slot.owner == owner && slot.state != State::Retired;
-  });
-  if (live >= Queue::kMostBuffers)
-    stop_at("bad-argument", here(api), "makes more than 64 buffers", "use fewer buffers");
+  if (queue.buffers == Queue::kMostBuffers)
+    stop_at("bad-argument", here(api), "gives one queue more than 64 buffers", "use fewer buffers");
   // A kernel may reset its TPipe in a loop, so retired slots are used again. Their leases go on counting.
   size_t index = queue.first_slot + queue.buffers - 1;
   if (queue.buffers == 0) {
@@ -136,14 +141,15 @@ void enqueue(Queue& queue, const Place& tensor, Event filled) {
   if (slot->state == State::Queued) {
     return report_misuse("bad-argument", site, "is already queued", {}, "`DeQue` it before queueing it again");
   }
-  if (queue.depth && queue.queued >= queue.depth) {
-    bad_argument("EnQue", "the queue already holds %d, which is its depth; `DeQue` first, or declare it deeper",
-                 queue.depth);
-  }
+  if (is_full(queue)) report_full(site, queue);
   wait_for(core, site, *slot);
   slot->state = State::Queued;
   queue.order[(queue.head + queue.queued++) % Queue::kMostBuffers] = tensor.slot - queue.first_slot;
   set_for(core, site, *slot, filled);
+}
+
+void require_room(const Queue& queue) {
+  if (is_full(queue)) stop_run(report_full(here("EnQue"), queue));
 }
 
 Place dequeue(Queue& queue) {
@@ -210,6 +216,7 @@ void await_freed_buffers(const char* api, const Queue& queue) {
 void retire_buffers(const char* api, const void* owner) {
   Core& core = this_core();
   const Site site = here(api);
+  core.owners.records.erase(owner);
   for (QueueSlot& slot : core.slots.all()) {
     if (slot.owner != owner || slot.state == State::Retired) continue;
     if (slot.state == State::Free) wait_for(core, site, slot);

@@ -25,6 +25,14 @@ class QueueSlots {
  public:
   QueueSlot& operator[](uint16_t slot) { return slots_[slot - 1]; }
   bool contains(uint16_t slot) const { return slot != 0 && slot <= slots_.size(); }
+  bool was_freed(const Place& tensor) const {
+    return contains(tensor.slot) && slots_[tensor.slot - 1].buffer.lease != tensor.lease;
+  }
+  // For a tensor that was freed: nobody has had its buffer since.
+  bool lies_idle(const Place& tensor) const {
+    const QueueSlot& slot = slots_[tensor.slot - 1];
+    return slot.state == QueueSlot::State::Free && slot.buffer.lease == tensor.lease + 1;
+  }
   std::vector<QueueSlot>& all() { return slots_; }
 
  private:

@@ -70,6 +70,17 @@ void undocumented_use(const char* api, const char* reason) {
   });
 }
 
+void size_never_given(const char* caller) {
+  if (strstr(caller, "/kernscope/device/") || strstr(caller, "/kernscope-toolkit/")) return;
+  const Site site = here("GetSize");
+  report({"uninitialized-read", Severity::Warning, site}, [&](Finding& finding) {
+    finding.message = "`GetSize` is called on a `GlobalTensor` that was given no size";
+    finding.spots = {{site, ""}};
+    finding.notes = {"it gives 0 or whatever the tensor held before, never the size of the allocation"};
+    finding.help = "pass the number of elements to `SetGlobalBuffer`";
+  });
+}
+
 void unsupported(const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);

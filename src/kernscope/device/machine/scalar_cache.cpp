@@ -7,8 +7,6 @@
 namespace kernscope {
 namespace {
 
-uint64_t line_of(uint64_t address) { return address / kCacheLineBytes * kCacheLineBytes; }
-
 // The stores in a line count as made now, when other cores can first see them.
 void write_back(Core& core, uint64_t line) {
   Memory* memory = the_system.memory.near(line);
@@ -31,6 +29,18 @@ void write_back(Core& core, uint64_t line) {
 
 }  // namespace
 
+void ScalarCache::bring_in(uint64_t address, Site site, Time time, const Clock& clock) {
+  lines_.resize(kLines);
+  place_of(address) = {line_of(address), site, time, clock};
+  any_line_ = true;
+}
+
+void ScalarCache::forget(Range addresses) {
+  for (uint64_t address = line_of(addresses.begin); address < addresses.end; address += kCacheLineBytes) {
+    if (Line* line = find(address)) line->address = 0;
+  }
+}
+
 bool ScalarCache::store(uint64_t address) {
   if (line_of(address) == last_line_) return false;
   last_line_ = line_of(address);
@@ -40,11 +50,14 @@ bool ScalarCache::store(uint64_t address) {
 
 void ScalarCache::flush(Core& core, uint64_t address) {
   last_line_ = 0;
-  if (address == 0) {
-    for (const uint64_t line : std::exchange(dirty_lines_, {})) write_back(core, line);
-  } else if (dirty_lines_.erase(line_of(address))) {
-    write_back(core, line_of(address));
+  if (address != 0) {
+    forget({address, address + 1});
+    if (dirty_lines_.erase(line_of(address))) write_back(core, line_of(address));
+    return;
   }
+  for (const uint64_t line : std::exchange(dirty_lines_, {})) write_back(core, line);
+  if (!std::exchange(any_line_, false)) return;
+  for (Line& line : lines_) line.address = 0;
 }
 
 void flush_cache(const void* address) {

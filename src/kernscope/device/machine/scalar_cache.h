@@ -1,10 +1,13 @@
 // The scalar unit's write-back cache for GM. A store reaches the other cores, and the copy pipes, once its line is
-// flushed.
+// flushed. A line that was touched stays as it is until then, whoever changes GM.
+//
+// The bytes are not kept. A line remembers what was known when it came in, and so which writes it may lack.
 #pragma once
 
 #include <unordered_set>
 
-#include "arch/hardware.h"
+#include "machine/clock.h"
+#include "machine/memory.h"
 
 namespace kernscope {
 
@@ -12,12 +15,35 @@ struct Core;
 
 class ScalarCache {
  public:
+  struct Line {
+    uint64_t address = 0;  // 0 for an empty place
+    Site site = 0;         // these three are of the access that brought it in
+    Time time = 0;
+    Clock clock;
+    bool bypassed = false;  // the core has since stored into it past the cache
+  };
+
+  static uint64_t line_of(uint64_t address) { return address / kCacheLineBytes * kCacheLineBytes; }
+
+  // Null if the line of `address` is not there.
+  Line* find(uint64_t address) {
+    return !lines_.empty() && place_of(address).address == line_of(address) ? &place_of(address) : nullptr;
+  }
+  void bring_in(uint64_t address, Site site, Time time, const Clock& clock);
+  void forget(Range addresses);
+
   // False if this is the line of the store before it.
   bool store(uint64_t address);
-  // Writes back the line at `address`, or every line if that is 0.
+  // Writes back and drops the line at `address`, or every line if that is 0.
   void flush(Core& core, uint64_t address);
 
  private:
+  static constexpr size_t kLines = 256;
+
+  Line& place_of(uint64_t address) { return lines_[address / kCacheLineBytes % kLines]; }
+
+  std::vector<Line> lines_;  // direct-mapped, and made on first use
+  bool any_line_ = false;
   std::unordered_set<uint64_t> dirty_lines_;
   uint64_t last_line_ = 0;
 };

@@ -60,12 +60,15 @@ void report_overrun(Site site, const Access& access, Severity severity, int64_t 
   });
 }
 
-void report_freed(Site site, const Access& access, const char* what, Site freed, Site allocated) {
-  report({"use-after-free", Severity::Error, site}, [&](Finding& finding) {
+void report_freed(Site site, const Access& access, const char* what, Site freed, Site allocated,
+                  Severity severity = Severity::Error) {
+  if (severity == Severity::Error) supersede({"use-after-free", Severity::Warning, site});
+  report({"use-after-free", severity, site}, [&](Finding& finding) {
     describe(finding, site, access);
     finding.message = text("%s %s %s after it was freed", actor(site).c_str(), verb(access.mode), what);
     finding.spots.push_back({freed, "freed here"});
     finding.spots.push_back({allocated, "allocated here"});
+    if (severity == Severity::Warning) finding.notes = {"in this run nothing else could touch the buffer meanwhile"};
     finding.help = text("move the `%s` after the last use", api_at(freed));
   });
 }
@@ -145,9 +148,12 @@ bool check_on_chip(Site site, Access& access) {
     return false;
   }
   QueueSlots& slots = this_core().slots;
-  if (slots.contains(place.slot) && slots[place.slot].buffer.lease != place.lease && !this_core().replaying) {
-    report_freed(site, access, "a tensor", slots[place.slot].freed_at, place.owner);
-    access.observed = false;  // the memory is still there, so the access is made, as on a device
+  if (slots.was_freed(place) && !this_core().replaying) {
+    // The memory is still there, so the access is made, as on a device. The next holder may yet run into it.
+    const bool idle = slots.lies_idle(place);
+    report_freed(site, access, "a tensor", slots[place.slot].freed_at, place.owner,
+                 idle ? Severity::Warning : Severity::Error);
+    access.observed &= idle;
   }
   return true;
 }

@@ -1,4 +1,5 @@
 // Flags that are set more often than they are waited for.
+#include "machine/cross_core.h"
 #include "observers/wording.h"
 
 namespace kernscope {
@@ -32,6 +33,19 @@ struct Flags : Observer {
       finding.spots = {{site, actor(site) + " sets it more often than it is waited for"}};
       finding.facts.number("id", id);
       finding.help = text("add a `CrossCoreWaitFlag(%d)` for each set, on every core that receives it", id);
+    });
+  }
+
+  void on_cross_core_counter_full(Site site, Site last_wait, int id) override {
+    report({"unpaired-flag", Severity::Error, site}, [&](Finding& finding) {
+      finding.message = text("cross-core flag %d can be set %lu times ahead of its waits, and its counter holds %lu",
+                             id, Counter::kMost + 1, Counter::kMost);
+      finding.spots = {{site, actor(site) + " sets it"}};
+      if (last_wait) finding.spots.push_back({last_wait, "nothing holds the setter back until this wait"});
+      finding.facts.number("id", id);
+      finding.notes = {"a device raises an exception if the waiting core falls that far behind"};
+      finding.help =
+          text("let the waiter answer with another flag, and wait for that at least every %lu sets", Counter::kMost);
     });
   }
 };

@@ -136,13 +136,27 @@ void report_shared_line(const Conflict& conflict) {
 }
 
 void report_unflushed(const Conflict& conflict) {
-  const FindingKey own{"pipe-race", Severity::Warning, conflict.later.site, conflict.earlier.site};
+  const FindingKey own{"pipe-race", Severity::Error, conflict.later.site, conflict.earlier.site};
   report(conflict.within_one_block() ? own : between_cores(conflict), [&](Finding& finding) {
     describe(finding, conflict);
     finding.message = text("%s %s GM while a scalar store to it may still be in the writer's cache",
                            actor(conflict.later.site).c_str(), verb(conflict.later.mode));
     finding.notes = {"flags and `SyncAll` do not write the scalar cache back"};
     finding.help = "call `DataCacheCleanAndInvalid` after the store";
+  });
+}
+
+Finding& report_taken_over(const Conflict& conflict) {
+  const Stamp& late = conflict.earlier;
+  supersede({"use-after-free", Severity::Warning, late.site});
+  return report({"use-after-free", Severity::Error, late.site}, [&](Finding& finding) {
+    describe(finding, conflict);
+    std::swap(finding.spots[0], finding.spots[1]);
+    finding.identifying_spots = 1;
+    if (conflict.cause) finding.spots.insert(finding.spots.begin() + 1, {conflict.cause, "freed here"});
+    finding.message = text("%s %s a tensor after it was freed, and %s of its next holder does not wait for that",
+                           actor(late.site).c_str(), verb(late.mode), actor(conflict.later.site).c_str());
+    finding.help = "move the `FreeTensor` after the last use";
   });
 }
 
@@ -158,6 +172,8 @@ class Races : public Observer {
       case Hazard::Unflushed: return report_unflushed(conflict);
       case Hazard::SharedLine: return report_shared_line(conflict);
       case Hazard::CachedPoll: return report_cached_poll(conflict.later.site);
+      case Hazard::AfterFree: pipe_races_[conflict.sites()] = &report_taken_over(conflict); return;
+      case Hazard::StaleLine: return;  // no race; see stale_state.cpp
       case Hazard::Withdrawn: return withdraw(conflict);
     }
   }

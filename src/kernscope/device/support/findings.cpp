@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "support/call_stacks.h"
 
@@ -40,7 +41,7 @@ Json send_finding(Finding& finding) {
   record.string("severity", kSeverities[static_cast<int>(finding.severity)]).string("message", finding.message);
   record.objects("spots", spots).number("identifying_spots", finding.identifying_spots).object("facts", finding.facts);
   record.strings("notes", finding.notes).string("help", finding.help);
-  record.number("count", finding.count).string("kernel", finding.kernel);
+  record.number("count", finding.superseded ? 0 : finding.count).string("kernel", finding.kernel);
   record.objects("aiv", block_ranges(finding.vector_blocks)).objects("aic", block_ranges(finding.cube_blocks));
   send_record("finding", record);
   finding.count_sent = finding.count;
@@ -59,7 +60,14 @@ Finding& count_finding(const FindingKey& key) {
   return finding;
 }
 
-void publish(Finding& finding) { finding_context().published(finding, send_finding(finding).str()); }
+void publish(Finding& finding) {
+  if (!finding.superseded) finding_context().published(finding, send_finding(finding).str());
+}
+
+void supersede(const FindingKey& key) {
+  Finding& finding = findings[{key.site, key.variant, key.severity, key.kind}];
+  if (!std::exchange(finding.superseded, true)) finding.count_sent = 0;
+}
 
 void flush_findings() {
   for (auto& [key, finding] : findings) {

@@ -27,6 +27,7 @@ struct Finding {
   // What became known at the same lines is merged on the Python side; this many leading spots tell findings apart.
   int identifying_spots = 1;
 
+  bool superseded = false;
   uint64_t count = 0;
   uint64_t count_sent = 0;
   std::string kernel;
@@ -62,6 +63,9 @@ Finding& report(const FindingKey& key, Describe describe) {
 // For an error that is one for its line, and needs no facts.
 Finding& report_error(const char* kind, Site site, const std::string& message, const std::string& help = "",
                       const std::vector<Spot>& more_spots = {});
+
+// Takes a warning back, with its later occurrences, because an error has shown the same mistake.
+void supersede(const FindingKey& key);
 
 // Sends the counts that have risen since each finding was published.
 void flush_findings();

@@ -46,11 +46,11 @@ def definitions(source: Source, name: str) -> Iterator[Definition]:
         start = (source.scan(index, ";", "{", "}", step=-1) or -1) + 1
         parts = source.split(opener, source.partner(opener))
         signature = {*source.words(start, body), *(["()"] if is_call_operator else [])}
-        owner = _owner(source, index - name.startswith("~"))
+        owner = owner_of(source, index - name.startswith("~"))
         yield Definition(owner, [_passed(source, part) for part in parts], signature, body)
 
 
-def _owner(source: Source, name: int) -> str:
+def owner_of(source: Source, name: int) -> str:
     if source[name - 1] == "::":
         return source[source.angle_partner(name - 2) - 1 if source[name - 2] == ">" else name - 2]
     return enclosing_class(source, name)

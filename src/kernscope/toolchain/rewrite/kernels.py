@@ -1,6 +1,7 @@
 """Gives each `__global__` function a first statement: called on the host, it launches itself on the cores."""
 
 import ctypes
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -25,7 +26,7 @@ _TASK_TYPES = {
     "KERNEL_TYPE_MIX_AIC_1_1": (1, 1),
     "KERNEL_TYPE_MIX_AIC_1_2": (1, 2),
 }
-_NOT_THE_NAME = {"__attribute__", "__mix__", "decltype", "__launch_bounds__"}
+_NOT_THE_NAME = {"__attribute__", "__mix__", "__schedmode__", "decltype", "__launch_bounds__"}
 _TYPE_WORDS = {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
 _QUALIFIERS = {
     "const",
@@ -68,7 +69,7 @@ class KernelEntry:
 
 def rewrite_kernels(source: Source, kind: CoreKind, auto_sync: bool) -> list[KernelEntry]:
     kernels = [kernel for marker in source.find("__global__") if (kernel := _rewrite(source, marker, kind, auto_sync))]
-    for marker in source.find(_TASK_TYPE, "__mix__"):
+    for marker in source.find(_TASK_TYPE, "__mix__", "__schedmode__"):
         source.erase(marker, source.partner(marker + 1) + 1)
     return kernels
 
@@ -103,7 +104,8 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
         callee += f"<{', '.join(map(_passed, kernel.template_parameters))}>"
     if any(parameter.name == name for parameter in parameters):
         callee = f"::{callee}"
-    described = f'{{"{name}", {kernel.cube_cores}, {kernel.vector_cores}, {str(auto_sync).lower()}}}'
+    exclusive = _schedule_mode(source, start, name_at) + " == 1"
+    described = f'{{"{name}", {kernel.cube_cores}, {kernel.vector_cores}, {str(auto_sync).lower()}, {exclusive}}}'
     call = f"[](auto&... arguments) {{ {callee}(arguments...); }}"
     arguments = ", ".join([described, call, *map(_passed, parameters)])
     launch = (
@@ -165,15 +167,27 @@ def _named(source: Source, part: range) -> Parameter:
     return Parameter(name, f"{source.spelling(part.start, end)} {name}")
 
 
+def _before_the_name(source: Source, start: int, name_at: int) -> Iterator[int]:
+    """The tokens that may qualify a kernel. A qualifier may stand on an earlier declaration alone."""
+    yield from range(start, name_at)
+    for index in source.find(source[name_at]):
+        if index < name_at and source[index + 1] == "(":
+            yield from range(source.scan(index, ";", "{", "}", step=-1) or 0, index)
+
+
+def _schedule_mode(source: Source, start: int, name_at: int) -> str:
+    for index in _before_the_name(source, start, name_at):
+        if source[index] == "__schedmode__":
+            return source.spelling(index + 1, source.partner(index + 1) + 1)
+    return "0"
+
+
 def _cores(source: Source, start: int, name_at: int, body: int) -> tuple[int, int]:
     """Cube and vector cores for each block, as the kernel states them."""
     stated = [marker for marker in source.find(_TASK_TYPE) if body < marker < source.partner(body)]
     if stated:
         return cores_of(source[source.partner(stated[0] + 1) - 1])
-    # A qualifier may stand on an earlier declaration alone.
-    declarations = [index for index in source.find(source[name_at]) if index < name_at and source[index + 1] == "("]
-    starts = [(source.scan(index, ";", "{", "}", step=-1) or 0, index) for index in declarations]
-    for index in (index for first, last in [(start, name_at), *starts] for index in range(first, last)):
+    for index in _before_the_name(source, start, name_at):
         if source[index] in ("__vector__", "__cube__"):
             return (0, 1) if source[index] == "__vector__" else (1, 0)
         if source[index] == "__mix__":

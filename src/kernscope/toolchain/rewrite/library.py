@@ -11,7 +11,7 @@ from typing import Any
 from kernscope.errors import UnsupportedError
 from kernscope.toolchain.layout import TOOLKIT_FOLDER
 from kernscope.toolchain.rewrite.declarators import scope_opener
-from kernscope.toolchain.rewrite.definitions import Definition, class_bodies, definitions, enclosing_class
+from kernscope.toolchain.rewrite.definitions import Definition, class_bodies, definitions, enclosing_class, owner_of
 from kernscope.toolchain.rewrite.tokens import Source
 
 # The intrinsics of a vector core that touch memory.
@@ -144,6 +144,8 @@ def _add_hook(source: Source, definition: Definition, function: str, hook: dict[
     def code(key: str) -> str:
         return re.sub(r"\$(\d|[a-z]+)", lambda found: words[found[1]], hook[key]).replace("@", "::kernscope::")
 
+    if hook.get("caller"):
+        _pass_caller(source, definition.owner, words["name"])
     if "first" in hook:
         source.append(definition.body, code("first"))
     if "last" in hook:
@@ -154,6 +156,15 @@ def _add_hook(source: Source, definition: Definition, function: str, hook: dict[
             if source[index] == "return":
                 source.append(index, before)
                 source.prepend(source.scan(index, ";") or index, after)
+
+
+def _pass_caller(source: Source, owner: str, name: str) -> None:
+    for index in source.find(name):
+        if source.words(index + 1, index + 3) != ["(", ")"] or TOOLKIT_FOLDER not in source.file(index):
+            continue
+        if owner_of(source, index) == owner:
+            default = "" if source[index - 1] == "::" else " = __builtin_FILE()"
+            source.append(index + 1, f"const char* kernscope_caller{default}")
 
 
 def unusable_release(reason: str, notes: Sequence[str] = ()) -> UnsupportedError:

@@ -16,13 +16,13 @@ void SetAtomicType() {
   template <class T>                                                   \
   void Name() {                                                        \
     kernscope::vector::set_atomic_type(#Name, kernscope::dtype_of<T>); \
-    kernscope::registers().atomic = kernscope::Atomic::Rule;           \
+    kernscope::set_atomic_mode(#Name, kernscope::Atomic::Rule);        \
   }
 KERNSCOPE_SET_ATOMIC(SetAtomicAdd, Add)
 KERNSCOPE_SET_ATOMIC(SetAtomicMax, Max)
 KERNSCOPE_SET_ATOMIC(SetAtomicMin, Min)
 
-inline void DisableDmaAtomic() { kernscope::registers().atomic = kernscope::Atomic::None; }
+inline void DisableDmaAtomic() { kernscope::set_atomic_mode("DisableDmaAtomic", kernscope::Atomic::None); }
 inline void SetAtomicNone() { DisableDmaAtomic(); }
 
 // For the scalar unit's stores.

@@ -11,6 +11,7 @@
 namespace kernscope {
 
 // What TPipe and TBufPool share.
+template <uint32_t kRecords, bool kIsPool>
 class BufferOwner {
  public:
   template <class Q>
@@ -18,6 +19,7 @@ class BufferOwner {
     uses_core_with<space_of(Q::position)>();
     restart(que.queue);
     if (num == 0) bad_argument("InitBuffer", "a queue needs at least one buffer");
+    record(num);
 #ifdef KERNSCOPE_FOOTPRINT  // a loop would hide the arena's state from the optimiser
     len = std::min<uint64_t>(num * round_up(len, kBlockBytes), UINT32_MAX), num = 1;
 #endif
@@ -30,6 +32,7 @@ class BufferOwner {
   bool InitBuffer(Q& que, const std::tuple<U, V>& first, const Rest&... rest) {
     uses_core_with<space_of(Q::position)>();
     restart(que.queue);
+    record(1 + sizeof...(rest));
     const auto add = [&](const auto& range) {
       const Place buffer = fixed_buffer("InitBuffer", space_of(Q::position), std::get<0>(range), std::get<1>(range));
       add_queue_buffer("InitBuffer", que.queue, buffer, this);
@@ -41,6 +44,7 @@ class BufferOwner {
   template <AscendC::TPosition pos>
   bool InitBuffer(AscendC::TBuf<pos>& buf, uint32_t len, Where where = {}) {
     uses_core_with<space_of(pos)>();
+    buf.tpipe = record(1);
     buf.buffer = take("InitBuffer", pos, len, where);
     return true;
   }
@@ -61,14 +65,15 @@ class BufferOwner {
     return true;
   }
 
-  // Waits for the pending free flags, and for nothing else.
-  void Reset() { give_back("Reset"); }
-
-  Arena& arena(AscendC::TPosition position) { return arenas_[static_cast<int>(space_of(position))]; }
+  Arena& arena(AscendC::TPosition position) {
+    if constexpr (!kIsPool) live_tpipe(this);
+    return arenas_[static_cast<int>(space_of(position))];
+  }
 
   cube::MatmulShare matmul_share;
 
  protected:
+  // Waits for the pending free flags, and for nothing else.
   void give_back(const char* api) {
     retire_buffers(api, this);
     matmul_share = {};
@@ -78,6 +83,12 @@ class BufferOwner {
 
  private:
   static void restart(Queue& queue) { queue = {queue.filled, queue.freed, queue.depth}; }
+  // Returns the number of the TPipe, if this is one.
+  uint32_t record(uint32_t buffers) {
+    const uint32_t tpipe = kIsPool ? 0 : live_tpipe(this);
+    take_records(this, buffers, kRecords, kIsPool);
+    return tpipe;
+  }
   Place take(const char* api, AscendC::TPosition position, uint32_t bytes, Where where) {
     return carve(api, arena(position), space_of(position), bytes, where);
   }
@@ -89,26 +100,41 @@ class BufferOwner {
 
 namespace AscendC {
 
-class TPipe : public kernscope::BufferOwner {
+class TPipe : public kernscope::BufferOwner<kernscope::kTPipeRecords, false> {
  public:
   TPipe() {
-    if (!kernscope::on_host()) Init();
+    if (kernscope::on_host()) return;
+    InitSocState();
+    Init();
   }
   ~TPipe() {
     if (alive_) Destroy();
+    kernscope::destruct_tpipe(this);
   }
 
   void Init() {
-    InitSocState();
     give_back("TPipe");
-    kernscope::current_tpipe() = this;
-    if (std::exchange(alive_, true)) return;
+    const bool alone = kernscope::begin_tpipe(this);
+    if (alone) kernscope::current_tpipe() = this;
+    if (std::exchange(alive_, true) || !alone) return;
+    holds_flags_ = true;
+    kernscope::release_event_ids();
     for (int id = 0; id < kCubeFlags; ++id) kernscope::set_flag("TPipe", kCubeEvent, AllocEventID<HardEvent::M_MTE1>());
   }
 
+  void Reset() {
+    kernscope::live_tpipe(this);
+    give_back("Reset");
+    InitSocState();
+    kernscope::release_event_ids();
+  }
+
   void DestroyWithoutPipeAll() {
+    kernscope::live_tpipe(this);
     give_back("Destroy");
-    if (!std::exchange(alive_, false)) return;
+    kernscope::destroy_tpipe(this);
+    alive_ = false;
+    if (!std::exchange(holds_flags_, false)) return;
     for (int id = 0; id < kCubeFlags; ++id) {
       kernscope::wait_flag("Destroy", kCubeEvent, id);
       kernscope::release_event_id(kCubeEvent, id);
@@ -122,6 +148,7 @@ class TPipe : public kernscope::BufferOwner {
 
   template <HardEvent evt>
   TEventID AllocEventID() {
+    kernscope::live_tpipe(this);
     return kernscope::take_event_id("AllocEventID", kernscope::event_of(evt));
   }
   template <HardEvent evt>
@@ -132,7 +159,10 @@ class TPipe : public kernscope::BufferOwner {
   TEventID FetchEventID() {
     return FetchEventID(evt);
   }
-  TEventID FetchEventID(HardEvent evt) { return kernscope::free_event_id("FetchEventID", kernscope::event_of(evt)); }
+  TEventID FetchEventID(HardEvent evt) {
+    kernscope::live_tpipe(this);
+    return kernscope::free_event_id("FetchEventID", kernscope::event_of(evt));
+  }
 
   template <class T>
   void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t /* bufferSize */) {
@@ -168,17 +198,20 @@ class TPipe : public kernscope::BufferOwner {
   static constexpr kernscope::Event kCubeEvent = kernscope::event_of(HardEvent::M_MTE1);
 
   bool alive_ = false;
+  bool holds_flags_ = false;
   kernscope::Place spill_;
 };
 
 template <TPosition pos, uint32_t bufIDSize = 4>
-class TBufPool : public kernscope::BufferOwner {
+class TBufPool : public kernscope::BufferOwner<bufIDSize, true> {
  public:
   static constexpr TPosition poolPos = pos;
 
   ~TBufPool() {
     if (!kernscope::on_host()) Reset();
   }
+
+  void Reset() { this->give_back("Reset"); }
 };
 
 }  // namespace AscendC

@@ -125,6 +125,7 @@ class TBuf {
  public:
   template <class T>
   KERNSCOPE_FAST LocalTensor<T> Get() const {
+    kernscope::require_tpipe_of_buffer(tpipe);
     return {buffer, pos};
   }
   template <class T>
@@ -133,6 +134,7 @@ class TBuf {
   }
   template <class T>
   LocalTensor<T> GetWithOffset(uint32_t size, uint32_t bufOffset) const {
+    kernscope::require_tpipe_of_buffer(tpipe);
     LocalTensor<T> tensor(buffer + bufOffset, pos);
     tensor.SetSize(size);
     return tensor;
@@ -155,12 +157,13 @@ class TBuf {
   void FreeTensor(const LocalTensor<T>&) const {}
 
   // For pools that the user writes.
-  void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) { buffer = {}; }
+  void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) { *this = {}; }
   void InitBufHandle(const void*, uint32_t, TBufHandle, uint32_t address, uint32_t len) {
     buffer = kernscope::fixed_buffer("InitBufHandle", kernscope::space_of(pos), address, len);
   }
 
   kernscope::Place buffer;
+  uint32_t tpipe = 0;  // its number, if a TPipe gave the buffer
 };
 
 }  // namespace AscendC

@@ -14,7 +14,7 @@ inline int64_t GetTaskRation() { return GetSubBlockNum(); }
 inline int64_t GetSystemCycle() { return kernscope::cycle(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 inline void GetArchVersion(uint32_t& coreVersion) { coreVersion = __CCE_AICORE__; }
-inline void InitSocState() { kernscope::registers() = {}; }
+inline void InitSocState() { kernscope::reset_modes(); }
 
 enum class EngineType : int32_t { AIC = 1, AIV };
 

@@ -139,10 +139,15 @@ class GlobalTensor {
  public:
   using PrimType = T;
 
-  void SetGlobalBuffer(T* buffer, uint64_t bufferSize = 0) {
+  void SetGlobalBuffer(T* buffer) {
+    SetGlobalBuffer(buffer, 0);
+    unsized_ = true;
+  }
+  void SetGlobalBuffer(T* buffer, uint64_t bufferSize) {
     place = {.address = kernscope::global_address(buffer), .space = kernscope::Space::GM, .tensor = true};
     place.viewed_as = kernscope::dtype_of<T>;
     bufferSize_ = bufferSize;
+    unsized_ = false;
   }
 
   KERNSCOPE_FAST T GetValue(uint64_t offset) const { return kernscope::get_element<T>("GetValue", place, offset); }
@@ -158,13 +163,15 @@ class GlobalTensor {
   KERNSCOPE_FAST GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor part = *this;
     part.place.address += kernscope::bytes_of<T>(offset);
-    part.bufferSize_ = offset < bufferSize_ ? bufferSize_ - offset : 0;
-    return part;
+    return part;  // with the size of the whole, as on a device
   }
 
   const T* GetPhyAddr() const { return GetPhyAddr(0); }
   T* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<T*>(place.address + kernscope::bytes_of<T>(offset)); }
-  uint64_t GetSize() const { return bufferSize_; }
+  uint64_t GetSize(const char* caller = __builtin_FILE()) const {
+    if (unsized_) kernscope::size_never_given(caller);
+    return bufferSize_;
+  }
   void SetShapeInfo(const ShapeInfo& shapeInfo) { shapeInfo_ = shapeInfo; }
   ShapeInfo GetShapeInfo() const { return shapeInfo_; }
   // The L2 cache changes speed, never results.
@@ -176,6 +183,7 @@ class GlobalTensor {
     T* address_;
   };
   uint64_t bufferSize_ = 0;
+  bool unsized_ = false;
   ShapeInfo shapeInfo_;
 };
 

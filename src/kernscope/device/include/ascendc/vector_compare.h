@@ -21,7 +21,7 @@ template <class T, class U, bool isSetMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
              kernscope::vector::Mask /* mask */, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  compare("Compare", Comparison(cmpMode), repeated(repeatTime), dst.place,
+  compare("Compare", Comparison(cmpMode), unmasked(repeatTime), dst.place,
           strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
           strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));
 }
@@ -47,7 +47,7 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
   void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, std::type_identity_t<T> scalar, CMPMODE cmpMode,    \
             kernscope::vector::Mask /* mask */, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {          \
     using namespace kernscope::vector;                                                                                \
-    compare(#Name, Comparison(cmpMode), repeated(repeatTime), dst.place,                                              \
+    compare(#Name, Comparison(cmpMode), unmasked(repeatTime), dst.place,                                              \
             strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), nullptr, scalar_of(scalar));          \
   }
 KERNSCOPE_COMPARE_SCALAR(Compares)

@@ -12,8 +12,8 @@ constexpr uint64_t FULL_MASK = UINT64_MAX;
 
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 
-inline void SetMaskCount() { kernscope::registers().counter_mask = true; }
-inline void SetMaskNorm() { kernscope::registers().counter_mask = false; }
+inline void SetMaskCount() { kernscope::set_counter_mode("SetMaskCount", true); }
+inline void SetMaskNorm() { kernscope::set_counter_mode("SetMaskNorm", false); }
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
 void SetVectorMask(uint64_t maskHigh, uint64_t maskLow) {

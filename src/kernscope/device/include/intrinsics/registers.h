@@ -9,19 +9,20 @@
 inline int64_t get_ctrl() { return kernscope::control::read(); }
 inline void set_ctrl(uint64_t word) { kernscope::control::write("set_ctrl", word); }
 
-inline void set_mask_count() { kernscope::registers().counter_mask = true; }
-inline void set_mask_norm() { kernscope::registers().counter_mask = false; }
+inline void set_mask_count() { kernscope::set_counter_mode("set_mask_count", true); }
+inline void set_mask_norm() { kernscope::set_counter_mode("set_mask_norm", false); }
 inline void set_vector_mask(uint64_t high, uint64_t low) {
   const uint64_t words[] = {low, high};
   kernscope::vector::set_mask(words);
 }
 
+inline void set_atomic_none() { kernscope::set_atomic_mode("set_atomic_none", kernscope::Atomic::None); }
+inline void set_atomic_add() { kernscope::set_atomic_mode("set_atomic_add", kernscope::Atomic::Add); }
+inline void set_atomic_max() { kernscope::set_atomic_mode("set_atomic_max", kernscope::Atomic::Max); }
+inline void set_atomic_min() { kernscope::set_atomic_mode("set_atomic_min", kernscope::Atomic::Min); }
+
 #define KERNSCOPE_SETTER(name, field, value) \
   inline void name() { kernscope::registers().field = kernscope::value; }
-KERNSCOPE_SETTER(set_atomic_none, atomic, Atomic::None)
-KERNSCOPE_SETTER(set_atomic_add, atomic, Atomic::Add)
-KERNSCOPE_SETTER(set_atomic_max, atomic, Atomic::Max)
-KERNSCOPE_SETTER(set_atomic_min, atomic, Atomic::Min)
 KERNSCOPE_SETTER(set_atomic_s8, atomic_type, DType::I8)
 KERNSCOPE_SETTER(set_atomic_s16, atomic_type, DType::I16)
 KERNSCOPE_SETTER(set_atomic_s32, atomic_type, DType::I32)

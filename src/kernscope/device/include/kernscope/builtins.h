@@ -16,6 +16,7 @@
 #define __vector__ __vector__
 #define __cube__ __cube__
 #define __mix__ __mix__
+#define __schedmode__ __schedmode__
 #define __ubuf__ __ubuf__
 #define __cbuf__ __cbuf__
 #define __ca__ __ca__
@@ -42,7 +43,6 @@
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)
-#define __schedmode__(...)
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };

@@ -95,6 +95,16 @@ inline const Identity& identity() {
 
 inline bool on_host() { return false; }
 inline Registers& registers() { return footprint::held; }
+inline void set_atomic_mode(const char*, Atomic) {}
+inline void set_counter_mode(const char*, bool) {}
+inline void reset_modes() {}
+inline void size_never_given(const char*) {}
+inline bool begin_tpipe(const void*) { return true; }
+inline void destroy_tpipe(const void*) {}
+inline void destruct_tpipe(const void*) {}
+inline uint32_t live_tpipe(const void*) { return 0; }
+inline void require_tpipe_of_buffer(uint32_t) {}
+inline void take_records(const void*, uint32_t, uint32_t, bool) {}
 inline void*& current_tpipe() { return footprint::tpipe; }
 inline uint64_t global_address(const volatile void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
 inline uint64_t pointer_to(const Place& place) { return place.address; }
@@ -107,6 +117,7 @@ inline void pipe_barrier(const char*, Pipe) {}
 inline void drain_pipes() {}
 inline int take_event_id(const char*, Event) { return 0; }
 inline void release_event_id(Event, int) {}
+inline void release_event_ids() {}
 inline void cross_core_set(const char*, int, Pipe, int) {}
 inline void cross_core_wait(const char*, int) {}
 inline void set_system_workspace(uint8_t*) {}

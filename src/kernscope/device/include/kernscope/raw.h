@@ -91,7 +91,7 @@ Scalar as_element(std::type_identity_t<T> value) {
   void to_memory(void* dst, T* src0, T* src1, uint8_t repeat, uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block, \
                  uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat) {                                         \
     using namespace kernscope::vector;                                                                                \
-    compare(#to_memory, Comparison::Rule, repeated(repeat), raw(dst), at(src0, src0Block, src0Repeat),                \
+    compare(#to_memory, Comparison::Rule, unmasked(repeat), raw(dst), at(src0, src0Block, src0Repeat),                \
             at(src1, src1Block, src1Repeat));                                                                         \
   }                                                                                                                   \
   template <class T>                                                                                                  \
@@ -105,7 +105,7 @@ Scalar as_element(std::type_identity_t<T> value) {
   void with_scalar(void* dst, T* src, std::type_identity_t<T> value, uint8_t repeat, uint16_t dstBlock,               \
                    uint16_t srcBlock, uint16_t dstRepeat, uint16_t srcRepeat) {                                       \
     using namespace kernscope::vector;                                                                                \
-    compare(#with_scalar, Comparison::Rule, repeated(repeat), raw(dst), at(src, srcBlock, srcRepeat), nullptr,        \
+    compare(#with_scalar, Comparison::Rule, unmasked(repeat), raw(dst), at(src, srcBlock, srcRepeat), nullptr,        \
             as_element<T>(value));                                                                                    \
   }
 
@@ -129,6 +129,6 @@ Scalar as_element(std::type_identity_t<T> value) {
             uint8_t src1Repeat) {                                                                               \
     using namespace kernscope::vector;                                                                          \
     const auto pattern = static_cast<uint8_t>(mode);                                                            \
-    compress(#name, repeated(repeat), raw(dst), at(src0, src0Block, src0Repeat),                                \
+    compress(#name, unmasked(repeat), raw(dst), at(src0, src0Block, src0Repeat),                                \
              {pattern, pattern ? kernscope::Place{} : raw(src1), src1Repeat});                                  \
   }

@@ -34,8 +34,9 @@ struct Buffers {
   static constexpr Event kNoFlag{Pipe::S, Pipe::S};
 
   Queue queue{kNoFlag, kNoFlag, 0};
-  Place whole;   // of a TBuf
-  Place handed;  // the tensor on its way through the library's nested calls
+  Place whole;         // of a TBuf
+  Place handed;        // the tensor on its way through the library's nested calls
+  uint32_t tpipe = 0;  // the number of the one that gave a TBuf its buffer
   bool followed = true;
 };
 
@@ -55,17 +56,35 @@ Place buffer_of(const char* api, Holder& holder, const void* record, Arena room)
   return carve(api, room, space, address.dataLen, {});
 }
 
+// `InitBuffer` takes a TBuf's size, or a queue's count and size, or the place of each of its buffers.
+template <class First, class... Rest>
+int buffer_count(const First& first, const Rest&...) {
+  if constexpr (std::is_integral_v<First> && sizeof...(Rest) != 0) return first;
+  return 1 + sizeof...(Rest);
+}
+
+// Before `InitBuffer`, which would write past its owner's records.
+template <class Holder, class... Sizes>
+void making(const void* tpipe, Holder& holder, const Sizes&... sizes) {
+  holder.kernscope_buffers.tpipe = live_tpipe(tpipe);
+  take_records(tpipe, buffer_count(sizes...), kTPipeRecords, false);
+}
+template <class Holder, class... Sizes>
+void making_in_pool(const void* pool, uint32_t records, Holder& holder, const Sizes&... sizes) {
+  holder.kernscope_buffers.tpipe = 0;
+  take_records(pool, buffer_count(sizes...), records, true);
+}
+
 // After `InitBuffer`. `room` is the stretch of a pool, and `sizes` are the call's other arguments.
 template <class Holder, class Record, class First, class... Rest>
 void made(const void* owner, Arena room, Holder& holder, const Record* records, int32_t depth, const First& first,
-          const Rest&...) {
+          const Rest&... rest) {
   Buffers& buffers = holder.kernscope_buffers;
   if (!buffers.followed) return;
   if constexpr (std::is_integral_v<First> && sizeof...(Rest) == 0) {
     buffers.whole = buffer_of("InitBuffer", holder, records, room);
   } else {
-    int count = 1 + sizeof...(Rest);
-    if constexpr (std::is_integral_v<First>) count = first;
+    const int count = buffer_count(first, rest...);
     if (count == 0) bad_argument("InitBuffer", "a queue needs at least one buffer");
     buffers.queue = {Buffers::kNoFlag, Buffers::kNoFlag, depth};
     for (int index = 0; index < count; ++index) {
@@ -80,6 +99,7 @@ void placed_by_pool(Holder& holder, uint32_t index, const void* record) {
   Buffers& buffers = holder.kernscope_buffers;
   if (index == 0) {
     retire_buffers("InitBufHandle", &buffers);
+    buffers.tpipe = 0;
     buffers.queue = {Buffers::kNoFlag, Buffers::kNoFlag, 0};
   }
   buffers.whole = buffer_of("InitBufHandle", holder, record, {});
@@ -118,7 +138,9 @@ KERNSCOPE_THIN Place handed_back(Holder& holder, uint8_t* handle) {
 template <class Holder>
 KERNSCOPE_THIN void enqueuing(Holder& holder, uint8_t* handle) {
   Buffers& buffers = holder.kernscope_buffers;
-  if (buffers.followed) enqueue(buffers.queue, handed_back(holder, handle), Buffers::kNoFlag);
+  if (!buffers.followed) return;
+  require_room(buffers.queue);
+  enqueue(buffers.queue, handed_back(holder, handle), Buffers::kNoFlag);
 }
 
 // False if the library is not to go on, so that nothing follows from the one mistake.
@@ -131,6 +153,22 @@ KERNSCOPE_THIN bool freeing(Holder& holder, uint8_t* handle) {
 // The library leaves the address of a new tensor unset. This one is far from any that an offset can reach.
 inline constexpr int32_t kNoAddress = INT32_MIN / 2;
 constexpr bool is_no_address(uint64_t offset) { return static_cast<int32_t>(offset) < kNoAddress / 2; }
+
+// The tensor of a TBuf that has no buffer. It needs its position, or the library's copies pass it over in silence.
+struct Unbound {
+  template <class Tensor>
+  operator Tensor() const {
+    Tensor tensor;
+    tensor.address_.logicPos = position;
+    return tensor;
+  }
+
+  uint8_t position;
+};
+template <class Position, template <Position> class Holder, Position kPosition>
+Unbound unbound(const Holder<kPosition>&) {
+  return {static_cast<uint8_t>(kPosition)};
+}
 
 inline int32_t taken_event_id(int32_t id) {
   if (id >= kEventIds)

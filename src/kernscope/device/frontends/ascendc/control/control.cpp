@@ -42,7 +42,9 @@ void write(const char* api, uint64_t word) {
   Registers& held = registers();
   cube::CubeRegisters& cube = this_core().local<cube::CubeRegisters>();
   held.idle_control = word & bit(kProductOrder);
-  held.counter_mask = word & bit(kCounterMask);
+  // A kernel reads the word, changes some bits and writes it back, which sets none of the others.
+  const bool counting = word & bit(kCounterMask);
+  if (counting != held.counter_mask) set_counter_mode(api, counting);
   held.casts_wrap = word & bit(kCastsWrap);
   cube.hf32 = word & bit(kHf32);
   cube.hf32_ties_away = word & bit(kHf32TiesAway);
@@ -50,7 +52,8 @@ void write(const char* api, uint64_t word) {
   const uint64_t type = word >> kAtomicType & 7;
   const uint64_t rule = word >> kAtomicRule & 3;
   const bool atomic = type != 0 && type <= std::size(kAtomicTypes) && rule != 3;
-  held.atomic = atomic ? static_cast<Atomic>(rule + 1) : Atomic::None;
+  const Atomic wanted = atomic ? static_cast<Atomic>(rule + 1) : Atomic::None;
+  if (wanted != held.atomic) set_atomic_mode(api, wanted);
   if (atomic) held.atomic_type = kAtomicTypes[type - 1];
   const uint64_t unused_rule = type == 0 ? rule << kAtomicRule : 0;
   if (const uint64_t lost = word ^ read() ^ unused_rule) {

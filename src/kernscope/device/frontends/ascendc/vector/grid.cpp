@@ -3,6 +3,7 @@
 #include "abi/sync.h"
 #include "frontends/ascendc/vector/rules.h"
 #include "machine/core.h"
+#include "machine/modes.h"
 #include "support/text.h"
 
 namespace kernscope::vector {
@@ -51,16 +52,21 @@ void set_mask(const Mask& mask) {
     held.mask[0] = low_bits(leading);
     held.mask[1] = low_bits(leading - 64);
   }
+  note_mask(this_core());
 }
 
 Lanes first(int64_t count) {
-  Registers& held = registers();
-  held.mask[0] = held.mask[1] = UINT64_MAX;
-  held.counter_mask = false;
+  reset_mask(registers());
   return {{static_cast<uint64_t>(count), 0}, 1, true};
 }
 
 Lanes repeated(int64_t repeats) {
+  rely_on_mask(this_core());
+  return unmasked(repeats);
+}
+
+Lanes unmasked(int64_t repeats) {
+  rely_on_mask_mode(this_core());
   const Registers& held = registers();
   return {{held.mask[0], held.mask[1]}, repeats, held.counter_mask};
 }

@@ -135,7 +135,7 @@ Lanes selected(const Mask& mask, bool set, int64_t repeats) {
 Lanes whole_repeats(const char* api, uint32_t count, DType type) {
   const uint32_t width = kRepeatBytes / size_of(type);
   // The toolkit leaves the mode alone, so a counter takes the place of `count` in each of its instructions.
-  const Lanes held = repeated(1);
+  const Lanes held = unmasked(1);
   if (held.counted && held.mask[0] == count && count < kRepeatsPerComparison * width) return held;
   require_normal_mode(api);
   if (count % width) {

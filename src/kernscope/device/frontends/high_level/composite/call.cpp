@@ -4,7 +4,9 @@
 
 #include "abi/sync.h"
 #include "compute/copy.h"
+#include "machine/core.h"
 #include "machine/issue.h"
+#include "machine/modes.h"
 
 namespace kernscope::composite {
 
@@ -110,9 +112,11 @@ void report_overlap(const char* api, const Part& a, const Part& b, const char* r
 uint32_t bytes_each(const Tensor& tensor) { return size_of(tensor.type); }
 
 void leave_mask(uint64_t low, uint64_t high) {
-  registers().counter_mask = false;
-  registers().mask[0] = low;
-  registers().mask[1] = high;
+  Core& core = this_core();
+  reset_mask(core.registers);
+  core.registers.mask[0] = low;
+  core.registers.mask[1] = high;
+  note_mask(core);
 }
 
 const Values& Work::values(Operand source) const { return *plan_[source].values; }

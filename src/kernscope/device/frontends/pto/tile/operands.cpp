@@ -81,12 +81,12 @@ bool window_fits(const char* api, const View& tile, uint64_t row, uint64_t col, 
 
 AtomicScope::AtomicScope(pto::AtomicType atomic, DType type) : active_(atomic == pto::AtomicType::AtomicAdd) {
   if (!active_) return;
-  registers().atomic = Atomic::Add;
+  set_atomic_mode("TSTORE", Atomic::Add);
   registers().atomic_type = type;
 }
 
 AtomicScope::~AtomicScope() {
-  if (active_) registers().atomic = Atomic::None;
+  if (active_) set_atomic_mode("TSTORE", Atomic::None);
 }
 
 uint64_t get_value(const View& tile, uint32_t index) {
