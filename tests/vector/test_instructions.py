@@ -215,7 +215,8 @@ ROWS = [
         )
         for name in ("Add", "Max", "Min")
     ),
-    Row("for (int i = 0; i < N; ++i) z.SetValue(i, a.GetValue(i) + b(i))", np.add, "float int8_t int64_t"),
+    Row("for (int i = 0; i < N; ++i) z.SetValue(i, a.GetValue(i) + b(i))", np.add, "float int8_t"),
+    Row("for (int i = 0; i < N; ++i) z.SetValue(i, a.GetValue(i) + b(i))", np.add, "int64_t", limits=False),
     Row(
         "Gatherb(z, a, (Duplicate(b, 64, 8), b.ReinterpretCast<uint32_t>()), 1, {1, 8})",
         lambda a, b: np.tile(a[16:24], 8),

@@ -30,6 +30,11 @@ struct Blocks {
   int64_t end;
 };
 
+// Then they can meet only by an overrun, which is a finding of its own.
+bool in_separate_buffers(const Place& a, const Place& b) {
+  return a.owner && b.owner && (a.end <= b.begin || b.end <= a.begin);
+}
+
 }  // namespace
 
 bool check_type(const char* api, DType type, TypeSet allowed) {
@@ -53,6 +58,7 @@ bool check_target(const char* api, const Grid& grid, const Strided& dst) {
 
 Overlap overlap_of(const Grid& grid, const Strided& dst, const Strided& src) {
   if (dst.place.space != Space::UB || src.place.space != Space::UB) return Overlap::None;
+  if (in_separate_buffers(dst.place, src.place)) return Overlap::None;
   const Blocks to(grid, dst);
   const Blocks from(grid, src);
   const int64_t low = std::max({to.start, from.start, int64_t{0}});
@@ -99,7 +105,7 @@ void report_overlap(const char* api, Overlap overlap, const char* role) {
 }
 
 void check_apart(Execution& run, const Access& dst, uint64_t written, const Access& src, uint64_t read) {
-  if (!intersect(dst, src)) return;
+  if (!intersect(dst, src) || in_separate_buffers(dst.place, src.place)) return;
   constexpr uint32_t kNever = UINT32_MAX;
   constexpr int64_t kStep = 2;  // the smallest element
   std::vector<uint32_t> first_writer(divide_up(dst.high - dst.low, kStep), kNever);
