@@ -255,6 +255,13 @@ ROWS = [
         lambda a, b: [row[descending(row)][:16] for row in rows(a)],
         slack=0,
     ),
+    Row(
+        "TopkTiling plan; plan.innerDataSize = 128;"
+        "TopK(z, t.ReinterpretCast<int32_t>(), a, {}, {}, tmp, 16, plan, TopKInfo{8, 64, 40})",
+        lambda a, b: [row[descending(row)][:16] for row in rows(a)],  # the padding competes too
+        "float",
+        slack=0,
+    ),
     Row("FasterGeluV2(z, a, N)", lambda a, b: a * (np.copysign(polynomial(a), a) + 0.5), slack=2),
     Row(
         f"{SHAPE} uint32_t from[] = {{8, 1}}; BroadCast<T, 2, 1>(z, a, shape, from)", lambda a, b: np.repeat(a[:8], 64)

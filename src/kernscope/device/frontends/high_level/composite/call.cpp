@@ -46,6 +46,7 @@ struct Plan {
   const char* api;
   std::vector<Part> parts;
   Events events = Events::None;
+  bool ends_open = false;
   std::string rejection;
   bool sources_read = false;
   Call::Body body;
@@ -98,6 +99,14 @@ void order(const char* api, Events events) {
   if (events != Events::ToVector) order_pipes(api, {Pipe::V, Pipe::S});
   if (events != Events::ToScalar) order_pipes(api, {Pipe::S, Pipe::V});
   if (events == Events::OfReduceSum) order_pipes(api, {Pipe::S, Pipe::MTE3});
+}
+
+std::string lack_of_space(const Scratch& scratch, uint64_t least) {
+  if (scratch.source == Scratch::Source::NoPipe)
+    return text("it needs %lu bytes of temporary space, and there is no `TPipe` to take them from", least);
+  const char* holder =
+      scratch.source == Scratch::Source::Stack ? "what the `TPipe` has left of UB" : "`sharedTmpBuffer`";
+  return text("it needs %lu bytes of temporary space, and %s has %u", least, holder, scratch.bytes);
 }
 
 void report_overlap(const char* api, const Part& a, const Part& b, const char* rule) {
@@ -163,7 +172,12 @@ void Call::use(const Scratch& scratch, const std::vector<Stretch>& stretches) {
   for (const Stretch stretch : stretches) end = std::max(end, stretch.bytes ? stretch.begin + stretch.bytes : 0);
   // A device does not look at the tensor's size here, so the rest of its buffer serves too.
   const bool in_buffer = scratch.place.owner && scratch.place.address + end <= scratch.place.end;
-  if (!plan_->rejection.empty() || (!in_buffer && !require_space(scratch, end))) return;
+  if (!plan_->rejection.empty()) return;
+  // An overrun harms what lies behind the space and not the result, so the call is still carried out.
+  if (!in_buffer && end > scratch.bytes) {
+    if (this_core().has(Pipe::V)) bad_argument(plan_->api, "%s", lack_of_space(scratch, end).c_str());
+    return;
+  }
   const char* role = scratch.source == Scratch::Source::Argument ? "sharedTmpBuffer" : "stack buffer";
   const size_t operands = plan_->parts.size();
   for (const Stretch stretch : stretches) {
@@ -187,15 +201,12 @@ void Call::use(const Scratch& scratch, const Split& split, uint64_t count) {
 }
 
 bool Call::require_space(const Scratch& scratch, uint64_t least) {
-  if (scratch.bytes >= least) return true;
-  if (scratch.source == Scratch::Source::NoPipe)
-    return require(false, "it needs %lu bytes of temporary space, and there is no `TPipe` to take them from", least);
-  const char* holder =
-      scratch.source == Scratch::Source::Stack ? "what the `TPipe` has left of UB" : "`sharedTmpBuffer`";
-  return require(false, "it needs %lu bytes of temporary space, and %s has %u", least, holder, scratch.bytes);
+  return scratch.bytes >= least || require(false, "%s", lack_of_space(scratch, least).c_str());
 }
 
 void Call::synchronize(Events events) { plan_->events = events; }
+
+void Call::end_open() { plan_->ends_open = true; }
 
 void Call::consume(Operand source, Operand result) {
   if (source == Operand::None || same(source, result)) return;
@@ -275,7 +286,7 @@ void Call::run_keeping_mask(Body body) {
   Instruction last(Opcode::Library, Pipe::V);
   add_parts(last, *plan_, Mode::Write);
   issue(plan_->api, std::move(last), [plan = plan_](Execution& run) { write_results(run, *plan); });
-  pipe_barrier(plan_->api, Pipe::V);
+  if (!plan_->ends_open) pipe_barrier(plan_->api, Pipe::V);
 }
 
 void Call::run_as_one(Pipe pipe, Body body) {

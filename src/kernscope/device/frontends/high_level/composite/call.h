@@ -1,5 +1,5 @@
-// A high-level function is many instructions on a device. Here it is two instructions on pipe V, each followed by a
-// barrier: one reads every source, and one writes every result and spoils the temporary space.
+// A high-level function is many instructions on a device. Here it is two instructions on pipe V, each as a rule
+// followed by a barrier: one reads every source, and one writes every result and spoils the temporary space.
 //
 //   Call call("Sin");
 //   const Operand x = call.read("src", src, count), y = call.write("dst", dst, count);
@@ -87,6 +87,8 @@ class Call {
   bool require_space(const Scratch& scratch, uint64_t least);
   // They come between the two instructions.
   void synchronize(Events events);
+  // Its last instruction has no barrier after it.
+  void end_open();
   // It works in this source, which is then spoiled, unless the result takes its place.
   void consume(Operand source, Operand result = Operand::None);
 

@@ -189,6 +189,7 @@ void map(const char* api, const Mapping& mapping) {
   if (!accumulates) check_overlap(call, function, habits & kRereadsSecond, result, sources.second);
   call.use(mapping.scratch, split, mapping.count);
   if (habits & kSpoilsSource) call.consume(sources.first, result);
+  if (habits & kEndsOpen) call.end_open();
   if (habits & kReadsBack) call.synchronize(Events::OfReduceSum);
   const Call::Body body = [=, &function](Work& work) {
     if (mapping.dst.type == DType::I32)

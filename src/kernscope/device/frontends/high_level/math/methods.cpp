@@ -27,14 +27,14 @@ struct Methods {
 };
 
 constexpr Methods kMethods[] = {
-    {"Acos", {{"ffhh"}, kRereadsFirst}, {{"ff", 8}, kRereadsFirst}},
+    {"Acos", {{"ffhh"}, kRereadsFirst | kEndsOpen}, {{"ff", 8}, kRereadsFirst | kEndsOpen}},
     {"Acosh", {packed("ff")}, {{"f"}}},
     {"Asin", {{"ffhh"}, kRereadsFirst}, {{"ff", 8}, kRereadsFirst}},
     {"Asinh", {packed("fff")}, {packed("fff")}},
     {"Atan", {{"ffffff"}}, {{"fffff"}}},
-    {"Atanh", {packed("ff")}, {{"f"}}},
+    {"Atanh", {packed("ff"), kEndsOpen}, {{"f"}}},
     {"Axpy", {{"ff"}}, kSingle},
-    {"Ceil", {{"f"}}, {kIdle, kOneInstruction}},
+    {"Ceil", {{"f"}}, {kIdle}},
     {"ClampMax", kSingle, kSingle},
     {"ClampMin", kSingle, kSingle},
     {"Cos", {{"ffff"}}, {{"fff"}}, reusing({"ff"})},
@@ -50,10 +50,10 @@ constexpr Methods kMethods[] = {
     {"Frac", {{"ff"}}, {{}, kRereadsFirst}},
     {"GeGLU", {packed("ff", 16)}, {{}, kRereadsBoth}},
     {"Gelu", {{"hh"}}, {{"ff"}}, {}, Method{{"fff"}}},
-    {"Lgamma", {{"ffffffmmmmffffff"}}, {{"fffffffmmmm"}}, reusing({"ffffffmmmm"})},
+    {"Lgamma", {{"ffffffmmmmffffff"}, kEndsOpen}, {{"fffffffmmmm"}}, reusing({"ffffffmmmm"})},
     {"Log", kSingle, kSingle},
-    {"Log10"},
-    {"Log2", {{"f"}}},
+    {"Log10", {{}, kEndsOpen}, {{}, kEndsOpen}},
+    {"Log2", {{"f"}}, {{}, kEndsOpen}},
     {"ReGlu", {{"fff"}}, {{}, kRereadsFirst}},
     {"Round", {{"f"}}, kSingle},
     {"Sigmoid", {{"h", 0, 1}}, {{"f", 0, 1}}},
@@ -65,7 +65,7 @@ constexpr Methods kMethods[] = {
     {"Swish", {{}, kRereadsFirst}, {{}, kRereadsFirst}},
     {"Tan", {packed("fffff")}, {packed("ffff")}},
     {"Tanh", {{"ff"}}, {{"f"}}},
-    {"Trunc", {{"f"}}, {kIdle, kOneInstruction}},
+    {"Trunc", {{"f"}}, {kIdle}},
     {"Xor", {{"h"}, kRereadsBoth}},
 };
 static_assert(std::ranges::is_sorted(kMethods, {}, &Methods::function));

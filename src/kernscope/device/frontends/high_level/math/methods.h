@@ -12,6 +12,7 @@ enum Habit : uint8_t {
   kOneInstruction = 4,
   kSpoilsSource = 8,
   kReadsBack = 16,  // the scalar unit takes a sum from the vector unit
+  kEndsOpen = 32,   // no barrier follows its last instruction
 };
 
 struct Method {

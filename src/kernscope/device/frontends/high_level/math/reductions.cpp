@@ -65,6 +65,7 @@ void sum_rows(const char* api, const Reduction& reduction, uint32_t pitch, DType
   const Operand source = call.read("src", reduction.src, {rows, columns, pitch});
   const Operand result = call.write("dst", reduction.dst, rows);
   call.better_apart(result, source);
+  call.end_open();
   const uint64_t per_repeat = kRepeatBytes / size_of(accumulator);
   const uint64_t partial_sums = divide_up(columns, per_repeat);
   const bool widens = accumulator != reduction.src.type;
@@ -108,6 +109,7 @@ void reduce(const char* api, Fold kind, Along along, const Reduction& reduction,
   call.use(reduction.scratch, spread + (in_source ? 0 : space));
   // Columns of bytes are folded in pairs.
   if (along == Along::Columns && bytes_each(src) == 1) call.spoil("dst", reduction.dst + count, count % 2, 1);
+  if (along == Along::Rows && src.type == DType::F32 && kind != Fold::Sum && kind != Fold::Mean) call.end_open();
   if (in_source && space) call.spoil("src", src, rows * grid.pitch);
   call.run([=](Work& work) {
     const Reals matrix = work.reals(source);

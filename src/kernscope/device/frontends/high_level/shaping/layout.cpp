@@ -81,6 +81,7 @@ void pad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins m
   const bool copies = whole_blocks(src, margins.pitch);
   call.require(copies || planned_bytes, "the tiling has no rounds; it needs %u bytes of temporary space", kPaddingUnit);
   call.use(scratch, copies ? 0 : planned_bytes);
+  call.end_open();
   call.run([=](Work& work) {
     Values out = work.room(result);
     Values filler(1, out.element());
@@ -104,6 +105,7 @@ void unpad(const Tensor& dst, const Tensor& src, Margins margins) {
   call.require_whole_blocks("the source's width", src, margins.columns);
   const Operand source = call.read("src", src, margins.rows * margins.columns);
   const Operand result = call.write("dst", dst, margins.rows * width);
+  call.end_open();
   call.run([=](Work& work) {
     work.gather(result, source, [=](uint64_t at) { return at / width * margins.columns + margins.left + at % width; });
   });

@@ -43,6 +43,7 @@ void rearrange(const char* api, const Tensor& dst, const Tensor& src, const Scra
   const Operand result = call.write("dst", dst, elements_in(how.to));
   call.apart(result, {source});
   call.use(scratch, how.scratch_bytes);
+  if (!how.resets_mask) call.end_open();
   call.run_keeping_mask([=](Work& work) {
     Values out = work.room(result);
     if (!pads_with_zeros) out.origins.assign(out.bytes(), kUnwritten);

@@ -70,28 +70,30 @@ void top_k(const TopRows& given, const Scratch& scratch) {
   const auto results = [&](const Tensor& tensor) {
     return Grid(given.rows, given.k, given.packed ? given.k : padded(tensor, given.k));
   };
-  const Operand source = call.read("src", given.src, {given.rows, given.columns, given.pitch});
+  // The padding is sorted with the rest, so the caller has to fill it with values that lose.
+  const Operand source = call.read("src", given.src, uint64_t{given.rows} * given.pitch);
   const Operand labels =
       given.given_indices.given()
-          ? call.read("srcIndex", given.given_indices, {given.rows, given.columns, given.packed ? given.pitch : 0})
+          ? call.read("srcIndex", given.given_indices, {given.rows, given.pitch, given.packed ? given.pitch : 0})
           : Operand::None;
   const Operand finished = given.finished.given() ? call.read("finish", given.finished, given.rows) : Operand::None;
   const Operand values = call.write("dstValue", given.values, results(given.values));
   const Operand indices = call.write("dstIndex", given.indices, results(given.indices));
   call.require(given.planned, "the tiling is empty; `TopKTilingFunc` fills it");
   call.use(scratch, space_for(given));
-  if (given.packed || labels == Operand::None) call.synchronize(given.packed ? Events::ThereAndBack : Events::ToVector);
+  if (given.packed || labels == Operand::None || finished != Operand::None)
+    call.synchronize(given.packed ? Events::ThereAndBack : Events::ToVector);
   call.run([=](Work& work) {
     const std::vector<float> all = floats_of(work.values(source), given.src.type);
     const Reals done = work.reals(finished);
     Reals best;
     Values places = work.room(indices);
     for (uint32_t row = 0; row < given.rows; ++row) {
-      const uint64_t first = uint64_t{row} * given.columns;
-      const std::span<const float> scores(&all[first], given.columns);
+      const uint64_t first = uint64_t{row} * given.pitch;
+      const std::span<const float> scores(&all[first], given.pitch);
       const std::vector<uint32_t> order = ranking(scores, given.largest);
       // One undefined score could land anywhere, and so puts the whole order in doubt.
-      const Origin doubt = combine_all(work.site(), work.values(source), first, given.columns);
+      const Origin doubt = combine_all(work.site(), work.values(source), first, given.pitch);
       for (uint32_t rank = 0; rank < given.k; ++rank) {
         const uint64_t at = best.size();
         best.push_back({scores[order[rank]], doubt});
@@ -115,6 +117,7 @@ void extract(const Tensor& scores, const Tensor& indices, const Tensor& sorted, 
   const Operand as_words = call.read("sorted", {sorted.place, DType::U32}, count * 2);
   const Operand keys = call.write("dstValue", scores, count);
   const Operand labels = call.write("dstIndex", indices, count);
+  call.end_open();
   if (scores.type == DType::F16) spoil_after_indices(call, indices, count);
   call.run([=](Work& work) {
     work.gather(keys, as_scores, [=](uint64_t pair) { return pair * stride; });

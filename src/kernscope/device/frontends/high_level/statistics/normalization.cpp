@@ -71,6 +71,7 @@ void normalize(const char* api, const Normalization& given, const Scratch& scrat
   given.channels&& given.src.type == DType::F32 ? call.apart(dst, {src}) : call.apart_or_same(dst, {src});
   use_as_planned(call, scratch, rows, rounds);
   if (rounds.reuses_sources) call.consume(src, dst);
+  if (given.channels && given.src.type == DType::F16) call.end_open();
   call.run([=](Work& work) {
     Reals x = work.reals(src);
     Reals means = work.reals(in_mean);

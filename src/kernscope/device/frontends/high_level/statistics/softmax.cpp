@@ -101,6 +101,7 @@ void check_rows(Call& call, const Tensor& src, Rows rows) {
 }  // namespace
 
 void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows rows, SoftmaxRounds rounds) {
+  if (given.form == Form::Logarithm && rows.in_strips) unsupported("`%s` with `isDataFormatNZ`", api);
   Call call(api);
   check_rows(call, given.src, rows);
   const bool basic = works_in_basic_blocks(given, rows, rounds);
@@ -122,6 +123,7 @@ void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows
   const Column row_max = column("outReduceMax", given.row_max, true);
   call.apart_or_same(dst.operand, {src.operand});
   const uint32_t last_round = use_for_softmax(call, given, scratch, rows, rounds);
+  if (!rows.in_strips && given.spread) call.end_open();
   const bool floats = given.src.type == DType::F32;
   // In basic blocks, flash attention's softmax of floats works in one of its sources.
   if (basic && floats && given.form == Form::Undivided)
@@ -234,6 +236,7 @@ void softmax_gradient(const char* api, const Tensor& dst, const Tensor& grad, co
   const Column sums(call, "dst", front ? dst : Tensor{}, rows.count, per_block(dst), true);
   const Matrix result(call, "dst", front ? Tensor{} : dst, rows, true);
   const uint32_t last_round = use_for_gradient(call, src, scratch, rows, rounds, front);
+  if (!front || src.type == DType::F16) call.end_open();
   call.run([=](Work& work) {
     Reals g = gradient.get(work);
     Reals totals;

@@ -51,7 +51,7 @@ RowSpace space_of(const Softmax& given, Rows rows, const SoftmaxRounds& rounds) 
   const uint32_t flash = floats_for_flash_row(columns, halves, lanes, basic, rows.in_strips);
   if (rows.in_strips) {
     const uint32_t row = given.form == Form::Undivided ? flash : columns + 16;
-    return {row, row, Events::ToScalar};
+    return {row, row, given.form == Form::Given ? Events::None : Events::ToScalar};
   }
   const uint32_t usual = copy + lanes + kRepeat;
   // Sums and maxima that are floats are built in their own tensors.
@@ -88,7 +88,8 @@ uint32_t use_for_gradient(Call& call, const Tensor& src, const Scratch& scratch,
                           bool front) {
   const uint32_t sums = front && src.type == DType::F32 && !rows.in_strips ? 1 : 2;
   const uint32_t row = (src.type == DType::F16 ? 3 : 1) * rows.pitch + sums * per_block(src);
-  return use_in_rounds(call, scratch, rows, rounds, {row + kRepeat, row, Events::ThereAndBack});
+  return use_in_rounds(call, scratch, rows, rounds,
+                       {row + kRepeat, row, rows.in_strips ? Events::ToScalar : Events::ThereAndBack});
 }
 
 }  // namespace kernscope::statistics
