@@ -230,7 +230,7 @@ ROWS = [
                 "vdeq",
                 "float scales[16]; int16_t offsets[16]; bool signs[16];"
                 "for (int i = 0; i < 16; ++i) scales[i] = 2, offsets[i] = i, signs[i] = true;"
-                "asc_set_deq_scale((uint64_t*)at(t), scales, offsets, signs)",
+                "asc_set_deq_scale((uint64_t*)at(t), scales, offsets, signs); pipe_barrier(PIPE_ALL)",
                 np.arange(16),
             ),
         )
