@@ -11,7 +11,7 @@ from typing import Any
 from kernscope.errors import UnsupportedError
 from kernscope.toolchain.layout import TOOLKIT_FOLDER
 from kernscope.toolchain.rewrite.declarators import scope_opener
-from kernscope.toolchain.rewrite.definitions import Definition, class_bodies, definitions, enclosing_class
+from kernscope.toolchain.rewrite.definitions import Definition, class_bodies, definitions, enclosing_class, owner_of
 from kernscope.toolchain.rewrite.tokens import Source
 
 # The intrinsics of a vector core that touch memory.
@@ -28,8 +28,8 @@ def adapt_library_calls(source: Source) -> None:
     for index in source.find(*filter(_INTRINSIC.fullmatch, source.vocabulary())):
         is_call = source[index + 1] == "(" and source[index - 1] in _BEFORE_A_STATEMENT
         if is_call and TOOLKIT_FOLDER in source.file(index) and not _ON_POINTERS.search(source.file(index)):
-            source.prepend(index, "(::kernscope::toolkit::TensorCall(),")
-            source.append(source.partner(index + 1), ")")
+            _mark_call(source, index, index + 1)
+    _mark_calls_checked_for_users(source)
     _rename_repeated_overloads(source)
     _drop_what_only_the_vendors_compiler_takes(source)
     for index in source.find("kernscope_users_only"):
@@ -41,6 +41,22 @@ def adapt_library_calls(source: Source) -> None:
         if arguments and source[index - 1] in (".", "->") and TOOLKIT_FOLDER in source.file(index):
             source.prepend(arguments[0].start, "::kernscope::toolkit::its_own(")
             source.append(arguments[0].stop - 1, ")")
+
+
+def _mark_call(source: Source, start: int, opener: int) -> None:
+    source.prepend(start, "(::kernscope::toolkit::TensorCall(),")
+    source.append(source.partner(opener), ")")
+
+
+def _mark_calls_checked_for_users(source: Source) -> None:
+    hooks = [hook for hook in _table()["hooks"] if hook.get("users_only")]
+    for index in source.find(*(name.removeprefix("::") for hook in hooks for name in hook["functions"])):
+        start = index - 2 if source.words(index - 2, index) == ["AscendC", "::"] else index
+        if TOOLKIT_FOLDER not in source.file(index) or source[start - 1] not in (*_BEFORE_A_STATEMENT, "return"):
+            continue
+        opener = source.angle_partner(index + 1) + 1 if source[index + 1] == "<" else index + 1
+        if source[opener] == "(" and source[source.partner(opener) + 1] == ";":
+            _mark_call(source, start, opener)
 
 
 def _rename_repeated_overloads(source: Source) -> None:
@@ -128,6 +144,8 @@ def _add_hook(source: Source, definition: Definition, function: str, hook: dict[
     def code(key: str) -> str:
         return re.sub(r"\$(\d|[a-z]+)", lambda found: words[found[1]], hook[key]).replace("@", "::kernscope::")
 
+    if hook.get("caller"):
+        _pass_caller(source, definition.owner, words["name"])
     if "first" in hook:
         source.append(definition.body, code("first"))
     if "last" in hook:
@@ -138,6 +156,15 @@ def _add_hook(source: Source, definition: Definition, function: str, hook: dict[
             if source[index] == "return":
                 source.append(index, before)
                 source.prepend(source.scan(index, ";") or index, after)
+
+
+def _pass_caller(source: Source, owner: str, name: str) -> None:
+    for index in source.find(name):
+        if source.words(index + 1, index + 3) != ["(", ")"] or TOOLKIT_FOLDER not in source.file(index):
+            continue
+        if owner_of(source, index) == owner:
+            default = "" if source[index - 1] == "::" else " = __builtin_FILE()"
+            source.append(index + 1, f"const char* kernscope_caller{default}")
 
 
 def unusable_release(reason: str, notes: Sequence[str] = ()) -> UnsupportedError:

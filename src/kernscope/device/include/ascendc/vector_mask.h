@@ -12,8 +12,8 @@ constexpr uint64_t FULL_MASK = UINT64_MAX;
 
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 
-inline void SetMaskCount() { kernscope::registers().counter_mask = true; }
-inline void SetMaskNorm() { kernscope::registers().counter_mask = false; }
+inline void SetMaskCount() { kernscope::set_counter_mode("SetMaskCount", true); }
+inline void SetMaskNorm() { kernscope::set_counter_mode("SetMaskNorm", false); }
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
 void SetVectorMask(uint64_t maskHigh, uint64_t maskLow) {
@@ -23,7 +23,9 @@ void SetVectorMask(uint64_t maskHigh, uint64_t maskLow) {
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
 void SetVectorMask(int32_t len) {
-  mode == MaskMode::COUNTER ? SetVectorMask<T>(0, len) : kernscope::vector::set_mask(len);
+  if (mode == MaskMode::COUNTER) return SetVectorMask<T>(0, len);
+  kernscope::vector::check_mask_length("SetVectorMask", len, kernscope::bits_of<T>);
+  kernscope::vector::set_mask(len);
 }
 
 inline void ResetMask() { SetVectorMask<half>(FULL_MASK, FULL_MASK); }

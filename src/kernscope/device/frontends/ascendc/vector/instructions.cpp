@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "abi/elementwise.h"
+#include "abi/sync.h"
 #include "arch/names.h"
 #include "compute/elementwise.h"
 #include "compute/undefined.h"
@@ -87,6 +88,33 @@ bool spreads_first_block(const Formula& formula, const Strided& dst, const Strid
   return copies && !src.block && !src.repeat && src.place.address == dst.place.address;
 }
 
+// PTO's TCI adds to a block that it spreads over itself. That is sound if the block stays as it was: it adds zeros
+// there.
+bool adds_to_first_block(const Formula& formula, const Strided& dst, const Strided& src0) {
+  return formula.op == Op::Add && !src0.block && !src0.repeat && src0.place.address == dst.place.address;
+}
+
+Instruction::Routine keeping_first_block(const char* api, Overlap overlap, const Instruction::Routine& add) {
+  return [=](Execution& run) {
+    const Access& block = run[Operand{0}];
+    const std::byte* bytes = block.memory->data;
+    const std::vector<std::byte> before(bytes + block.low, bytes + block.high);
+    add(run);
+    if (!std::equal(before.begin(), before.end(), bytes + block.low)) report_overlap(api, overlap, "src0");
+  };
+}
+
+// An integer less itself is zero whatever it held, which kernels use to clear memory.
+bool clears(const Formula& formula, const Strided& a, const Strided& b) {
+  const bool same = a.place.address == b.place.address && a.block == b.block && a.repeat == b.repeat;
+  return formula.op == Op::Sub && !is_float(a.type) && same;
+}
+
+void store_zeros(Execution& run) {
+  const Access& dst = run[Operand{2}];
+  run.store(dst, Values(dst.elements(), dst.region.element));
+}
+
 void issue_formula(const char* api, Formula formula, const Lanes& lanes, const Strided& dst, const Strided& a,
                    const Strided* b) {
   const Grid grid(api, lanes, std::max(bits_in(dst.type), bits_in(a.type)));
@@ -94,7 +122,8 @@ void issue_formula(const char* api, Formula formula, const Lanes& lanes, const S
   formula.saturate = size_of(dst.type) == 2 && saturation();
   const Overlap with_a = !b && spreads_first_block(formula, dst, a) ? Overlap::Safe : overlap_of(grid, dst, a);
   const Overlap with_b = b ? overlap_of(grid, dst, *b) : Overlap::None;
-  report_overlap(api, with_a, b ? "src0" : "src");
+  const bool judged_by_result = b && adds_to_first_block(formula, dst, a);
+  if (!judged_by_result) report_overlap(api, with_a, b ? "src0" : "src");
   if (with_b == Overlap::Partial || (with_b == Overlap::Chained && !accumulates(formula.op, grid, dst, *b))) {
     report_overlap(api, with_b, "src1");
   }
@@ -104,10 +133,55 @@ void issue_formula(const char* api, Formula formula, const Lanes& lanes, const S
   instruction.write("dst", dst.place, grid.region(dst), dst.type);
   instruction.formula = formula;
   const bool revisits = reads_target(formula.op) && grid.repeat_stride(dst) < grid.blocks(dst.type) * dst.block;
-  if (with_a == Overlap::Chained || with_b == Overlap::Chained || revisits) {
+  // Widening in place is reported, and then reads before it writes, as PTO's tests for boards expect of a few repeats.
+  const bool chained = with_a == Overlap::Chained && bits_in(dst.type) <= bits_in(a.type);
+  if (judged_by_result || chained || with_b == Overlap::Chained || revisits) {
     instruction.routine = repeat_by_repeat(formula, grid, b ? std::vector{a, *b, dst} : std::vector{a, dst});
   }
+  if (b && clears(formula, a, *b)) instruction.routine = store_zeros;
+  if (judged_by_result) instruction.routine = keeping_first_block(api, with_a, instruction.routine);
   issue(api, std::move(instruction));
+}
+
+// AddDeqRelu works in rounds that fit the reserved part of UB. Each leaves its floats over `src0` and its halves over
+// `src1`, packed from where the round's part of that source starts.
+void add_and_dequantize(const char* api, const Lanes& lanes, const Strided& dst, const Strided& src0,
+                        const Strided& src1) {
+  const Grid grid(api, lanes, bits_in(I32));
+  if (!check_target(api, grid, dst)) return;
+  if (lanes.from_argument) require_normal_mode(api);
+  if (!lanes.from_argument && dst.repeat != kPacked) {
+    bad_argument(api, "it resets the mask on the way, so with `isSetMask` false it writes 128 lanes of each repeat");
+  }
+  Formula formula{.op = Op::AddDeqRelu, .scale = deq_scale(api)};
+  formula.saturate = saturation();
+  Instruction instruction(Opcode::Library, Pipe::V);
+  const Operand a = instruction.read("src0", src0.place, grid.region(src0), src0.type);
+  const Operand b = instruction.read("src1", src1.place, grid.region(src1), src1.type);
+  const Operand target = instruction.write("dst", dst.place, grid.region(dst), dst.type);
+  std::vector<Operand> spoilt;
+  const uint64_t most = architecture().reserved_ub_bytes / kRepeatBytes;
+  for (uint64_t done = 0; done < grid.repeats; done += most) {
+    Grid round = grid;
+    round.repeats = std::min(most, grid.repeats - done);
+    round.count = std::min(most * grid.width, grid.count - done * grid.width);
+    const auto spoil = [&](const char* role, const Strided& source, DType type) {
+      const Place start = source.place + done * grid.repeat_stride(source) * kBlockBytes;
+      spoilt.push_back(instruction.write(role, start, round.region({start, type})));
+    };
+    spoil("src0", src0, F32);
+    spoil("src1", src1, F16);
+  }
+  issue(api, std::move(instruction), [=](Execution& run) {
+    const Values left = run.snapshot(a);
+    const Values right = run.snapshot(b);
+    spoil_reserved_area(run, (grid.counted ? grid.count : grid.repeats * grid.width) * sizeof(int32_t));
+    for (const Operand operand : spoilt) run.clobber(run[operand]);
+    Values out = run.output(target);
+    apply(run.site(), formula, dst.type, out, {src0.type, &left, &right});
+    run.store(target, out);
+  });
+  pipe_barrier(api, Pipe::V);
 }
 
 bool in_whole_bytes(const Lanes& lanes) {
@@ -162,7 +236,8 @@ void binary(const char* api, Op op, const Lanes& lanes, const Strided& dst, cons
     return binary(api, op, lanes, halved(dst), halved(src0), halved(src1));
   }
   if (!check_types(api, op, src0.type, dst.type)) return;
-  issue_formula(api, {.op = op, .scale = op == Op::AddDeqRelu ? deq_scale(api) : 1}, lanes, dst, src0, &src1);
+  if (op == Op::AddDeqRelu) return add_and_dequantize(api, lanes, dst, src0, src1);
+  issue_formula(api, {op}, lanes, dst, src0, &src1);
 }
 
 void cast(const char* api, Rounding rounding, const Lanes& lanes, const Strided& dst, const Strided& src) {

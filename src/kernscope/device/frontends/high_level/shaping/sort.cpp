@@ -20,6 +20,25 @@ uint64_t pairs_in(Call& call, int32_t repeats) {
   return uint64_t{kSortedTogether} * std::max(repeats, 0);
 }
 
+// Long rows are merged one by one, between two lists of pairs. Short ones are sorted all at once, negated if need be.
+uint64_t space_for(const TopRows& given) {
+  const uint64_t made_index = given.given_indices.given() ? 0 : sizeof(int32_t);
+  if (!given.packed) return given.pitch * (2 * kSortedPairBytes + made_index);
+  const uint64_t each = kSortedPairBytes + made_index + (given.largest ? 0 : bytes_each(given.src));
+  return each * given.rows * given.pitch + 2 * kBlockBytes;
+}
+
+// For halves, Extract takes twice as many indices as it is asked for. Nothing tells a kernel's author so.
+void spoil_after_indices(Call& call, const Tensor& indices, uint64_t count) {
+  const Tensor after = indices + count;
+  const Place& place = after.place;
+  const uint64_t room =
+      place.owner ? (place.end - std::min<uint64_t>(place.address, place.end)) / sizeof(uint32_t) : count;
+  if (room < count)
+    call.discourage("for half it writes %lu indices, twice their number, and so runs past `dstIndex`", 2 * count);
+  call.spoil("dstIndex", after, std::min(room, count));
+}
+
 Tensor as_bytes(const Tensor& tensor) { return {tensor.place, DType::U8}; }
 
 }  // namespace
@@ -34,9 +53,8 @@ void sort(const Tensor& dst, const Tensor& scores, const Tensor& indices, const 
   const Operand labels = call.read("index", indices, count);
   const Operand result = call.write("dst", as_bytes(dst), count * kSortedPairBytes);
   // Merging starts after the sources have been read, so `tmp` may lie over them.
-  if (group > kSortedTogether)
-    call.spoil("tmp", tmp, std::min<uint64_t>(tmp.size, count * kSortedPairBytes / bytes_each(tmp)));
-  call.run([=](Work& work) {
+  if (full) call.spoil("tmp", tmp, count * kSortedPairBytes / bytes_each(tmp));
+  call.run_keeping_mask([=](Work& work) {
     work.put(result, sorted_records(work.site(), scores.type, work.values(keys), work.values(labels), group));
   });
 }
@@ -52,26 +70,30 @@ void top_k(const TopRows& given, const Scratch& scratch) {
   const auto results = [&](const Tensor& tensor) {
     return Grid(given.rows, given.k, given.packed ? given.k : padded(tensor, given.k));
   };
-  const Operand source = call.read("src", given.src, {given.rows, given.columns, given.pitch});
+  // The padding is sorted with the rest, so the caller has to fill it with values that lose.
+  const Operand source = call.read("src", given.src, uint64_t{given.rows} * given.pitch);
   const Operand labels =
       given.given_indices.given()
-          ? call.read("srcIndex", given.given_indices, {given.rows, given.columns, given.packed ? given.pitch : 0})
+          ? call.read("srcIndex", given.given_indices, {given.rows, given.pitch, given.packed ? given.pitch : 0})
           : Operand::None;
   const Operand finished = given.finished.given() ? call.read("finish", given.finished, given.rows) : Operand::None;
   const Operand values = call.write("dstValue", given.values, results(given.values));
   const Operand indices = call.write("dstIndex", given.indices, results(given.indices));
-  call.use(scratch, given.pitch * kSortedPairBytes, Need::Sure);
+  call.require(given.planned, "the tiling is empty; `TopKTilingFunc` fills it");
+  call.use(scratch, space_for(given));
+  if (given.packed || labels == Operand::None || finished != Operand::None)
+    call.synchronize(given.packed ? Events::ThereAndBack : Events::ToVector);
   call.run([=](Work& work) {
     const std::vector<float> all = floats_of(work.values(source), given.src.type);
     const Reals done = work.reals(finished);
     Reals best;
     Values places = work.room(indices);
     for (uint32_t row = 0; row < given.rows; ++row) {
-      const uint64_t first = uint64_t{row} * given.columns;
-      const std::span<const float> scores(&all[first], given.columns);
+      const uint64_t first = uint64_t{row} * given.pitch;
+      const std::span<const float> scores(&all[first], given.pitch);
       const std::vector<uint32_t> order = ranking(scores, given.largest);
       // One undefined score could land anywhere, and so puts the whole order in doubt.
-      const Origin doubt = combine_all(work.site(), work.values(source), first, given.columns);
+      const Origin doubt = combine_all(work.site(), work.values(source), first, given.pitch);
       for (uint32_t rank = 0; rank < given.k; ++rank) {
         const uint64_t at = best.size();
         best.push_back({scores[order[rank]], doubt});
@@ -95,10 +117,13 @@ void extract(const Tensor& scores, const Tensor& indices, const Tensor& sorted, 
   const Operand as_words = call.read("sorted", {sorted.place, DType::U32}, count * 2);
   const Operand keys = call.write("dstValue", scores, count);
   const Operand labels = call.write("dstIndex", indices, count);
+  call.end_open();
+  if (scores.type == DType::F16) spoil_after_indices(call, indices, count);
   call.run([=](Work& work) {
     work.gather(keys, as_scores, [=](uint64_t pair) { return pair * stride; });
     work.gather(labels, as_words, [](uint64_t pair) { return pair * 2 + 1; });
   });
+  leave_mask(0, 0);
 }
 
 }  // namespace kernscope::shaping
