@@ -11,4 +11,6 @@ def test_only_harmless_mutants_of_an_example_survive(tmp_path):
         "shrink a buffer: allocator.Alloc<float>(kColumns)",  # the reductions' scratch, which has room to spare
         "drop a barrier: PipeBarrier<PIPE_ALL>()",  # the kernel ends there anyway
     ]
-    assert int(counts.split()[0]) > 10
+    on_its_line, matched = (int(count.split()[0]) for count in counts.split(", ")[:2])
+    assert on_its_line > 5
+    assert on_its_line + matched > 10

@@ -55,6 +55,15 @@ def test_no_launch_is_a_warning(program):
     assert report_of("run", program, "--strict", "--", "none")["status"] == "findings"
 
 
+def test_sources_with_only_host_code_have_nothing_to_launch(tmp_path):
+    source = tmp_path / "tiling_test.cpp"
+    source.write_text("int main() { return 0; }")
+    report = report_of("run", source, "--strict")
+    assert [(finding["kind"], finding["severity"]) for finding in report["findings"]] == [("no-launch", "note")]
+    source.write_text('#include "kernel_operator.h"\n__global__ __aicore__ void idle() {}\nint main() { return 0; }')
+    assert report_of("run", source, "--strict")["status"] == "findings"
+
+
 def test_an_endless_loop_takes_as_many_steps_on_any_number_of_blocks(program):
     one, many = (report_of("run", program, "--step-limit", 60_000_000, "--", "spin", blocks) for blocks in (1, 48))
     assert kinds(one) == kinds(many) == ["deadlock"]

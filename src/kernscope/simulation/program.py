@@ -27,7 +27,19 @@ def run_sources(
 ) -> Report:
     """Compile a program and run it with every check on. It keeps this process's standard streams."""
     options = replace(options, chip=options.chip or build.chip)
-    return _run(build_program(sources, build), arguments, options)
+    program = build_program(sources, build)
+    report = _run(program, arguments, options)
+    for finding in report.findings:
+        if finding.kind == "no-launch" and _is_host_only(program):
+            finding.severity, finding.help = "note", ""
+            finding.message = "the program has no kernel, so only its host code was run"
+    return report
+
+
+def _is_host_only(program: Path) -> bool:
+    """Such as a test of tiling code. One that takes device memory or opens a library may have meant to launch."""
+    contents = program.read_bytes()
+    return not any(symbol in contents for symbol in (b"run_kernel", b"aclrtMalloc", b"aclrtlaunch_", b"dlopen"))
 
 
 def run_program(program: Path, arguments: Sequence[str] = (), options: RunOptions = RunOptions()) -> Report:

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "abi/narrow.h"
 #include "machine/core.h"
 #include "support/call_stacks.h"
 #include "support/findings.h"
@@ -35,6 +36,8 @@ struct Conversion {
   const IntegerType& from;
   const IntegerType& to;
 };
+
+constexpr const char* kSplitTheWork = "split the work into calls whose counts and strides fit";
 
 // Wider operands are passed by address, and no device has them.
 bool is_on_a_core(const IntegerType& type) { return running && type.bits() <= 64; }
@@ -87,7 +90,7 @@ void check_narrowing(const Conversion& conversion, uint64_t from, uint64_t to) {
   report_overflow(site,
                   text("%s does not fit %s, and silently becomes %s", conversion.from.spelled(from).c_str(),
                        conversion.to.spelled().c_str(), conversion.to.spelled(to).c_str()),
-                  "it goes on to be " + use, "split the work into calls whose counts and strides fit");
+                  "it goes on to be " + use, kSplitTheWork);
 }
 
 }  // namespace
@@ -103,6 +106,13 @@ const std::string& decided_by(Site site, const char* subject, const SourcePositi
     answer->second = receive_line();
   }
   return answer->second;
+}
+
+void report_narrowed_argument(int64_t passed, int bits) {
+  if (!running) return;
+  const uint64_t kept = passed & ((uint64_t{1} << bits) - 1);
+  report_overflow(here(""), text("%ld does not fit `uint%d_t`, and silently becomes %lu", passed, bits, kept),
+                  "it is a count or a stride of this call", kSplitTheWork);
 }
 
 extern "C" {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/cube.h"
+#include "abi/narrow.h"
 #include "ascendc/tensors.h"
 
 namespace AscendC {
@@ -12,8 +13,9 @@ constexpr uint8_t PAD_SIZE = 4;
 
 struct LoadData2DParams {
   LoadData2DParams() {}
-  LoadData2DParams(uint16_t startIndex, uint8_t repeatTimes, uint16_t srcStride, uint8_t sid, uint16_t dstGap,
-                   bool ifTranspose, uint8_t addrMode)
+  LoadData2DParams(kernscope::Narrow<uint16_t> startIndex, kernscope::Narrow<uint8_t> repeatTimes,
+                   kernscope::Narrow<uint16_t> srcStride, kernscope::Narrow<uint8_t> sid,
+                   kernscope::Narrow<uint16_t> dstGap, bool ifTranspose, kernscope::Narrow<uint8_t> addrMode)
       : startIndex(startIndex),
         dstGap(dstGap),
         srcStride(srcStride),
@@ -46,8 +48,9 @@ struct LoadData2DParamsV2 {
 
 struct LoadData2dTransposeParams {
   LoadData2dTransposeParams() {}
-  LoadData2dTransposeParams(uint16_t startIndex, uint8_t repeatTimes, uint16_t srcStride, uint16_t dstGap,
-                            uint16_t dstFracGap, uint8_t addrMode = 0)
+  LoadData2dTransposeParams(kernscope::Narrow<uint16_t> startIndex, kernscope::Narrow<uint8_t> repeatTimes,
+                            kernscope::Narrow<uint16_t> srcStride, kernscope::Narrow<uint16_t> dstGap,
+                            kernscope::Narrow<uint16_t> dstFracGap, kernscope::Narrow<uint8_t> addrMode = 0)
       : startIndex(startIndex),
         repeatTimes(repeatTimes),
         srcStride(srcStride),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/copy.h"
+#include "abi/narrow.h"
 #include "ascendc/tensors.h"
 #include "intrinsics/copies.h"
 
@@ -9,7 +10,8 @@ namespace AscendC {
 
 struct DataCopyParams {
   DataCopyParams() {}
-  DataCopyParams(uint16_t count, uint16_t len, uint16_t srcGap, uint16_t dstGap)
+  DataCopyParams(kernscope::Narrow<uint16_t> count, kernscope::Narrow<uint16_t> len, kernscope::Narrow<uint16_t> srcGap,
+                 kernscope::Narrow<uint16_t> dstGap)
       : blockCount(count), blockLen(len), srcStride(srcGap), dstStride(dstGap) {}
 
   uint16_t blockCount = 1;
@@ -26,7 +28,8 @@ struct DataCopyParams {
 
 struct DataCopyExtParams {
   DataCopyExtParams() {}
-  DataCopyExtParams(uint16_t count, uint32_t len, uint32_t srcGap, uint32_t dstGap, uint32_t reserved)
+  DataCopyExtParams(kernscope::Narrow<uint16_t> count, uint32_t len, uint32_t srcGap, uint32_t dstGap,
+                    uint32_t reserved)
       : blockCount(count), blockLen(len), srcStride(srcGap), dstStride(dstGap), rsv(reserved) {}
 
   uint16_t blockCount = 1;
@@ -57,8 +60,10 @@ struct Nd2NzParams {
   uint16_t dstNzC0Stride = 0, dstNzNStride = 0, dstNzMatrixStride = 0;
 
   Nd2NzParams() {}
-  Nd2NzParams(uint16_t count, uint16_t n, uint16_t d, uint16_t srcMatrix, uint16_t srcRow, uint16_t dstStrip,
-              uint16_t dstRow, uint16_t dstMatrix)
+  Nd2NzParams(kernscope::Narrow<uint16_t> count, kernscope::Narrow<uint16_t> n, kernscope::Narrow<uint16_t> d,
+              kernscope::Narrow<uint16_t> srcMatrix, kernscope::Narrow<uint16_t> srcRow,
+              kernscope::Narrow<uint16_t> dstStrip, kernscope::Narrow<uint16_t> dstRow,
+              kernscope::Narrow<uint16_t> dstMatrix)
       : ndNum(count),
         nValue(n),
         dValue(d),

@@ -14,7 +14,7 @@ namespace AscendC {
   }                                                                                                            \
   template <class T, bool isSetMask = true>                                                                    \
   KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, kernscope::vector::Mask mask, \
-                           uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {                        \
+                           kernscope::Narrow<uint8_t> repeatTime, const UnaryRepeatParams& repeatParams) {     \
     using namespace kernscope::vector;                                                                         \
     unary(#Name, Op::Name, repeated(mask, isSetMask, repeatTime),                                              \
           strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                                  \
@@ -30,30 +30,31 @@ KERNSCOPE_UNARY(Relu)
 KERNSCOPE_UNARY(Not)
 
 // `Source` is the sources' type; the rest are the template's type parameters.
-#define KERNSCOPE_TWO_SOURCES(Name, Rule, Source, ...)                                                        \
-  template <__VA_ARGS__>                                                                                      \
-  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,                        \
-                           const LocalTensor<Source>& src1, const int32_t& count) {                           \
-    using namespace kernscope::vector;                                                                        \
-    binary(#Name, Op::Rule, first(count), strided(dst), strided(src0), strided(src1));                        \
-  }                                                                                                           \
-  template <__VA_ARGS__, bool isSetMask = true>                                                               \
-  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,                        \
-                           const LocalTensor<Source>& src1, kernscope::vector::Mask mask, uint8_t repeatTime, \
-                           const BinaryRepeatParams& repeatParams) {                                          \
-    using namespace kernscope::vector;                                                                        \
-    binary(#Name, Op::Rule, repeated(mask, isSetMask, repeatTime),                                            \
-           strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                                \
-           strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),                             \
-           strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));                            \
+#define KERNSCOPE_TWO_SOURCES(Name, Rule, Source, ...)                                                      \
+  template <__VA_ARGS__>                                                                                    \
+  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,                      \
+                           const LocalTensor<Source>& src1, const int32_t& count) {                         \
+    using namespace kernscope::vector;                                                                      \
+    binary(#Name, Op::Rule, first(count), strided(dst), strided(src0), strided(src1));                      \
+  }                                                                                                         \
+  template <__VA_ARGS__, bool isSetMask = true>                                                             \
+  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,                      \
+                           const LocalTensor<Source>& src1, kernscope::vector::Mask mask,                   \
+                           kernscope::Narrow<uint8_t> repeatTime, const BinaryRepeatParams& repeatParams) { \
+    using namespace kernscope::vector;                                                                      \
+    binary(#Name, Op::Rule, repeated(mask, isSetMask, repeatTime),                                          \
+           strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                              \
+           strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),                           \
+           strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));                          \
   }
 // The second form is there for a function pointer, which needs the documented type of `mask`.
-#define KERNSCOPE_BINARY(Name, Rule)                                                                          \
-  KERNSCOPE_TWO_SOURCES(Name, Rule, T, class T)                                                               \
-  template <class T, bool isSetMask = true>                                                                   \
-  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
-                           uint64_t mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {       \
-    Name<T, isSetMask>(dst, src0, src1, kernscope::vector::Mask(mask), repeatTime, repeatParams);             \
+#define KERNSCOPE_BINARY(Name, Rule)                                                                                  \
+  KERNSCOPE_TWO_SOURCES(Name, Rule, T, class T)                                                                       \
+  template <class T, bool isSetMask = true>                                                                           \
+  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,         \
+                           uint64_t mask, auto repeatTime, const BinaryRepeatParams& repeatParams) {                  \
+    Name<T, isSetMask>(dst, src0, src1, kernscope::vector::Mask(mask), kernscope::CheckedNarrow<uint8_t>(repeatTime), \
+                       repeatParams);                                                                                 \
   }
 #define KERNSCOPE_BINARY_CAST(Name, Rule) KERNSCOPE_TWO_SOURCES(Name, Rule, U, class T, class U)
 KERNSCOPE_BINARY(Add, Add)
@@ -77,25 +78,26 @@ KERNSCOPE_BINARY_CAST(AddDeqRelu, AddDeqRelu)
 
 template <bool isSetMask>
 void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
-                kernscope::vector::Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+                kernscope::vector::Mask mask, kernscope::Narrow<uint8_t> repeatTime,
+                const BinaryRepeatParams& repeatParams) {
   AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, repeatParams);
 }
 
-#define KERNSCOPE_ONE_SOURCE_AND_SCALAR(Name, Rule, Source, ...)                                                       \
-  template <__VA_ARGS__, bool isSetMask = true>                                                                        \
-  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src,                                  \
-                           std::type_identity_t<Source> scalarValue, const int32_t& count) {                           \
-    using namespace kernscope::vector;                                                                                 \
-    unary(#Name, Op::Rule, first(count, isSetMask), strided(dst), strided(src), scalar_of(scalarValue));               \
-  }                                                                                                                    \
-  template <__VA_ARGS__, bool isSetMask = true>                                                                        \
-  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src,                                  \
-                           std::type_identity_t<Source> scalarValue, kernscope::vector::Mask mask, uint8_t repeatTime, \
-                           const UnaryRepeatParams& repeatParams) {                                                    \
-    using namespace kernscope::vector;                                                                                 \
-    unary(#Name, Op::Rule, repeated(mask, isSetMask, repeatTime),                                                      \
-          strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                                          \
-          strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), scalar_of(scalarValue));                 \
+#define KERNSCOPE_ONE_SOURCE_AND_SCALAR(Name, Rule, Source, ...)                                           \
+  template <__VA_ARGS__, bool isSetMask = true>                                                            \
+  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src,                      \
+                           std::type_identity_t<Source> scalarValue, const int32_t& count) {               \
+    using namespace kernscope::vector;                                                                     \
+    unary(#Name, Op::Rule, first(count, isSetMask), strided(dst), strided(src), scalar_of(scalarValue));   \
+  }                                                                                                        \
+  template <__VA_ARGS__, bool isSetMask = true>                                                            \
+  KERNSCOPE_THIN void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src,                      \
+                           std::type_identity_t<Source> scalarValue, kernscope::vector::Mask mask,         \
+                           kernscope::Narrow<uint8_t> repeatTime, const UnaryRepeatParams& repeatParams) { \
+    using namespace kernscope::vector;                                                                     \
+    unary(#Name, Op::Rule, repeated(mask, isSetMask, repeatTime),                                          \
+          strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                              \
+          strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), scalar_of(scalarValue));     \
   }
 // The second pair is for calls that spell out the scalar's type.
 #define KERNSCOPE_WITH_SCALAR(Name, Rule)                 \
@@ -112,7 +114,8 @@ KERNSCOPE_ONE_SOURCE_AND_SCALAR(Axpy, MulAddDst, U, class T, class U)
 
 template <class T, bool isSetMask = true>
 void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::type_identity_t<T> scalarValue,
-                kernscope::vector::Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn) {
+                kernscope::vector::Mask mask, kernscope::Narrow<uint8_t> repeatTime,
+                const UnaryRepeatParams& repeatParams, bool roundEn) {
   using namespace kernscope::vector;
   unary("ShiftRight", roundEn ? Op::ShiftRightRounded : Op::ShiftRight, repeated(mask, isSetMask, repeatTime),
         strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
@@ -127,8 +130,8 @@ KERNSCOPE_THIN void Duplicate(const LocalTensor<T>& dst, std::type_identity_t<T>
 
 template <class T, bool isSetMask = true>
 KERNSCOPE_THIN void Duplicate(const LocalTensor<T>& dst, std::type_identity_t<T> scalarValue,
-                              kernscope::vector::Mask mask, uint8_t repeatTime, uint16_t dstBlockStride,
-                              uint8_t dstRepeatStride) {
+                              kernscope::vector::Mask mask, kernscope::Narrow<uint8_t> repeatTime,
+                              uint16_t dstBlockStride, uint8_t dstRepeatStride) {
   using namespace kernscope::vector;
   fill("Duplicate", repeated(mask, isSetMask, repeatTime), strided(dst, dstBlockStride, dstRepeatStride),
        scalar_of(scalarValue));

@@ -25,26 +25,27 @@ KERNSCOPE_THIN void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, R
 
 template <class T, class U, bool isSetMask = true>
 KERNSCOPE_THIN void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode,
-                         kernscope::vector::Mask mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+                         kernscope::vector::Mask mask, kernscope::Narrow<uint8_t> repeatTime,
+                         const UnaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
   cast("Cast", static_cast<Rounding>(roundMode), repeated(mask, isSetMask, repeatTime),
        strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
        strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride));
 }
 
-#define KERNSCOPE_DEQUANTIZE(Name)                                                                                  \
-  template <class T, class U, bool isVecDeq = true, bool halfBlock = true>                                          \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count) {                                 \
-    using namespace kernscope::vector;                                                                              \
-    quantize(#Name, first(count), strided(dst), strided(src), isVecDeq, halfBlock);                                 \
-  }                                                                                                                 \
-  template <class T, class U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>                   \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, kernscope::vector::Mask mask, uint8_t repeatTime, \
-            const UnaryRepeatParams& repeatParams) {                                                                \
-    using namespace kernscope::vector;                                                                              \
-    quantize(#Name, repeated(mask, isSetMask, repeatTime),                                                          \
-             strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                                    \
-             strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), isVecDeq, halfBlock);              \
+#define KERNSCOPE_DEQUANTIZE(Name)                                                                     \
+  template <class T, class U, bool isVecDeq = true, bool halfBlock = true>                             \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count) {                    \
+    using namespace kernscope::vector;                                                                 \
+    quantize(#Name, first(count), strided(dst), strided(src), isVecDeq, halfBlock);                    \
+  }                                                                                                    \
+  template <class T, class U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>      \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, kernscope::vector::Mask mask,        \
+            kernscope::Narrow<uint8_t> repeatTime, const UnaryRepeatParams& repeatParams) {            \
+    using namespace kernscope::vector;                                                                 \
+    quantize(#Name, repeated(mask, isSetMask, repeatTime),                                             \
+             strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),                       \
+             strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), isVecDeq, halfBlock); \
   }
 KERNSCOPE_DEQUANTIZE(CastDequant)
 KERNSCOPE_DEQUANTIZE(CastDeq)

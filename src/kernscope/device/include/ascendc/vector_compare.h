@@ -19,7 +19,8 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
 
 template <class T, class U, bool isSetMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
-             kernscope::vector::Mask /* mask */, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+             kernscope::vector::Mask /* mask */, kernscope::Narrow<uint8_t> repeatTime,
+             const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
   compare("Compare", Comparison(cmpMode), unmasked(repeatTime), dst.place,
           strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
@@ -45,7 +46,8 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
   }                                                                                                                   \
   template <class T, class U, bool isSetMask = true>                                                                  \
   void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, std::type_identity_t<T> scalar, CMPMODE cmpMode,    \
-            kernscope::vector::Mask /* mask */, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {          \
+            kernscope::vector::Mask /* mask */, kernscope::Narrow<uint8_t> repeatTime,                                \
+            const UnaryRepeatParams& repeatParams) {                                                                  \
     using namespace kernscope::vector;                                                                                \
     compare(#Name, Comparison(cmpMode), unmasked(repeatTime), dst.place,                                              \
             strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), nullptr, scalar_of(scalar));          \
@@ -72,8 +74,8 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
 
 template <class T, class U, bool isSetMask = true>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
-            const LocalTensor<T>& src1, SELMODE selMode, kernscope::vector::Mask mask, uint8_t repeatTime,
-            const BinaryRepeatParams& repeatParams) {
+            const LocalTensor<T>& src1, SELMODE selMode, kernscope::vector::Mask mask,
+            kernscope::Narrow<uint8_t> repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
   select("Select", Selection(selMode), selected(mask, isSetMask, repeatTime),
          strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), selMask.place,
@@ -91,8 +93,8 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
 
 template <class T, class U, bool isSetMask = true>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
-            std::type_identity_t<T> src1, SELMODE selMode, kernscope::vector::Mask mask, uint8_t repeatTime,
-            const BinaryRepeatParams& repeatParams) {
+            std::type_identity_t<T> src1, SELMODE selMode, kernscope::vector::Mask mask,
+            kernscope::Narrow<uint8_t> repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
   select_or_scalar("Select", Selection(selMode), selected(mask, isSetMask, repeatTime),
                    strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride), selMask.place,
@@ -100,8 +102,8 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
 }
 
 template <class T, SELMODE selMode>
-void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, uint8_t repeatTime,
-            const BinaryRepeatParams& repeatParams) {
+void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+            kernscope::Narrow<uint8_t> repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
   select_by_register("Select", Selection(selMode), repeated(repeatTime),
                      strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
@@ -110,8 +112,8 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
 }
 
 template <class T, class U>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, uint8_t repeatTime,
-            const BinaryRepeatParams& repeatParams) {
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
+            kernscope::Narrow<uint8_t> repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
   select_by_register("Select", Selection::TensorOrScalar, repeated(repeatTime),
                      strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),

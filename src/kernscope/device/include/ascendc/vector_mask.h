@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/lanes.h"
+#include "abi/narrow.h"
 #include "ascendc/tensors.h"
 
 namespace AscendC {
@@ -32,7 +33,9 @@ inline void ResetMask() { SetVectorMask<half>(FULL_MASK, FULL_MASK); }
 
 struct UnaryRepeatParams {
   constexpr UnaryRepeatParams() {}
-  constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep, bool upperHalf = false)
+  constexpr UnaryRepeatParams(kernscope::Narrow<uint16_t> dstBlk, kernscope::Narrow<uint16_t> srcBlk,
+                              kernscope::Narrow<uint8_t> dstRep, kernscope::Narrow<uint8_t> srcRep,
+                              bool upperHalf = false)
       : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep), halfBlock(upperHalf) {}
 
   uint32_t blockNumber = DEFAULT_BLK_NUM;
@@ -47,8 +50,9 @@ struct UnaryRepeatParams {
 
 struct BinaryRepeatParams {
   constexpr BinaryRepeatParams() {}
-  constexpr BinaryRepeatParams(uint8_t dstBlk, uint8_t src0Blk, uint8_t src1Blk, uint8_t dstRep, uint8_t src0Rep,
-                               uint8_t src1Rep)
+  constexpr BinaryRepeatParams(kernscope::Narrow<uint8_t> dstBlk, kernscope::Narrow<uint8_t> src0Blk,
+                               kernscope::Narrow<uint8_t> src1Blk, kernscope::Narrow<uint8_t> dstRep,
+                               kernscope::Narrow<uint8_t> src0Rep, kernscope::Narrow<uint8_t> src1Rep)
       : dstBlkStride(dstBlk),
         src0BlkStride(src0Blk),
         src1BlkStride(src1Blk),

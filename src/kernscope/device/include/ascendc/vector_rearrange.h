@@ -9,7 +9,8 @@ namespace AscendC {
 
 struct CopyRepeatParams {
   constexpr CopyRepeatParams() {}
-  constexpr CopyRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat, uint16_t srcRepeat)
+  constexpr CopyRepeatParams(kernscope::Narrow<uint16_t> dstBlock, kernscope::Narrow<uint16_t> srcBlock,
+                             kernscope::Narrow<uint16_t> dstRepeat, kernscope::Narrow<uint16_t> srcRepeat)
       : dstStride(dstBlock), srcStride(srcBlock), dstRepeatSize(dstRepeat), srcRepeatSize(srcRepeat) {}
 
   uint16_t dstStride = 0;
@@ -19,8 +20,8 @@ struct CopyRepeatParams {
 };
 
 template <class T, bool isSetMask = true>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, kernscope::vector::Mask mask, uint8_t repeatTime,
-          const CopyRepeatParams& params) {
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, kernscope::vector::Mask mask,
+          kernscope::Narrow<uint8_t> repeatTime, const CopyRepeatParams& params) {
   using namespace kernscope::vector;
   copy_lanes("Copy", repeated(mask, isSetMask, repeatTime), strided(dst, params.dstStride, params.dstRepeatSize),
              strided(src, params.srcStride, params.srcRepeatSize));
@@ -42,7 +43,7 @@ KERNSCOPE_TARGET_STRIDES(BrcbRepeatParams, uint16_t);
 KERNSCOPE_TARGET_STRIDES(GatherRepeatParams, uint8_t);
 
 template <class T>
-void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime,
+void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, kernscope::Narrow<uint8_t> repeatTime,
           const BrcbRepeatParams& repeatParams) {
   ResetMask();
   kernscope::vector::broadcast_to_blocks(
@@ -58,7 +59,7 @@ void CreateVecIndex(const LocalTensor<T>& dst, std::type_identity_t<T> firstValu
 
 template <class T>
 void CreateVecIndex(const LocalTensor<T>& dst, std::type_identity_t<T> firstValue, kernscope::vector::Mask mask,
-                    uint8_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride) {
+                    kernscope::Narrow<uint8_t> repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride) {
   using namespace kernscope::vector;
   count_from("CreateVecIndex", mask, repeatTime, strided(dst, dstBlkStride, dstRepStride), scalar_of(firstValue));
 }
@@ -72,7 +73,8 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 
 template <class T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
-            uint32_t srcBaseAddr, kernscope::vector::Mask mask, uint8_t repeatTime, uint16_t dstRepStride) {
+            uint32_t srcBaseAddr, kernscope::vector::Mask mask, kernscope::Narrow<uint8_t> repeatTime,
+            uint16_t dstRepStride) {
   using namespace kernscope::vector;
   gather_elements("Gather", repeated(mask, true, repeatTime), strided(dst, 1, dstRepStride), src.place, srcOffset.place,
                   srcBaseAddr);
@@ -80,7 +82,7 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 
 template <class T>
 void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
-             uint8_t repeatTime, const GatherRepeatParams& repeatParams) {
+             kernscope::Narrow<uint8_t> repeatTime, const GatherRepeatParams& repeatParams) {
   ResetMask();
   kernscope::vector::gather_blocks(
       "Gatherb", repeatTime, kernscope::vector::strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
