@@ -82,6 +82,8 @@ void check_product(const Operation& operation, uint64_t left, uint64_t right) {
 
 void check_narrowing(const Conversion& conversion, uint64_t from, uint64_t to) {
   if (!is_on_a_core(conversion.from)) return;
+  // On a device, an on-chip address is a small offset.
+  if (conversion.to.bits() == 32 && is_on_chip_pointer(from)) return;
   // Offsets wrap at 32 bits, so a negative one still means what it did.
   if (conversion.to.bits() == 32 && conversion.to.sign_extended(to) == conversion.from.sign_extended(from)) return;
   const Site site = here("");

@@ -4,6 +4,8 @@
 #include "frontends/ascendc/vector/rules.h"
 #include "machine/core.h"
 #include "machine/modes.h"
+#include "support/call_stacks.h"
+#include "support/findings.h"
 #include "support/text.h"
 
 namespace kernscope::vector {
@@ -24,6 +26,17 @@ uint32_t lanes_of(uint32_t element_bits) { return std::min(8 * kRepeatBytes / el
 uint64_t lanes_named(const Mask& mask, const Lanes& lanes) {
   if (!mask.bits) return mask.leading;
   return lanes.mask[1] && lanes.mask[1] != lanes.mask[0] ? 64 + std::bit_width(lanes.mask[1]) : 0;
+}
+
+// The documentation and the source of the vendor's library disagree here, and we follow the documentation.
+void note_number_as_count() {
+  const Site site = here("");
+  report({"bad-argument", Severity::Note, site}, [&](Finding& finding) {
+    finding.message = "in counter mode, a `mask` that is one number is taken here as a count, as documented";
+    finding.spots = {{site, ""}};
+    finding.notes = {"the library of CANN 9.1 turns it into bits all the same, so that 8 counts 255 elements"};
+    finding.help = "pass an array `{count, 0}`, which is a count in both";
+  });
 }
 
 }  // namespace
@@ -73,6 +86,7 @@ Lanes unmasked(int64_t repeats) {
 
 Lanes repeated(const Mask& mask, bool set, int64_t repeats) {
   if (!set) return repeated(repeats);
+  if (registers().counter_mask && !mask.bits) note_number_as_count();
   set_mask(mask);
   Lanes lanes = repeated(repeats);
   lanes.from_argument = true;
