@@ -27,7 +27,7 @@ class Symbols:
     def learn(self, stacks: Iterable[RawFrames]) -> None:
         """Look many stacks up at once, which is far quicker than one by one."""
         wanted: dict[str, set[int]] = defaultdict(set)
-        for module, offset in (address for stack in stacks for address in _addresses(stack)):
+        for module, offset in (address for stack in stacks for address in addresses_in(stack)):
             if (module, offset) not in self._frames:
                 wanted[module].add(offset)
         for module, offsets in wanted.items():
@@ -36,15 +36,15 @@ class Symbols:
     def location(self, stack: RawFrames, label: str = "") -> Location | None:
         """The innermost frame that is the user's, with their other frames as its stack."""
         self.learn([stack])
-        frames = [frame for address in _addresses(stack) for frame in self._frames[address]]
+        frames = [frame for address in addresses_in(stack) for frame in self._frames[address]]
         return located(frames[0].file, frames[0].line, label, tuple(frames)) if frames else None
 
     def program_of(self, stack: RawFrames) -> str:
         """The program or library that holds the innermost frame outside the runtime."""
-        return _addresses(stack)[0][0]
+        return addresses_in(stack)[0][0]
 
 
-def _addresses(stack: RawFrames) -> list[Address]:
+def addresses_in(stack: RawFrames) -> list[Address]:
     return [
         (frame["module"], frame["offset"]) for frame in stack if not SYSTEM_LIBRARY.match(Path(frame["module"]).name)
     ]

@@ -23,6 +23,9 @@ from kernscope.report import Finding
 from kernscope.simulation.channel import Record
 from kernscope.simulation.options import RunOptions
 from kernscope.simulation.services import Explanation
+from kernscope.simulation.symbols import Address, addresses_in
+
+_FRAMES_COMPARED = 12
 
 
 class _Outcome(IntEnum):
@@ -59,7 +62,7 @@ class Planner:
         self._calls: dict[int, _Call] = {}
         self._numbers = itertools.count()
         self._now: Explanation | None = None
-        self._launched: list[tuple[list[Record], _Call | None]] = []
+        self._launched: dict[tuple[Address, ...], _Call | None] = {}
         """Each stack that has launched, with its call, or None if it has made several that differ."""
 
     def answer(self, request: Record) -> str:
@@ -79,17 +82,16 @@ class Planner:
         """Undefined bytes are found when the host reads them, and that finding names the launch that left them."""
         if self._now or finding["kind"] != "uninitialized-read":
             return self._now
-        stacks = [spot["frames"] for spot in finding["spots"]]
-        for frames, call in self._launched:
-            if call and any(stack[2 - len(frames) :] == frames[2:] for stack in stacks):
-                return partial(_show_call, call)
+        for stack in (tuple(addresses_in(spot["frames"])) for spot in finding["spots"]):
+            for start in range(len(stack)):
+                if call := self._launched.get(stack[start : start + _FRAMES_COMPARED]):
+                    return partial(_show_call, call)
         return None
 
     def _note_launch(self, call: _Call, frames: list[Record]) -> None:
         self._now = partial(_show_call, call)
-        earlier = next((each for stack, each in self._launched if stack == frames), call)
-        self._launched = [entry for entry in self._launched if entry[0] != frames]
-        self._launched.append((frames, call if earlier == call else None))
+        stack = tuple(addresses_in(frames))[:_FRAMES_COMPARED]
+        self._launched[stack] = call if self._launched.get(stack, call) == call else None
 
     def _reply(self, request: Record) -> list[int | bytes]:
         outcomes = {}
