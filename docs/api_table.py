@@ -14,7 +14,7 @@ from kernscope.toolchain.rewrite.tokens import Source, is_name
 PARTS = {
     "Ascend C": ["kernel_operator.h", "lib/matmul_intf.h", "tikicpulib.h", "op_kernel/math_util.h"],
     "The C API": ["c_api/asc_simd.h"],
-    "The host": ["acl/acl.h", "runtime/rt.h", "tiling/tiling_api.h"],
+    "The host": ["acl/acl.h", "aclnn/acl_meta.h", "runtime/rt.h", "tiling/tiling_api.h"],
     "PTO": ["pto/pto-inst.hpp", "pto/comm/pto_comm_inst.hpp"],
 }
 INTRODUCTION = """# Modelled APIs
@@ -25,6 +25,8 @@ is an error on the line that uses it, and an option that is not modelled stops t
 # Vendor names that the runtime shares with user code, and the header that users know them from.
 SHARED = {
     "abi/vendor/acl.h": "acl/acl.h",
+    "abi/vendor/acl_types.h": "acl/acl_base.h",
+    "abi/vendor/aclnn.h": "aclnn/acl_meta.h",
     "abi/vendor/cube_tiling.h": "kernel_tiling/cube.h",
     "abi/vendor/pto_types.h": "pto/common/type.hpp",
     "isa/numbers.h": "numbers.h",

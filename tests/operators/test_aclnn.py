@@ -91,7 +91,9 @@ def test_a_wrong_call(calls, case, kind, says, status):
     assert report["stdout"].partition(" ")[0] == status
 
 
-@pytest.mark.parametrize(("case", "kind", "text"), [("shape", "bad-argument", "OP_LOGE"), ("host_code", "program-failed", '"crash"')])
+@pytest.mark.parametrize(
+    ("case", "kind", "text"), [("shape", "bad-argument", "OP_LOGE"), ("host_code", "program-failed", '"crash"')]
+)
 def test_the_lines_of_the_caller_and_of_the_host_code_are_named(calls, case, kind, text):
     report = calls(f"bad_{case}")
     assert (report["status"], kinds(report)) == ("findings", [kind])
@@ -121,4 +123,6 @@ def test_a_wrong_command_line(tmp_path):
     assert "no such file" in message_of("run", EXAMPLE[0], "--operator", tmp_path / "absent")
     assert "not an operator's folder" in message_of("run", EXAMPLE[0], "--operator", tmp_path)
     assert "goes with the source" in message_of("run", *EXAMPLE, "--entry", "scale_rows")
-    assert "two of the operators" in message_of("run", *EXAMPLE, "--operator", shutil.copytree(SCALE_ROWS, tmp_path / "b"))
+    assert "two of the operators" in message_of(
+        "run", *EXAMPLE, "--operator", shutil.copytree(SCALE_ROWS, tmp_path / "b")
+    )

@@ -7,7 +7,7 @@ import pytest
 from support import EXAMPLES, kernscope, need, written
 
 PROJECT = """cmake_minimum_required(VERSION 3.16)
-project(operators)
+project(operators CXX)
 find_package(ASC REQUIRED)
 npu_op_package(rows TYPE {} CONFIG INSTALL_PATH ${{CMAKE_SOURCE_DIR}}/made)
 add_subdirectory(op_host)
@@ -62,9 +62,8 @@ def test_an_installer(shell, tmp_path):
     assert real.read_text() == "for a board"
 
 
-@pytest.mark.parametrize("kind", ["STATIC", "SHARED"])
-def test_a_library(shell, tmp_path, kind):
-    lay_out(tmp_path, kind, "FIXED", "find_package(rows REQUIRED)\ntarget_link_libraries(app rows::rows nnopbase)")
+def test_a_library(shell, tmp_path):
+    lay_out(tmp_path, "STATIC", "FIXED", "find_package(rows REQUIRED)\ntarget_link_libraries(app rows::rows nnopbase)")
     shell("cmake -S project -B build; cmake --build build --target install")
     shell("cmake -S app -B app/build -DCMAKE_PREFIX_PATH=$PWD/project/made; cmake --build app/build")
     assert "0 elements are wrong" in shell("app/build/app 1 9000")

@@ -138,6 +138,7 @@ endfunction()
 
 function(_kernscope_cmake_package name generated destination)
   set(CMAKE_INSTALL_PREFIX "${destination}" CACHE PATH "" FORCE)
+  target_link_directories(${name} INTERFACE "${KERNSCOPE_TOOLKIT}/lib64")
   install(TARGETS ${name} EXPORT ${name}-targets DESTINATION lib INCLUDES DESTINATION include)
   install(EXPORT ${name}-targets NAMESPACE ${name}:: DESTINATION lib/cmake/${name})
   install(DIRECTORY "${generated}/op_api/include" DESTINATION .)
