@@ -8,7 +8,7 @@ from kernscope.report import Finding, Report
 
 if TYPE_CHECKING:
     from kernscope.launching import Kernel, Tiling, inout, load, out, workspace
-    from kernscope.operators import Operator, load_operator
+    from kernscope.operators import Operator, in_format, load_operator
 
 __all__ = [
     "Finding",
@@ -17,6 +17,7 @@ __all__ = [
     "Operator",
     "Report",
     "Tiling",
+    "in_format",
     "inout",
     "load",
     "load_operator",
@@ -30,7 +31,10 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(
-        import_module("kernscope.operators" if name in ("Operator", "load_operator") else "kernscope.launching"), name
+        import_module(
+            "kernscope.operators" if name in ("Operator", "in_format", "load_operator") else "kernscope.launching"
+        ),
+        name,
     )
 
 

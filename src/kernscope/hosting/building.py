@@ -1,16 +1,17 @@
 """Host sources to a program. g++ compiles them, as in the vendor's build, and nothing in them is instrumented."""
 
 import os
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kernscope.chips import find_chip
-from kernscope.errors import CompileError, KernscopeError, UnsupportedError
+from kernscope.errors import CompileError, KernscopeError, MissingToolError, UnsupportedError
 from kernscope.hosting.headers import framework_headers
+from kernscope.hosting.linking import Program, link_host
 from kernscope.toolchain import BuildOptions
-from kernscope.toolchain.build import link_program
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import find_compiler
 from kernscope.toolchain.flags import language_flags, size_macros
@@ -21,8 +22,14 @@ from kernscope.toolchain.precompiled import gcc_prelude
 
 _PRELUDE = INCLUDE / "framework" / "prelude.h"
 _MAIN = Path(__file__).with_name("host_main.cpp")
-# Tiling files name classes for other chips, and shape inference, which never run.
-_LINK_FLAGS = ("-Wl,--unresolved-symbols=ignore-all", "-Wl,--allow-multiple-definition", "-Wl,-z,lazy")
+_JSON = "nlohmann/json.hpp"
+_TOOLKIT_HEADER = re.compile(
+    r"the header `((?:op_common/)?(?:atvoss|exe_graph|graph|register|platform|opdev|hccl|aclnn|toolchain)/.*)` was not"
+)
+_TOOLKIT_NAME = re.compile(
+    r"'(?P<name>\w+)' (?:is not a member of|in namespace) '(?P<scope>(?:gert|ge|fe|Ops::Base)(?:::\w+)*)'"
+    r"|'(?:const )?class (?P<class>(?:gert|ge|fe|ops)::\w+)' has no member named '(?P<member>\w+)'"
+)
 
 
 @dataclass
@@ -33,33 +40,31 @@ class HostBuild:
     objects: dict[Path, Path] = field(default_factory=dict)
     failures: dict[Path, KernscopeError] = field(default_factory=dict)
     included: set[Path] = field(default_factory=set)
+    _programs: dict[tuple[Path, ...], Program] = field(default_factory=dict)
 
     def add(self, sources: Sequence[Path]) -> None:
         """A file that does not compile is only noted, since it may be one that the operator does not need."""
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            outcomes = list(pool.map(self._attempt, sources))
-        for source, outcome in zip(sources, outcomes, strict=True):
-            if isinstance(outcome, Path):
-                self.objects[source] = outcome
-            else:
-                self.failures[source] = outcome
+            outcomes = list(pool.map(self.attempt, sources))
+        self.objects |= {source: each for source, each in zip(sources, outcomes, strict=True) if isinstance(each, Path)}
+        self.failures = dict(sorted(self.failures.items()))
 
-    def program(self) -> Path:
-        objects = [*self.objects.values(), self._compiled(_MAIN, BuildOptions(chip=self.options.chip))]
-        return link_program(objects, BuildOptions(chip=self.options.chip, flags=_LINK_FLAGS))
+    def program(self) -> Program:
+        objects = (*self.objects.values(),)
+        if objects not in self._programs:
+            main = self._compiled(_MAIN, BuildOptions(chip=self.options.chip))
+            self._programs[objects] = link_host([*objects, main], self.options.chip)
+        return self._programs[objects]
 
-    def _attempt(self, source: Path) -> Path | KernscopeError:
+    def attempt(self, source: Path) -> Path | KernscopeError:
         try:
-            return self._compiled(source, self.options)
+            return self.failures.get(source) or self._compiled(source, self.options)
         except (CompileError, UnsupportedError) as error:
-            return error
+            return self.failures.setdefault(source, _explained(error))
 
     def _compiled(self, source: Path, options: BuildOptions) -> Path:
         compiler = find_compiler()
-        last = (framework_headers(), DEVICE, forwarding_headers())
-        flags = [*language_flags(compiler), "-O0", "-g1", "-D__KERNSCOPE__", "-DKERNSCOPE_OP_HOST", f"-I{INCLUDE}"]
-        flags += size_macros(find_chip(options.chip))
-        flags += [word for folder in last for word in ("-idirafter", str(folder))]
+        flags = host_flags(options.chip)
         text = compiler.run(
             *flags,
             *("-E", "-fpch-preprocess", "-include", gcc_prelude(compiler, flags, _PRELUDE)),
@@ -73,3 +78,27 @@ class HostBuild:
             compiler.run(*flags, "-xc++-cpp-output", "-c", "-", "-o", folder / "unit.o", given=text)
 
         return cached("objects", digest(compiler, flags, text), make) / "unit.o"
+
+
+def host_flags(chip: str | None) -> list[str]:
+    flags = [*language_flags(find_compiler()), "-O0", "-g1", "-D__KERNSCOPE__", "-DKERNSCOPE_OP_HOST", f"-I{INCLUDE}"]
+    last = (framework_headers(), DEVICE, forwarding_headers())
+    return [*flags, *size_macros(find_chip(chip)), *(word for folder in last for word in ("-idirafter", str(folder)))]
+
+
+def _explained(error: KernscopeError) -> KernscopeError:
+    """Tells what the toolkit or the system would supply from a mistake in the source."""
+    message, places = error.finding.message, error.finding.locations
+    if f"{_JSON}` was not found" in message:
+        advice = (
+            "install it (`apt install nlohmann-json3-dev` or `dnf install json-devel`), or pass its folder with `-I`"
+        )
+        return MissingToolError(
+            f"the host code includes `{_JSON}`, which is not installed", locations=places, help=advice
+        )
+    if header := _TOOLKIT_HEADER.match(message):
+        return UnsupportedError(f"the toolkit's header `{header[1]}` is not modelled", locations=places)
+    if found := _TOOLKIT_NAME.search(message):
+        name = f"{found['scope'] or found['class']}::{found['name'] or found['member']}"
+        return UnsupportedError(f"`{name}` is not an API that kernscope models", locations=places, notes=[message])
+    return error

@@ -30,7 +30,7 @@ class TensorDefinition:
     dynamic: bool
     form: Literal["tensor", "values", "scalar", "scalars"]
     """With `values`, tiling reads its elements. The last two are numbers on the host."""
-    initial: int | None
+    initial: float | None
     """What an output is filled with before the launch."""
     reports_shape: bool
     contiguous: bool
@@ -116,13 +116,17 @@ def _tensor(record: Record, *, is_output: bool) -> TensorDefinition:
         optional=record["option"] == _OPTIONAL,
         dynamic=record["option"] == _DYNAMIC,
         form=record["form"],
-        initial=int(record["initial"]) if record["initial"] else None,
+        initial=_number(record["initial"]) if record["initial"] else None,
         reports_shape=bool(record["reports_shape"]),
         contiguous=bool(record["contiguous"]),
         any_strides=bool(record["any_strides"]),
         value_depend=record["form"] == "values" and "read_by_tiling" not in record,
         version=record["version"],
     )
+
+
+def _number(text: str) -> float:
+    return int(text) if text.lstrip("-").isdigit() else float(text)
 
 
 def _attribute(record: Record) -> AttributeDefinition:

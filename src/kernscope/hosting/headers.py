@@ -11,15 +11,21 @@ from kernscope.toolchain.layout import INCLUDE
 
 _NAMES = {
     "prelude.h": (
-        "register/{op_def,op_def_registry,op_impl_registry,op_impl_kernel_registry,register_types,register}.h "
+        "register/{op_impl_registry,op_impl_kernel_registry,register_types,register}.h "
         "{exe_graph/,}runtime/{tiling_context,tiling_parse_context,shape,storage_shape,storage_format,tensor}.h "
         "{exe_graph/,}runtime/{infer_shape_context,infer_datatype_context,infer_shape_range_context,tiling_data}.h "
         "{exe_graph/,}runtime/{runtime_attrs,continuous_vector,compute_node_info,extended_kernel_context}.h "
         "graph/{types,ascend_string,error_codes,ge_error_codes,utils/type_utils}.h platform/soc_spec.h"
     ),
+    "definition.h": "register/{op_def,op_def_registry,op_config_registry}.h",
+    "device_tiling.h": "register/device_op_impl_registry.h",
     "standard_names.h": "platform/{platform_ascendc,platform_info,platform_info_def,platform_infos_def}.h",
-    "graph_operators.h": "graph/{operator,operator_reg}.h",
-    "error_reports.h": "base/err_msg.h {common/util/,}error_manager/error_manager.h {toolchain/,}{slog,dlog_pub}.h",
+    "graph_operators.h": "graph/operator.h",
+    "graph_prototypes.h": "graph/operator_reg.h",
+    "half_floats.h": "{op_common/op_host/,op_host/,}util/{fp16,bfloat16}.h",
+    "error_reports.h": (
+        "base/err_msg.h {common/util/,}error_manager/error_manager.h {toolchain/,base/,}{slog,dlog_pub,alog_pub}.h"
+    ),
     "operator_log.h": "{op_common/,}log/{log,error_code}.h",
     "arithmetic.h": "{op_common/op_host/,op_host/,}util/math_util.h",
     "chip_queries.h": "{op_common/op_host/,op_host/,}util/platform_util.h",

@@ -1,20 +1,22 @@
 """One operator's host code, loaded."""
 
 import math
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from kernscope.chips import find_chip
 from kernscope.errors import InputError, KernscopeError, UsageError
-from kernscope.hosting.building import HostBuild
 from kernscope.hosting.definition import Definition, Element, Record
-from kernscope.hosting.layout import host_sources, include_folders
-from kernscope.hosting.process import HostProcess, logged_errors
+from kernscope.hosting.layout import host_sources
+from kernscope.hosting.loading import HostCode, text_of
+from kernscope.hosting.process import logged_errors
 from kernscope.hosting.tiling_structs import TilingStructs
 from kernscope.toolchain import BuildOptions
 
 _INVALID_KEY = 2**64 - 1
+_TEMPLATE = re.compile(r"^\s*\w*REGISTER\w*TEMPLATE\w*\s*\(", re.MULTILINE)
 
 
 class ShapeRefused(KernscopeError):
@@ -66,33 +68,42 @@ class Host:
         if not sources:
             advice = "name the folder that holds `op_host` and `op_kernel`"
             raise InputError(f"{folder} is not an operator's folder: it has no op_host/*.cpp", help=advice)
-        build = HostBuild(replace(options, include_dirs=(*options.include_dirs, *include_folders(folder))))
-        build.add(sources)
-        if build.failures:
-            raise next(iter(build.failures.values()))
-        self._program = build.program()
-        self._chip = options.chip
-        self._process = HostProcess(self._program, self._chip)
-        self.files = build.included
-        self.structs = TilingStructs(self._process.described)
-        self.types = [each["type"] for each in self._process.described["operators"]]
-        chosen = _chosen(self._process.described["operators"], name, folder)
+        self.code = HostCode(folder, sources, options)
+        chosen = self._chosen(name, folder)
+        if self.code.add_registrations(chosen["type"], has_tiling=chosen["has_tiling"]):
+            chosen = self._chosen(name, folder)
+        failures = self.code.build.failures
+        for file, failure in failures.items():
+            # Without one of the templates that are tried in turn, another would tile, and not as on a board.
+            if not chosen["has_tiling"] or _TEMPLATE.search(text_of(file)):
+                raise failure
+        self.files = self.code.build.included
+        self.types = [each["type"] for each in self.code.described()["operators"]]
+        self.structs = TilingStructs(self.code.described())
+        self.structs.failure = next(iter(failures.values()), None)
         self.definition = Definition.described_by(chosen, find_chip(options.chip).soc)
         if not chosen["has_tiling"]:
             advice = "register one with `IMPL_OP_OPTILING` or `SetTiling`"
             raise InputError(f"{folder}: the operator `{chosen['type']}` has no tiling function", help=advice)
 
+    def _chosen(self, name: str | None, folder: Path) -> Record:
+        operators = self.code.described()["operators"]
+        wanted = _plain(name or folder.name)
+        if not any(_plain(each["type"]) == wanted for each in operators):
+            for file, failure in self.code.build.failures.items():
+                if not operators or "OP_ADD" in text_of(file):
+                    raise failure
+        return _chosen(operators, name, folder)
+
     def close(self) -> None:
-        self._process.close()
+        self.code.close()
 
     def tile(self, tensors: Sequence[Sequence[TensorShape]], attributes: Sequence[bytes]) -> Tiled:
         """`tensors` has a list for each of the definition's: of one, of several, or empty for one that is left out."""
-        if not self._process.usable:
-            self._process = HostProcess(self._program, self._chip)
         inputs = len(self.definition.inputs)
         words = [self.definition.type, _side(tensors[:inputs]), _side(tensors[inputs:]), str(len(attributes))]
         # Host code often reads an attribute as a wider type than it has.
-        record = self._process.tile(" ".join([*words, *(_word(value + bytes(8)) for value in attributes)]))
+        record = self.code.tile(" ".join([*words, *(_word(value + bytes(8)) for value in attributes)]))
         if record["status"] or int(record["key"]) == _INVALID_KEY:
             errors = logged_errors(record)
             reason = f": {errors[0].label}" if errors else ", and logged no reason"
@@ -104,14 +115,17 @@ class Host:
 def _chosen(operators: list[Record], name: str | None, folder: Path) -> Record:
     if not operators:
         raise InputError(f"{folder}: its host code defines no operator", help="a definition ends with `OP_ADD`")
-    wanted = (name or folder.name).replace("_", "").lower()
-    named = [each for each in operators if each["type"].replace("_", "").lower() == wanted]
+    named = [each for each in operators if _plain(each["type"]) == _plain(name or folder.name)]
     if named or (len(operators) == 1 and not name):
         return (named or operators)[0]
     types = [each["type"] for each in operators]
     if not name:
         raise SeveralOperators(folder, types)
     raise UsageError(f"{folder} defines no operator `{name}`", help=f"it defines {', '.join(types)}")
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def _side(tensors: Sequence[Sequence[TensorShape]]) -> str:

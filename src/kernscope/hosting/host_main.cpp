@@ -1,13 +1,18 @@
 // The `main` of an operator's host code. It describes what has registered itself, and then tiles one call for each line
 // that hosting/process.py sends.
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include <csignal>
 
 #include "arch/names.h"
+#include "framework/definition.h"
 #include "support/call_stacks.h"
 #include "support/channel.h"
+
+// hosting/linking.py puts each symbol that no file defines on a page of its own here. Any use of one faults.
+alignas(1 << 16) char kernscope_unresolved[4096][4096];
 
 namespace kernscope::framework {
 namespace {
@@ -141,16 +146,40 @@ Json with_logged_errors() {
   _exit(1);
 }
 
-void catch_crashes() {
+size_t unresolved_page;
+
+[[noreturn]] void report_unresolved() {
+  send_record("unresolved", Json().number("page", unresolved_page).objects("frames", frames_of(unwound(""))));
+  _exit(1);
+}
+
+void on_signal(int signal, siginfo_t* details, void* context) {
+  const auto address = reinterpret_cast<uintptr_t>(details->si_addr);
+  unresolved_page = (address - reinterpret_cast<uintptr_t>(kernscope_unresolved)) / sizeof *kernscope_unresolved;
+  if (signal == SIGSEGV && unresolved_page < std::size(kernscope_unresolved)) {
+#ifdef __x86_64__
+    auto& next = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
+#else
+    auto& next = static_cast<ucontext_t*>(context)->uc_mcontext.pc;
+#endif
+    if (static_cast<uintptr_t>(next) != address) report_unresolved();
+    // A call. The stack cannot be unwound from that page, so the call goes on to our function.
+    next = reinterpret_cast<uintptr_t>(&report_unresolved);
+    return;
+  }
+  if (signal == SIGVTALRM) report_crash("has not ended after " + std::to_string(kMostSeconds) + " s");
+  report_crash(signal == SIGFPE ? "divides an integer by zero" : std::string("crashes: ") + strsignal(signal));
+}
+
+// Before the host code's static objects are made.
+__attribute__((constructor(101))) void catch_crashes() {
+  mprotect(kernscope_unresolved, sizeof kernscope_unresolved, PROT_NONE);
   static char stack[1 << 18];
   const stack_t alternate{stack, 0, sizeof stack};
   sigaltstack(&alternate, nullptr);
   struct sigaction action{};
-  action.sa_flags = SA_ONSTACK;
-  action.sa_handler = [](int signal) {
-    if (signal == SIGVTALRM) report_crash("has not ended after " + std::to_string(kMostSeconds) + " s");
-    report_crash(signal == SIGFPE ? "divides an integer by zero" : std::string("crashes: ") + strsignal(signal));
-  };
+  action.sa_flags = SA_ONSTACK | SA_SIGINFO;
+  action.sa_sigaction = on_signal;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGVTALRM}) sigaction(signal, &action, nullptr);
   std::set_terminate([] {
     try {
@@ -207,7 +236,6 @@ void tile(std::istream& words) {
 
 int main() {
   using namespace kernscope;
-  framework::catch_crashes();
   framework::describe_all();
   for (;;) {
     std::istringstream words(receive_line());

@@ -4,9 +4,9 @@ import os
 import subprocess
 import weakref
 from contextlib import ExitStack
-from pathlib import Path
 
 from kernscope.errors import KernscopeError
+from kernscope.hosting.linking import Program
 from kernscope.report import Location
 from kernscope.report.source import located
 from kernscope.simulation.channel import Channel, Record
@@ -21,16 +21,23 @@ class HostCrash(KernscopeError):
     kind = "program-failed"
 
 
+class Unresolved(HostCrash):
+    def __init__(self, symbol: str, locations: list[Location]) -> None:
+        super().__init__(f"the operator's host code uses `{symbol}`, which was not linked", locations=locations)
+        self.symbol = symbol
+
+
 class HostProcess:
     """hosting/host_main.cpp is its other end."""
 
-    def __init__(self, program: Path, chip: str | None) -> None:
+    def __init__(self, program: Program, chip: str | None) -> None:
+        self._unresolved = program.unresolved
         resources = ExitStack()
         self.close = weakref.finalize(self, resources.close)
         self._owner = os.getpid()
         self._channel = resources.enter_context(Channel())
         self._process = subprocess.Popen(
-            [program],
+            [program.path],
             env=os.environ | self._channel.environment(RunOptions(chip=chip)),
             pass_fds=[self._channel.descriptor],
             stdin=subprocess.DEVNULL,
@@ -52,6 +59,9 @@ class HostProcess:
             for record in self._records:
                 if record["record"] == wanted:
                     return record
+                if record["record"] == "unresolved":
+                    place = Symbols().location(record["frames"])
+                    raise Unresolved(self._unresolved[record["page"]], [place] if place else [])
                 if record["record"] == "crashed":
                     raise _crash(record)
                 if record["record"] == "finding":  # from a call of ours that the host code has made

@@ -3,14 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from kernscope.errors import KernscopeError
-from kernscope.hosting.building import HostBuild
-from kernscope.hosting.layout import SOURCE_SUFFIXES, include_folders, is_for_other_chips
-from kernscope.hosting.process import HostProcess
+from kernscope.hosting.layout import SOURCE_SUFFIXES, is_for_other_chips
+from kernscope.hosting.loading import HostCode
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.compile import LARGEST_SOURCE
 
@@ -34,12 +32,10 @@ class TilingStructs:
         if not files:
             return cls()
         operator = next((folder.parent for folder in files[0].parents if folder.name == "op_host"), files[0].parent)
-        build = HostBuild(replace(options, include_dirs=(*options.include_dirs, *include_folders(operator))))
-        build.add(files)
-        host = HostProcess(build.program(), options.chip)
-        host.close()
-        structs = cls(host.described)
-        structs.failure = next(iter(build.failures.values()), None)
+        code = HostCode(operator, files, options)
+        structs = cls(code.described())
+        code.close()
+        structs.failure = next(iter(code.build.failures.values()), None)
         return structs
 
     def header(self, kernel: str, entry: str, *, needs_default: bool) -> str:

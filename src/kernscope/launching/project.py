@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
+from kernscope.hosting.layout import kernel_include_folders
 from kernscope.hosting.tiling_structs import TilingStructs, default_places, places_naming
 from kernscope.launching import simpler
 from kernscope.launching.declarations import Declarations, compared_keys, has_default_branch
@@ -58,7 +59,7 @@ class Project:
         """With `any_entry`, the first kernel is taken if none is named."""
         self._compiler = find_kernel_compiler()
         self._sources = [source.absolute() for source in sources]
-        folders = (*(folder.absolute() for folder in options.include_dirs), *_sibling_operators(self._sources[0]))
+        folders = (*(folder.absolute() for folder in options.include_dirs), *kernel_include_folders(self._sources[0]))
         self._options = replace(options, include_dirs=folders)
         self.defines = {name: value for name, _, value in (define.partition("=") for define in options.defines)}
         self._host_header = ""
@@ -265,24 +266,6 @@ class Project:
         types = "" if self._sources[0].suffix == ".asc" else f'#include "{INCLUDE}/kernel_type.h"\n'
         header = _generated("project.h", "".join([types, *lines, self._host_header]))
         return replace(self._options, flags=("-include", str(header), *self._options.flags))
-
-
-def _sibling_operators(source: Path) -> list[Path]:
-    """The vendor's build puts each operator's `op_kernel` side by side, and `#include "../other/x.h"` relies on it."""
-    if source.parent.name != "op_kernel":
-        return []
-    siblings = {folder.parent.name: folder for folder in sorted(source.parent.parent.parent.glob("*/op_kernel"))}
-    for root in source.parents[:5]:
-        if (common := root / "common/inc/op_kernel").is_dir():
-            siblings.setdefault("inc", common)
-
-    def make(folder: Path) -> None:
-        (folder / ".self" / ".below").mkdir(parents=True)
-        for name, sibling in siblings.items():
-            (folder / name).symlink_to(sibling)
-
-    mirror = cached("operators", digest(siblings), make)
-    return [mirror / ".self", mirror / ".self" / ".below"]
 
 
 def _lines_of(error: KernscopeError) -> str:

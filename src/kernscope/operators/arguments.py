@@ -12,6 +12,7 @@ from kernscope.hosting.host import TensorShape
 from kernscope.launching.arguments import Output, array_in
 from kernscope.launching.arrays import Array, byte_count, to_bytes
 from kernscope.launching.elements import ELEMENT_TYPES, described, element_numbered, is_number, numpy_dtype
+from kernscope.operators.formats import Formatted
 
 _NUMBERS = {element.numpy: element.number for element in ELEMENT_TYPES}
 _SHAPE_WORDS = 9  # for each output that reports its shape: the rank, and eight extents
@@ -24,7 +25,7 @@ class Arguments:
         self.attributes = given
         self._items = [self._items_of(index, given.get(each.name)) for index, each in enumerate(definition.tensors)]
         self.tensors = [
-            [_shape(tensor, _array(item)) for item in items]
+            [_shape(tensor, item) for item in items]
             for tensor, items in zip(definition.tensors, self._items, strict=True)
         ]
         self._shapes = np.zeros((sum(each.reports_shape for each in definition.outputs), _SHAPE_WORDS), np.uint64)
@@ -33,7 +34,7 @@ class Arguments:
         """All but the workspace and the tiling."""
         passed: list[object] = []
         for tensor, items in zip(self._definition.tensors, self._items, strict=True):
-            prepared = [_prepared(tensor, item) for item in items]
+            prepared = [_prepared(tensor, _bare(item)) for item in items]
             passed.append(None if not items else prepared if tensor.dynamic else prepared[0])
         return [*passed, Output(self._shapes, defined=True)] if self._shapes.size else passed
 
@@ -47,10 +48,10 @@ class Arguments:
             if not tensor.optional and not tensor.dynamic:
                 raise UsageError(f"`{self._definition.type}` needs the {_side(tensor)} `{tensor.name}`")
             return []
-        if tensor.form != "tensor" and array_in(value) is None:
+        if tensor.form != "tensor" and array_in(_bare(value)) is None:
             return [self._numbers(index, value)]
         items = list(value) if tensor.dynamic and isinstance(value, list | tuple) else [value]
-        for item in items:
+        for item in map(_bare, items):
             if array_in(item) is None:
                 raise UsageError(f"`{tensor.name}` takes an array, not {described(item)}")
             if tensor.is_output and not isinstance(item, Output):
@@ -81,18 +82,20 @@ def _side(tensor: TensorDefinition) -> str:
     return "output" if tensor.is_output else "input"
 
 
-def _array(item: object) -> Array:
-    array = array_in(item)
+def _bare(item: object) -> object:
+    return item.tensor if isinstance(item, Formatted) else item
+
+
+def _shape(tensor: TensorDefinition, item: object) -> TensorShape:
+    array = array_in(_bare(item))
     assert array is not None
-    return array
-
-
-def _shape(tensor: TensorDefinition, array: Array) -> TensorShape:
     if array.dtype.name not in _NUMBERS:
         raise UsageError(f"`{tensor.name}` is an array of {array.dtype.name}, which no operator takes")
-    element = Element(_NUMBERS[array.dtype.name], framework_numbers()["FORMAT_ND"])
+    stored = item if isinstance(item, Formatted) else Formatted(item, framework_numbers()["FORMAT_ND"], None)
+    element = Element(_NUMBERS[array.dtype.name], stored.format)
     values = b"" if tensor.form == "tensor" else to_bytes(array).tobytes()
-    return TensorShape(element, array.shape, byte_count(array), values)
+    shape = array.shape if stored.shape is None else stored.shape
+    return TensorShape(element, shape, byte_count(array), values, array.shape)
 
 
 def _prepared(tensor: TensorDefinition, item: object) -> object:

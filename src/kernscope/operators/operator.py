@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from kernscope.chips import find_chip
 from kernscope.errors import BadLaunch, InputError, UnsupportedError
+from kernscope.hosting.build_files import KernelBuild, kernel_build
 from kernscope.hosting.definition import Definition, Element
 from kernscope.hosting.host import Host
 from kernscope.launching.arguments import Workspace
@@ -49,13 +51,16 @@ class Operator:
         self.folder = folder.resolve(strict=True)
         self._build = replace(build, include_dirs=tuple(each.absolute() for each in build.include_dirs))
         self._options = replace(options, chip=options.chip or build.chip)
+        is_listed = listed is not None
         listed = listed or Listed((), self._build, (self.folder / "op_kernel",), None)
         self.host = Host(self.folder, replace(listed.host_build, chip=build.chip), name, listed.host_sources)
         self.definition = self.host.definition
         self.name = self.definition.type
-        self.source = _kernel_source(listed.kernel_folders, self.definition, listed.kernel_file)
+        self._stated = KernelBuild() if is_listed else kernel_build(self.folder, self.name, find_chip(build.chip).soc)
+        self.source = self._stated.source or _kernel_source(listed.kernel_folders, self.definition, listed.kernel_file)
         self._freshness = Freshness()
         self._freshness.add(self.host.files)
+        self.host.code.on_compiled = self._freshness.add
         self._kernels: dict[tuple[Element, ...], Kernel] = {}
         self._lock = threading.Lock()
 
@@ -127,7 +132,12 @@ class Operator:
             if not (known := element_numbered(element.type)):
                 raise UnsupportedError(f"the data type {macro_numbered('DT_', element.type)} is not modelled")
             defines += [f"DTYPE_{tensor.macro_name}={known.cpp}", f"FORMAT_{tensor.macro_name}={element.format}"]
-        return replace(self._build, defines=(*defines, *self._build.defines))
+        return replace(
+            self._build,
+            defines=(*defines, *self._stated.values_of("-D"), *self._build.defines),
+            include_dirs=(*self._build.include_dirs, *map(Path, self._stated.values_of("-I"))),
+            auto_sync=self._build.auto_sync and self._stated.auto_sync,
+        )
 
     def tiling_of(self, plan: Plan) -> dict[str, Any]:
         """For a report. `workspace` is what the tiling asks for beyond the system's part."""

@@ -151,6 +151,12 @@ class TilingContext : public ExtendedKernelContext {
   const StorageShape* GetDynamicInputShape(size_t index, size_t nth) const {
     return kernscope::framework::shape_of(inputs().instance(index, nth));
   }
+  // Every tensor that tiling is given here is contiguous.
+  bool InputIsView(size_t) const { return false; }
+  bool OutputIsView(size_t) const { return false; }
+  const Stride* GetInputStride(size_t) const { return nullptr; }
+  const Stride* GetOutputStride(size_t) const { return nullptr; }
+  int64_t GetInputOffset(size_t) const { return -1; }
   fe::PlatFormInfos* GetPlatformInfo() const { return &kernscope::framework::the_platform; }
   const void* GetCompileInfo() const { return kernscope_compile_info; }
   template <class T>
@@ -170,6 +176,10 @@ class TilingContext : public ExtendedKernelContext {
   // Only the graph engine acts on it. A single operator's outputs are cleared by `InitValue`.
   ge::graphStatus SetNeedAtomic(bool needs) { return set(needs_atomic_, needs); }
   bool NeedAtomic() const { return needs_atomic_; }
+  // The part of UB that a SIMT kernel keeps for itself. Only later chips have those.
+  ge::graphStatus SetLocalMemorySize(uint32_t bytes) { return set(local_memory_, bytes); }
+  ge::graphStatus SetDynUBufSize(uint32_t bytes) { return SetLocalMemorySize(bytes); }
+  uint32_t GetLocalMemorySize() const { return local_memory_; }
   size_t* GetWorkspaceSizes(size_t count) {
     if (count > std::size(workspaces_)) return nullptr;
     workspace_count_ = count;
@@ -196,6 +206,7 @@ class TilingContext : public ExtendedKernelContext {
   uint64_t key_ = 0;
   uint32_t blocks_ = 0;
   uint32_t schedule_mode_ = 0;
+  uint32_t local_memory_ = 0;
   bool needs_atomic_ = false;
   size_t workspaces_[16] = {};
   size_t workspace_count_ = 0;

@@ -32,6 +32,18 @@ namespace ops {
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
 enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
 enum class DependScope { ALL, TILING };
+enum class ScalarType { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
+
+struct ScalarVar {
+  ScalarVar(ScalarType, auto number) {
+    std::ostringstream text;
+    text.precision(17);
+    text << +number;
+    kernscope_text = text.str();
+  }
+
+  std::string kernscope_text;
+};
 
 class OpParamDef {
  public:
@@ -48,6 +60,7 @@ class OpParamDef {
   OpParamDef& Scalar() { return set(kernscope_form, {"scalar"}); }
   OpParamDef& ScalarList() { return set(kernscope_form, {"scalars"}); }
   OpParamDef& InitValue(uint64_t value) { return set(kernscope_initial, {std::to_string(value)}); }
+  OpParamDef& InitValue(const ScalarVar& value) { return set(kernscope_initial, value.kernscope_text); }
   OpParamDef& OutputShapeDependOnCompute() { return set(kernscope_reports_shape, true); }
   OpParamDef& AutoContiguous() { return set(kernscope_contiguous, true); }
   OpParamDef& IgnoreContiguous() { return set(kernscope_any_strides, true); }

@@ -1,4 +1,4 @@
-// The graph engine's operators and prototypes. Tiling code includes their headers, and needs only these names.
+// The graph engine's operators. Tiling code includes their header, and needs only these names.
 #pragma once
 
 #include "framework/prelude.h"

@@ -1,4 +1,5 @@
 // Included before every file of an operator's host code, precompiled. The toolkit's headers bring these in too.
+// The templates that an inline function here uses are instantiated again for every file, so keep those few.
 #ifndef KERNSCOPE_FRAMEWORK_PRELUDE_H
 #define KERNSCOPE_FRAMEWORK_PRELUDE_H
 
@@ -11,6 +12,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <deque>
 #include <functional>
 #include <iostream>
 #include <limits>
@@ -26,12 +28,14 @@
 #include <unordered_set>
 #include <vector>
 
-#include "framework/definition.h"
+#include "framework/bounded_strings.h"
 #include "framework/inference.h"
 #include "framework/logging.h"
 #include "framework/registration.h"
 #include "register/tilingdata_base.h"
 #include "securec.h"
 #include "tiling/tiling_api.h"
+
+#define KERNSCOPE_AFTER_FRAMEWORK_PRELUDE
 
 #endif

@@ -6,6 +6,11 @@
 
 #include "graph/tensor.h"
 
+#define FMK_FUNC_HOST_VISIBILITY
+#define FMK_FUNC_DEV_VISIBILITY
+#define GE_FUNC_HOST_VISIBILITY
+#define GE_FUNC_DEV_VISIBILITY
+
 namespace ge {
 
 using graphStatus = uint32_t;
@@ -14,6 +19,8 @@ using char_t = char;
 inline constexpr graphStatus GRAPH_SUCCESS = 0;
 inline constexpr graphStatus GRAPH_FAILED = 0xffffffff;
 inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+inline constexpr graphStatus GRAPH_PARAM_OUT_OF_RANGE = 50331644;
+inline constexpr graphStatus GRAPH_NULL_PTR = 50331538;
 inline constexpr Status SUCCESS = 0;
 inline constexpr Status FAILED = 0xffffffff;
 

@@ -31,11 +31,6 @@ inline std::vector<uint64_t> declared_integers(const std::vector<uint64_t>& numb
   return values;
 }
 
-template <class... Values>
-std::vector<uint64_t> as_numbers(Values... values) {
-  return {static_cast<uint64_t>(values)...};
-}
-
 inline uint64_t template_key(const std::vector<TemplateParameter>& parameters, const std::vector<uint64_t>& values,
                              const char* file, int line) {
   if (values.size() != parameters.size()) {
@@ -65,11 +60,11 @@ inline uint64_t template_key(const std::vector<TemplateParameter>& parameters, c
 #define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) {#name, 8}
 #define ASCENDC_TPL_BOOL_DECL(name, ...) {#name, 1}
 #define ASCENDC_TPL_UINT_DECL(name, bits, ...) \
-  {#name, bits, ::kernscope::framework::declared_integers(::kernscope::framework::as_numbers(__VA_ARGS__)), true}
+  {#name, bits, ::kernscope::framework::declared_integers({__VA_ARGS__}), true}
 // The kernel's build reads the selections, and refuses a key that is in none.
 #define ASCENDC_TPL_SEL(...)
 
 #define GET_TPL_TILING_KEY(...)                                                                                        \
-  ::kernscope::framework::template_key(kernscope_template_parameters, ::kernscope::framework::as_numbers(__VA_ARGS__), \
+  ::kernscope::framework::template_key(kernscope_template_parameters, {__VA_ARGS__}, \
                                        __FILE__, __LINE__)
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

@@ -51,6 +51,11 @@ class Shape {
   int64_t dims_[kMaxDimNum] = {};
 };
 
+class Stride : public Shape {
+ public:
+  int64_t GetStride(size_t index) const { return GetDim(index); }
+};
+
 class StorageShape {
  public:
   StorageShape() {}
@@ -72,7 +77,16 @@ class StorageShape {
 class StorageFormat {
  public:
   StorageFormat(ge::Format format = ge::FORMAT_ND) : format_(format) {}
-  ge::Format GetOriginFormat() const { return format_ == ge::FORMAT_FRACTAL_NZ ? ge::FORMAT_ND : format_; }
+  ge::Format GetOriginFormat() const {
+    switch (format_) {
+      case ge::FORMAT_FRACTAL_NZ: return ge::FORMAT_ND;
+      case ge::FORMAT_NC1HWC0:
+      case ge::FORMAT_FRACTAL_Z: return ge::FORMAT_NCHW;
+      case ge::FORMAT_NDC1HWC0:
+      case ge::FORMAT_FRACTAL_Z_3D: return ge::FORMAT_NCDHW;
+      default: return format_;
+    }
+  }
   ge::Format GetStorageFormat() const { return format_; }
 
  private:

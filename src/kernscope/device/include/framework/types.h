@@ -1,7 +1,7 @@
 // The sizes and names of data types and formats.
 #pragma once
 
-#include <map>
+#include <initializer_list>
 
 #include "framework/status.h"
 
@@ -18,7 +18,7 @@ inline constexpr uint32_t kBitNumOfOneByte = 8;
 
 // In bytes. A type of less than a byte gives its bits plus the offset, and one without a size gives -1.
 inline int GetSizeByDataType(DataType type) {
-  static const std::map<int, std::vector<DataType>> kTypesOfBits = {
+  static const struct { int bits; std::initializer_list<DataType> types; } kTypesOfBits[] = {
       {1, {DT_UINT1}},
       {2, {DT_INT2, DT_UINT2}},
       {4, {DT_INT4, DT_FLOAT4_E2M1, DT_FLOAT4_E1M2, DT_HIFLOAT4}},

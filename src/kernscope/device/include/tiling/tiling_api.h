@@ -1,5 +1,4 @@
 // The host's tiling functions.
-#pragma once
 
 #include "kernel_tiling/kernel_tiling.h"
 #include "tiling/high_level.h"
@@ -14,3 +13,8 @@
 #include "tiling/temporary/shaping.h"
 #include "tiling/temporary/softmax.h"
 #include "tiling/temporary/top_k.h"
+
+// Only for host code that asks for this header itself, since other host code has constants of the same names.
+#ifdef KERNSCOPE_AFTER_FRAMEWORK_PRELUDE
+#include "framework/tiling_constants.h"
+#endif

@@ -1,0 +1,26 @@
+// The operator libraries' 16-bit floats.
+#pragma once
+
+#include "isa/numbers.h"
+
+namespace Ops::Base {
+
+struct fp16_t {
+  fp16_t(uint16_t bits = 0) : val(bits) {}  // only this type is taken as bits
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  fp16_t(T number) : val(std::bit_cast<uint16_t>(half(number))) {}
+  operator float() const { return toFloat(); }
+  float toFloat() const { return std::bit_cast<half>(val); }
+
+  uint16_t val;
+};
+
+struct bfloat16 {
+  bfloat16(float number = 0) : value(std::bit_cast<uint16_t>(bfloat16_t(number))) {}
+  operator float() const { return std::bit_cast<bfloat16_t>(value); }
+
+  uint16_t value;
+};
+
+}  // namespace Ops::Base

@@ -1,0 +1,9 @@
+// The kernel library's constants that the toolkit's tiling headers have too.
+#pragma once
+
+#include "isa/cube.h"
+
+namespace AscendC {
+constexpr uint32_t BLOCK_CUBE = kernscope::cube::kFractalRows;
+constexpr int32_t CUBE_MAX_SIZE = BLOCK_CUBE * BLOCK_CUBE;
+}  // namespace AscendC

@@ -1,0 +1,3 @@
+#pragma once
+
+constexpr int32_t kSharedMarker = 1000;

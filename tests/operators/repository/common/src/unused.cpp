@@ -1,0 +1,1 @@
+#error nothing calls into this file, so it is never compiled

@@ -1,0 +1,3 @@
+#include "parts.h"
+
+int64_t FromOtherChip() { return 35; }

@@ -1,0 +1,101 @@
+// Puts into its tiling data the numbers that the attribute `ask` names.
+#include "../op_kernel/probe_key.h"
+#include "log/log.h"
+#include "op_host/tiling_base_class.h"
+#include "parts.h"
+#include "platform/platform_info.h"
+#include "util/const_util.h"
+#include "util/fp16.h"
+#include "util/math_util.h"
+#include "util/platform_util.h"
+
+namespace optiling {
+
+using namespace Ops::Base;
+
+BEGIN_TILING_DATA_DEF(Counts)
+TILING_DATA_FIELD_DEF(int32_t, parts);
+END_TILING_DATA_DEF;
+
+BEGIN_TILING_DATA_DEF(ProbeTiling)
+TILING_DATA_FIELD_DEF_ARR(int64_t, 8, answers);
+TILING_DATA_FIELD_DEF_STRUCT(Counts, counts);
+TILING_DATA_FIELD_DEF(int32_t, last);
+END_TILING_DATA_DEF;
+REGISTER_TILING_DATA_CLASS(Probe, ProbeTiling)
+
+vector<int64_t> extents(const gert::Shape& shape) { return {&shape[0], &shape[0] + shape.GetDimNum()}; }
+
+int64_t entry(gert::TilingContext* context, const string& section, const string& key) {
+  string value;
+  return context->GetPlatformInfo()->GetPlatformRes(section, key, value) ? std::stoll(value) : -1;
+}
+
+vector<int64_t> answers(gert::TilingContext* context, const string& ask) {
+  if (ask == "rounding") {
+    return {CeilDiv(7, 2), CeilDiv(-7, 2), CeilDiv(7, 0), FloorDiv(7, 0), CeilAlign(7, 4), CeilAlign(7, 0), FloorAlign(7, 4), CeilAlign(INT32_MAX - 1, 8)};
+  }
+  if (ask == "types") {
+    return {ge::GetSizeByDataType(ge::DT_BF16), ge::GetSizeByDataType(ge::DT_INT4), ge::GetSizeByDataType(ge::DT_STRING), ge::GetSizeInBytes(5, ge::DT_INT4),
+            int64_t(fp16_t(uint16_t{0x4200}).toFloat()), fp16_t(3).val};
+  }
+  if (ask == "platform") {
+    uint64_t l2 = 0, ub = 0;
+    platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetCoreMemSize(platform_ascendc::CoreMemType::L2, l2);
+    context->GetPlatformInfo()->GetLocalMemSize(fe::LocalMemType::UB, ub);
+    return {GetAivCoreNum(context), entry(context, "SoCInfo", "ai_core_cnt"), GetUbSize(context), int64_t(ub), int64_t(l2), entry(context, "AICoreintrinsicDtypeMap", "Intrinsic_fix_pipe_l0c2ub")};
+  }
+  if (ask == "axes") {
+    gert::Shape axes;
+    GetConstIntToShape(context, context->GetIrInputInstanceInfo(2)->GetInstanceStart(), axes);
+    return extents(axes);
+  }
+  if (ask == "sizes") {
+    const auto* sizes = context->GetAttrs()->GetListInt(3);
+    return {sizes->GetData(), sizes->GetData() + sizes->GetSize()};
+  }
+  if (ask == "origin") return extents(context->GetOptionalInputShape(1)->GetOriginShape());
+  if (ask == "storage") return extents(context->GetOptionalInputShape(1)->GetStorageShape());
+  if (ask == "elsewhere") return {FromSibling(), FromOtherChip()};
+  if (ask == "broken") return {FromBrokenFile()};
+  if (ask == "function") return {FromNowhere()};
+  if (ask == "variable") return {absentTable[1]};
+  if (ask == "entry") return {entry(context, "SoCInfo", "prefetch_num")};
+  return {};
+}
+
+class Steps : public TilingBaseClass {
+ public:
+  using TilingBaseClass::TilingBaseClass;
+
+ private:
+  ge::graphStatus GetShapeAttrsInfo() override {
+    const gert::Shape& shape = context_->GetOutputShape(0)->GetStorageShape();
+    OP_CHECK_IF(shape.GetDimNum() != 1, OP_LOGE_FOR_INVALID_SHAPE(context_->GetNodeName(), "y", ToString(shape), "[8]"), return ge::GRAPH_FAILED);
+    return ge::GRAPH_SUCCESS;
+  }
+  ge::graphStatus GetPlatformInfo() override { return context_->SetBlockDim(1); }
+  bool IsCapable() override { return true; }
+  ge::graphStatus DoOpTiling() override {
+    data_.SetDataPtr(context_->GetRawTilingData()->GetData());
+    std::ranges::copy(answers(context_, context_->GetAttrs()->GetStr(0)), data_.get_answers());
+    data_.counts.set_parts(context_->GetIrInputInstanceInfo(0)->GetInstanceNum());
+    data_.set_last(data_.GetDataSize());
+    return ge::GRAPH_SUCCESS;
+  }
+  ge::graphStatus DoLibApiTiling() override { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus GetWorkspaceSize() override { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus PostTiling() override {
+    context_->GetRawTilingData()->SetDataSize(data_.GetDataSize());
+    return ge::GRAPH_SUCCESS;
+  }
+  uint64_t GetTilingKey() const override {
+    return GET_TPL_TILING_KEY(*context_->GetAttrs()->GetBool(2), *context_->GetAttrs()->GetInt(1));
+  }
+
+  ProbeTiling data_;
+};
+
+IMPL_OP_OPTILING(Probe).Tiling([](gert::TilingContext* context) { return Steps(context).DoTiling(); });
+
+}  // namespace optiling
