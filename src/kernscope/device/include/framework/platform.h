@@ -44,7 +44,8 @@ inline const char* platform_entry(const std::string& section, const std::string&
       {"AICoreintrinsicDtypeMap", "Intrinsic_data_move_l0c2ub", nullptr},
       {"AICoreintrinsicDtypeMap", "Intrinsic_data_move_l12bt", "u8,s8,f16,u16,s16,f32,s32,u32"},
       {"AICoreintrinsicDtypeMap", "Intrinsic_data_move_out2l1_nd2nz", "u8,s8,f16,bf16,u16,s16,f32,s32,u32"},
-      {"AICoreintrinsicDtypeMap", "Intrinsic_data_move_pad", "uint8,int8,uint16,int16,float16,int32,float32,uint32,bfloat16"}};
+      {"AICoreintrinsicDtypeMap", "Intrinsic_data_move_pad",
+       "uint8,int8,uint16,int16,float16,int32,float32,uint32,bfloat16"}};
   for (const auto& entry : entries) {
     if (section == entry.section && key == entry.key) return entry.value;
   }

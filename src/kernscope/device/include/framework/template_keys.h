@@ -64,7 +64,6 @@ inline uint64_t template_key(const std::vector<TemplateParameter>& parameters, c
 // The kernel's build reads the selections, and refuses a key that is in none.
 #define ASCENDC_TPL_SEL(...)
 
-#define GET_TPL_TILING_KEY(...)                                                                                        \
-  ::kernscope::framework::template_key(kernscope_template_parameters, {__VA_ARGS__}, \
-                                       __FILE__, __LINE__)
+#define GET_TPL_TILING_KEY(...) \
+  ::kernscope::framework::template_key(kernscope_template_parameters, {__VA_ARGS__}, __FILE__, __LINE__)
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

@@ -1,7 +1,7 @@
 // The kernel library's constants that the toolkit's tiling headers have too.
 #pragma once
 
-#include "isa/cube.h"
+#include "abi/cube.h"
 
 namespace AscendC {
 constexpr uint32_t BLOCK_CUBE = kernscope::cube::kFractalRows;

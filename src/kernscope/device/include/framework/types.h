@@ -18,19 +18,21 @@ inline constexpr uint32_t kBitNumOfOneByte = 8;
 
 // In bytes. A type of less than a byte gives its bits plus the offset, and one without a size gives -1.
 inline int GetSizeByDataType(DataType type) {
-  static const struct { int bits; std::initializer_list<DataType> types; } kTypesOfBits[] = {
-      {1, {DT_UINT1}},
-      {2, {DT_INT2, DT_UINT2}},
-      {4, {DT_INT4, DT_FLOAT4_E2M1, DT_FLOAT4_E1M2, DT_HIFLOAT4}},
-      {6, {DT_FLOAT6_E3M2, DT_FLOAT6_E2M3}},
-      {8,
-       {DT_INT8, DT_UINT8, DT_BOOL, DT_QINT8, DT_QUINT8, DT_DUAL_SUB_INT8, DT_DUAL_SUB_UINT8, DT_HIFLOAT8,
-        DT_FLOAT8_E5M2, DT_FLOAT8_E4M3FN, DT_FLOAT8_E8M0}},
-      {16, {DT_FLOAT16, DT_BF16, DT_INT16, DT_UINT16, DT_QINT16, DT_QUINT16}},
-      {32, {DT_FLOAT, DT_INT32, DT_UINT32, DT_QINT32, DT_COMPLEX32}},
-      {40, {DT_DUAL}},
-      {64, {DT_DOUBLE, DT_INT64, DT_UINT64, DT_COMPLEX64, DT_RESOURCE, DT_VARIANT}},
-      {128, {DT_COMPLEX128}}};
+  static const struct {
+    int bits;
+    std::initializer_list<DataType> types;
+  } kTypesOfBits[] = {{1, {DT_UINT1}},
+                      {2, {DT_INT2, DT_UINT2}},
+                      {4, {DT_INT4, DT_FLOAT4_E2M1, DT_FLOAT4_E1M2, DT_HIFLOAT4}},
+                      {6, {DT_FLOAT6_E3M2, DT_FLOAT6_E2M3}},
+                      {8,
+                       {DT_INT8, DT_UINT8, DT_BOOL, DT_QINT8, DT_QUINT8, DT_DUAL_SUB_INT8, DT_DUAL_SUB_UINT8,
+                        DT_HIFLOAT8, DT_FLOAT8_E5M2, DT_FLOAT8_E4M3FN, DT_FLOAT8_E8M0}},
+                      {16, {DT_FLOAT16, DT_BF16, DT_INT16, DT_UINT16, DT_QINT16, DT_QUINT16}},
+                      {32, {DT_FLOAT, DT_INT32, DT_UINT32, DT_QINT32, DT_COMPLEX32}},
+                      {40, {DT_DUAL}},
+                      {64, {DT_DOUBLE, DT_INT64, DT_UINT64, DT_COMPLEX64, DT_RESOURCE, DT_VARIANT}},
+                      {128, {DT_COMPLEX128}}};
   for (const auto& [bits, types] : kTypesOfBits) {
     for (const DataType each : types) {
       if (each == type) return bits < 8 ? kDataTypeSizeBitOffset + bits : bits / 8;
