@@ -1,4 +1,4 @@
-"""A repeated call of a small operator against a repeated `launch` of its kernel, and a sweep on two cores against one."""
+"""A repeated call of an operator against a repeated `launch` of its kernel, and a sweep on two cores against one."""
 
 import subprocess
 import sys

@@ -125,7 +125,6 @@ UNMODELLED = {
         f"AsyncEvent::{name}": f"pto::comm::AsyncEvent().{name}(pto::comm::AsyncSession())" for name in ("Test", "Wait")
     },
     "TPREFETCH_ASYNC": "pto::TPREFETCH_ASYNC(z)",
-    "GetCoreMemBw": "uint64_t rate; PlatformAscendCManager::GetInstance()->GetCoreMemBw(CoreMemType::L1, rate)",
 }
 DUMPS = {"asc_dump_gm": ("GM", "(float*)z"), "asc_dump_l1buf": ("L1", "staged"), "asc_dump_cbuf": ("L0C", "sums")}
 GENERATED = "\n".join(
@@ -138,6 +137,7 @@ GENERATED = "\n".join(
         "const TensorDataType type = ge::DT_FLOAT; uint32_t most, least;",
         "const auto& platform = *PlatformAscendCManager::GetInstance();",
         *(f"{line};" for line in SIZES),
+        "uint64_t rate; platform.GetCoreMemBw(CoreMemType::L2, rate); assert(rate == 110);",
         "}",
         *(f"TWINS(unmodelled{number}, 1) {{ {code}; }}" for number, code in enumerate(UNMODELLED.values())),
         "TWINS_ON(__cube__, dumps, 1) { __cbuf__ float staged[8]; __cc__ float sums[256];",

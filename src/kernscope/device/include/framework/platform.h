@@ -66,7 +66,9 @@ class PlatFormInfos {
     using enum kernscope::CoreKind;
     return kernscope::platform::cores(type == "VectorCore" || type == "AIV" ? Vector : Cube);
   }
-  void GetLocalMemSize(LocalMemType memory, uint64_t& size) const { size = platform_ascendc::whole_size(memory); }
+  void GetLocalMemSize(LocalMemType memory, uint64_t& size) const {
+    size = platform_ascendc::detail::whole_size(memory);
+  }
   void GetLocalMemBw(LocalMemType memory, uint64_t& rate) const {
     platform_ascendc::PlatformAscendC(nullptr).GetCoreMemBw(memory, rate);
   }

@@ -44,6 +44,8 @@ enum class SocVersion {
 
 enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 
+namespace detail {
+
 inline uint64_t numeric_fact(const char* name) { return strtoull(kernscope::platform::fact(name), nullptr, 10); }
 
 inline uint64_t whole_size(CoreMemType memory) {
@@ -54,6 +56,8 @@ inline uint64_t whole_size(CoreMemType memory) {
   if (memory >= CoreMemType::RESERVED) kernscope::unsupported("`GetCoreMemSize` of a reserved memory type");
   return kernscope::platform::capacity(kSpaceOf[static_cast<int>(memory)]);
 }
+
+}  // namespace detail
 
 class PlatformAscendC {
  public:
@@ -82,15 +86,15 @@ class PlatformAscendC {
   void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192 << static_cast<int>(size); }
 
   void GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {
-    size = whole_size(memType);
+    size = detail::whole_size(memType);
     if (memType == CoreMemType::UB || memType == CoreMemType::L1) size -= kMessageBytes;
     if (memType == CoreMemType::UB) size -= reserved_;
   }
   // In bytes a cycle. The platform knows it of two memories only.
   void GetCoreMemBw(const CoreMemType& memType, uint64_t& rate) const {
-    rate = memType == CoreMemType::L2    ? numeric_fact("l2_rate")
-           : memType == CoreMemType::HBM ? numeric_fact("memory_rate")
-                                         : 0;
+    rate = 0;
+    if (memType == CoreMemType::L2) rate = detail::numeric_fact("l2_rate");
+    if (memType == CoreMemType::HBM) rate = detail::numeric_fact("memory_rate");
   }
 
  private:
