@@ -105,8 +105,7 @@ class Definition:
 
 
 def _overridden(general: list[Record], for_the_chip: list[Record]) -> list[Record]:
-    own = {each["name"]: each for each in for_the_chip}
-    return [own.get(each["name"], each) for each in general]
+    return list({each["name"]: each for each in [*general, *for_the_chip]}.values())
 
 
 def _tensor(record: Record, *, is_output: bool) -> TensorDefinition:

@@ -13,7 +13,7 @@ _NOT_FOR_TILING = re.compile(r"(^|/)(op_api|tests?)/|infer_?shape|_infer\b|_prot
 _DEEPEST_OPERATOR = 5
 # Each below a repository's root.
 _SHARED_HEADERS = ("common/inc", "common/inc/op_host", "common/include", "common/stub/op_tiling", "utils/inc")
-_SHARED_SOURCES = ("common/src", "common/stub/op_tiling", "utils/src")
+_SHARED_SOURCES = ("common/src", "utils/src")  # not common/stub, whose functions do nothing in place of the toolkit's
 _SHARED_KERNEL_HEADERS = ("common/include/kernel", "utils/inc/kernel")
 
 

@@ -61,6 +61,7 @@ class HostCode:
     def _provide(self, missing: Unresolved) -> None:
         name = demangled(missing.symbol)
         definition = _definition_of(name)
+        used = f"the operator's host code uses `{name.partition('(')[0]}`"
         failures = []
         for file in self._further_sources():
             if file in self.build.objects or not definition.search(text_of(file)):
@@ -69,9 +70,13 @@ class HostCode:
             if isinstance(compiled, KernscopeError):
                 failures.append(compiled)
             elif defines(compiled, missing.symbol):
+                if re.search(r"\bdlopen\s*\(", text_of(file)):  # without the library it would go on, and tile otherwise
+                    raise UnsupportedError(
+                        f"{used}, which loads a library of the toolkit that is not modelled",
+                        locations=missing.finding.locations,
+                    ) from None
                 self.build.objects[file] = compiled
                 return
-        used = f"the operator's host code uses `{name.partition('(')[0]}`"
         if failures:
             finding = replace(
                 failures[0].finding, notes=[*failures[0].finding.notes, f"{used}, which that file defines"]

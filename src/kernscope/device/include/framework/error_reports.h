@@ -10,7 +10,11 @@
 #define DLOG_ERROR 3
 #endif
 
+enum { OP = 63 };  // the log's module for operators
+
 inline int32_t CheckLogLevel(int32_t /* module */, int32_t level) { return level >= DLOG_ERROR; }
+inline int32_t AlogCheckDebugLevel(int32_t module, int32_t level) { return CheckLogLevel(module, level); }
+#define AlogRecord(module, type, level, ...) DlogRecord(module, level, __VA_ARGS__)
 #define DlogRecord(module, level, ...) ((level) == DLOG_ERROR ? KERNSCOPE_LOG_ERROR(__VA_ARGS__) : void())
 
 #define REPORT_INNER_ERR_MSG(code, ...) KERNSCOPE_LOG_ERROR(__VA_ARGS__)

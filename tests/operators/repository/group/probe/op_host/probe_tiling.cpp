@@ -58,6 +58,7 @@ vector<int64_t> answers(gert::TilingContext* context, const string& ask) {
   if (ask == "storage") return extents(context->GetOptionalInputShape(1)->GetStorageShape());
   if (ask == "elsewhere") return {FromSibling(), FromOtherChip()};
   if (ask == "broken") return {FromBrokenFile()};
+  if (ask == "library") return {FromLibrary()};
   if (ask == "function") return {FromNowhere()};
   if (ask == "variable") return {absentTable[1]};
   if (ask == "entry") return {entry(context, "SoCInfo", "prefetch_num")};
