@@ -6,17 +6,19 @@ from pathlib import Path
 
 from kernscope.cli.reporting import handling_errors
 from kernscope.toolchain.toolkit import CANN_PATH_VARIABLE
-from kernscope.toolchain.vendor_commands import compile_as_vendor, concerns_the_device
+from kernscope.toolchain.vendor_commands import compile_as_vendor, concerns_the_device, is_binding
 
 
 @handling_errors("build")
 def main(arguments: list[str]) -> None:
     cann_path = os.environ.get(CANN_PATH_VARIABLE)
+    host_only = False
     if arguments[:1] == ["--in-front-of"]:
         compiler, *arguments = arguments[1:]
         if not concerns_the_device(compiler, arguments):
             os.execvp(compiler, [compiler, *arguments])
-    compile_as_vendor(arguments, Path(cann_path) if cann_path else None)
+        host_only = is_binding(compiler, arguments)
+    compile_as_vendor(arguments, Path(cann_path) if cann_path else None, host_only=host_only)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import socket
 from collections.abc import Iterator
 from typing import Any, Self
@@ -26,7 +27,11 @@ class Channel:
             end.close()
 
     def environment(self, options: RunOptions) -> dict[str, str]:
-        return {"KERNSCOPE_CHANNEL": str(self.descriptor), "KERNSCOPE_SETTINGS": options.settings()}
+        return {
+            "KERNSCOPE_CHANNEL": str(self.descriptor),
+            "KERNSCOPE_CHANNEL_INODE": str(os.fstat(self.descriptor).st_ino),  # a child may reuse the number
+            "KERNSCOPE_SETTINGS": options.settings(),
+        }
 
     def records(self) -> Iterator[Record]:
         """Call once the program has started. Ends when it has exited; a record that its death cut short is dropped."""

@@ -13,7 +13,7 @@ from kernscope.simulation.options import CHECKS, RunOptions
 from kernscope.simulation.services import Services
 from kernscope.simulation.snapshots import Snapshot
 from kernscope.simulation.suppressions import read_suppressions
-from kernscope.simulation.symbols import Symbols
+from kernscope.simulation.symbols import RawFrames, Symbols
 from kernscope.simulation.timelines import drawings
 from kernscope.toolchain.cache import cache_root
 
@@ -24,7 +24,8 @@ _MOST_LAUNCHES_LISTED = 1000
 
 
 class Collector:
-    def __init__(self, options: RunOptions, symbols: Symbols | None = None) -> None:
+    def __init__(self, options: RunOptions, symbols: Symbols | None = None, *, interpreted: bool = False) -> None:
+        """An interpreter starts the virtual NPU only if its script asks for it."""
         self._options = options
         self._suppressions = [entry for path in options.suppressions for entry in read_suppressions(path)]
         self._symbols = symbols or Symbols()
@@ -38,7 +39,8 @@ class Collector:
         self._libraries: set[str] = set()
         self._not_checked: set[str] = set()
         self._running: set[int] = set()
-        self._started = False
+        self._started = interpreted
+        self._launched_from: dict[int, RawFrames] = {}  # by process, while a script's launch runs
         self._stopped_by: tuple[int, int] | None = None
         self._printers: dict[int, Printer] = {}
         self._snapshot: Snapshot | None = None
@@ -50,8 +52,12 @@ class Collector:
             case "start":
                 self._started = True
                 self._running.add(process)
+            case "launched-from":
+                self._launched_from[process] = record["frames"]
             case "finding":
-                self._findings[process, record["id"]] = self.services.explained(record)
+                key = process, record["id"]
+                first = self._findings.get(key, {"launched_from": self._launched_from.get(process, [])})
+                self._findings[key] = self.services.explained(record) | {"launched_from": first["launched_from"]}
             case "service":
                 record["reply"] = self.services.answer(record)
             case "launch-begin":
@@ -59,6 +65,7 @@ class Collector:
                 self._compilers.add(" ".join(record.get("compiler", "g++").split()[:2]))
                 self._libraries.add(record.get("library", "kernscope"))
             case "launch":
+                self._launched_from.pop(process, None)
                 self._launch_count += 1
                 if len(self._launches) < _MOST_LAUNCHES_LISTED:
                     self._launches.append(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from kernscope.report import Finding, Location
 from kernscope.report.numbers import spans
 from kernscope.simulation.channel import Record
+from kernscope.simulation.python_lines import add_python_line
 from kernscope.simulation.symbols import Symbols
 
 _Line = tuple[str, int]
@@ -27,6 +28,7 @@ def findings_from(records: Iterable[Record], symbols: Symbols) -> list[Finding]:
     for record in records:
         finding = _finding(record, symbols)
         lines = frozenset(map(_line, finding.locations[: record["identifying_spots"]]))
+        add_python_line(finding, record)
         wording = finding.message if finding.kind == "bad-argument" and not lines else ""
         argument = finding.facts.get("argument")  # a kernel's parameters mostly share a line
         group = groups.setdefault((finding.kind, finding.severity, lines, wording, argument), _Group(finding))

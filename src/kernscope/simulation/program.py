@@ -47,6 +47,11 @@ def run_program(program: Path, arguments: Sequence[str] = (), options: RunOption
     return _run(program.absolute(), arguments, replace(options, chip=options.chip or built_chip(program)))
 
 
+def run_interpreter(program: Path, arguments: Sequence[str], options: RunOptions, variables: dict[str, str]) -> Report:
+    """Run a program that loads the virtual NPU as a library, with these added to its environment."""
+    return _run(program, arguments, options, variables)
+
+
 def is_program(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4) == b"\x7fELF"
@@ -61,10 +66,12 @@ def built_chip(program: Path) -> str | None:
         return bytes.fromhex(named[1].decode()).decode() if named else None
 
 
-def _run(program: Path, arguments: Sequence[str], options: RunOptions) -> Report:
-    collector = Collector(options)
+def _run(
+    program: Path, arguments: Sequence[str], options: RunOptions, for_interpreter: dict[str, str] | None = None
+) -> Report:
+    collector = Collector(options, interpreted=for_interpreter is not None)
     with Channel() as channel:
-        environment = os.environ | channel.environment(options)
+        environment = os.environ | (for_interpreter or {}) | channel.environment(options)
         with subprocess.Popen([program, *arguments], env=environment, pass_fds=[channel.descriptor]) as process:
             waiter = threading.Thread(target=_hang_up_after, args=[process, channel], daemon=True)
             try:

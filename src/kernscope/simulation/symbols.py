@@ -10,7 +10,7 @@ from typing import Any
 from kernscope.report import Frame, Location
 from kernscope.report.source import located, shown_path
 from kernscope.toolchain.compiler import find_compiler, run_tool
-from kernscope.toolchain.layout import ADAPTER_FILE, RENAMED_KERNEL, SYSTEM_LIBRARY, is_ours
+from kernscope.toolchain.layout import ADAPTER_FILE, PYTHON_LIBRARY, RENAMED_KERNEL, SYSTEM_LIBRARY, is_ours
 
 Address = tuple[str, int]
 RawFrames = list[dict[str, Any]]
@@ -36,7 +36,7 @@ class Symbols:
     def location(self, stack: RawFrames, label: str = "") -> Location | None:
         """The innermost frame that is the user's, with their other frames as its stack."""
         self.learn([stack])
-        frames = [frame for address in addresses_in(stack) for frame in self._frames[address]]
+        frames = [frame for address in addresses_in(stack) for frame in self._frames[address]] + python_frames(stack)
         return located(frames[0].file, frames[0].line, label, tuple(frames)) if frames else None
 
     def program_of(self, stack: RawFrames) -> str:
@@ -44,10 +44,15 @@ class Symbols:
         return addresses_in(stack)[0][0]
 
 
+def python_frames(stack: RawFrames) -> list[Frame]:
+    """The user's, in a program that Python runs."""
+    theirs = [frame for frame in stack if "file" in frame and not PYTHON_LIBRARY.search(frame["file"])]
+    return [Frame(shown_path(frame["file"]), frame["line"], frame["function"]) for frame in theirs]
+
+
 def addresses_in(stack: RawFrames) -> list[Address]:
-    return [
-        (frame["module"], frame["offset"]) for frame in stack if not SYSTEM_LIBRARY.match(Path(frame["module"]).name)
-    ]
+    native = [(frame["module"], frame["offset"]) for frame in stack if "module" in frame]
+    return [(module, offset) for module, offset in native if not SYSTEM_LIBRARY.match(Path(module).name)]
 
 
 def _look_up(module: str, offsets: list[int]) -> dict[Address, list[Frame]]:

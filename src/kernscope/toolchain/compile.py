@@ -43,6 +43,8 @@ class Unit:
     """The files that its builds have read so far."""
 
     def object_file(self) -> Path:
+        if self.options.host_only:
+            return self._compiled(Rewritten(self._preprocessed_with().decode("latin-1"), []))
         if kind := self.options.only_core:
             build = Build(self.compiler, self._compiled(self.rewritten(kind)))
             return build.marked_with(dict.fromkeys(build.kernels, CUBE_ONLY if kind == "Cube" else VECTOR_ONLY))
@@ -85,24 +87,28 @@ class Unit:
 
     def preprocessed(self, kind: CoreKind) -> str:
         """Latin-1 carries any encoding's bytes through unchanged."""
-        _check_source(self.source)
-        compiler, options = self.compiler, self.options
+        compiler = self.compiler
         prelude = [PRELUDE] if compiler.is_clang else [gcc_prelude(compiler, self.flags()), "-fpch-preprocess"]
-        preprocessed = compiler.run(
-            *self.flags(),
-            *("-E", "-include", *prelude, "-include", INCLUDE / "kernscope" / "core_kind.h"),
-            *_KIND_MACROS[kind],
+        core_kind = INCLUDE / "kernscope" / "core_kind.h"
+        preprocessed = self._preprocessed_with("-include", *prelude, "-include", core_kind, *_KIND_MACROS[kind])
+        if compiler.is_clang:
+            shared, own = split_at_prelude(preprocessed)
+            preprocessed = clang_placeholder(compiler, self.flags(), shared) + own
+        return preprocessed.decode("latin-1")
+
+    def _preprocessed_with(self, *flags: str | Path) -> bytes:
+        _check_source(self.source)
+        options = self.options
+        preprocessed = self.compiler.run(
+            *(*self.flags(), "-E", *flags),
             *(f"-D{define}" for define in options.defines),
             *(f"-I{folder.absolute()}" for folder in options.include_dirs),
             *options.flags,
             *("-idirafter", forwarding_headers()),
             *("-xc++", self.source.absolute()),
         )
-        if compiler.is_clang:
-            shared, own = split_at_prelude(preprocessed)
-            preprocessed = clang_placeholder(compiler, self.flags(), shared) + own
         self.included.update(included_files(preprocessed))
-        return preprocessed.decode("latin-1")
+        return preprocessed
 
     def flags(self) -> list[str]:
         chip = find_chip(self.options.chip)
@@ -113,6 +119,8 @@ class Unit:
             f"-D__CCE_AICORE__={chip.architecture // 10}",
         ]
         library = self._library_flags(self.options.cann_path) if self.options.cann_path else []
+        if self.options.host_only:
+            macros, library = ["-D__KERNSCOPE__"], []
         # Searched last, so that folders such as arch/ and support/ never hide the user's own.
         folders = [*library, f"-I{INCLUDE}", "-idirafter", str(DEVICE)]
         mode = self.mode or checking_flags(self.compiler)

@@ -16,8 +16,18 @@ BITCODE = ".kernscope.bitcode"
 TOOLKIT_FOLDER = "/kernscope-toolkit/"
 """The compiler reaches the library of the user's toolkit through a link of this name, which so marks its files."""
 
-OURS = re.compile(rf"/kernscope/(?:device|hosting)/|{TOOLKIT_FOLDER}|/include/c\+\+/|^/usr/(?:include|lib)/|^<")
-SYSTEM_LIBRARY = re.compile(r"libkernscope|libc[.-]|libstdc\+\+|libpthread|libgcc|libasan|ld-linux")
+OURS = re.compile(
+    rf"/kernscope/(?:device|hosting)/|{TOOLKIT_FOLDER}|/include/c\+\+/|^/usr/(?:include|lib)/|^<"
+    r"|-packages/(?:torch|pybind11)/|/include/python3"
+)
+SYSTEM_LIBRARY = re.compile(
+    r"libkernscope|libc[.-]|libstdc\+\+|libpthread|libgcc|libasan|ld-linux"
+    r"|lib(?:c10|torch(?:_cpu|_python|_npu)?|ffi)\.so|libpython3|python[\d.]*$|_(?:ctypes|asyncio)\.cpython"
+)
+PYTHON_LIBRARY = re.compile(
+    r"^<frozen |/lib(?:64)?/python3[\d.]*/(?!\w+-packages/)|/python/torch_npu/|-packages/(?:torch|_?pytest|pluggy)/"
+)
+"""The Python files where a report never points."""
 
 
 def is_ours(file: str) -> bool:

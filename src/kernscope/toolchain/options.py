@@ -15,6 +15,8 @@ class BuildOptions:
     """Whether the vendor's compiler would insert its own synchronisation."""
     only_core: Literal["Vector", "Cube"] | None = None
     """The one kind of core that a command line compiles for."""
+    host_only: bool = False
+    """The source holds no device code, and must not see the device's names."""
     debug: bool = False
     """Full debug information; line tables are always there."""
     flags: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kernscope.chips import chip_names
 from kernscope.toolchain.cache import cached, digest
+from kernscope.toolchain.stand_in import stand_in_files, write_link_library
 from kernscope.toolchain.user_toolkit import libraries_in
 
 CANN_PATH_VARIABLE = "KERNSCOPE_BISHENG_CANN_PATH"
@@ -49,6 +50,7 @@ def toolkit_folder(cann_path: Path | None = None) -> Path:
             name: f'include("${{CMAKE_CURRENT_LIST_DIR}}/{"../" * name.count("/")}cmake/{module}")\n'
             for name, module in _FORWARDED.items()
         }
+        files |= {f"python/{name}": text for name, text in stand_in_files().items()}
         files["chips"] = "".join(f"{name}\n" for name in chip_names())
         files |= {
             "empty.cpp": "",
@@ -66,7 +68,8 @@ def toolkit_folder(cann_path: Path | None = None) -> Path:
         for script in _SCRIPTS:
             (folder / "bin" / script).chmod(0o755)
         (folder / "include").mkdir()
+        write_link_library(folder / "python")
 
     modules = [path.read_bytes() for path in sorted(_MODULES.iterdir())]
-    key = digest(sys.executable, library, Path(__file__).read_bytes(), chip_names(), *modules)
+    key = digest(sys.executable, library, Path(__file__).read_bytes(), chip_names(), stand_in_files(), *modules)
     return cached("toolkit", key, make, expires=False)

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from kernscope.chips import find_chip
@@ -40,11 +40,12 @@ _TAKES_A_VALUE = (
 )
 _FOR_THE_PREPROCESSOR = re.compile(r"-(U|isystem|iquote|include)")
 _FOR_THE_LINKER = re.compile(r"-(L|l|Wl,|Xlinker|shared$|rdynamic$|static-lib)")
+_FOR_THE_HOST = re.compile(r"acl|(pytorch|runtime|tiling|register|graph|platform)/|securec")
 _ONLY_CORE: dict[str, CoreKind] = {"dav-c220-vec": "Vector", "dav-c220-cube": "Cube"}
 _OLDER_NAME = re.compile(r"^dav-c220(-vec|-cube)?$")
 # These change the speed, the diagnostics or the form of the code, and never what it does.
 _WITHOUT_EFFECT = re.compile(
-    r"-(O|g|W|w$|f|m|x|std=|p(ipe|ie|thread)$|dc$|s$|Xaicore|Xhost-|-cce-(enable-print|fatobj-link)$|-run-mode=|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
+    r"-(O|g|W|w$|f|h|m|x|std=|-gcc-toolchain=|p(ipe|ie|thread)$|dc$|s$|Xaicore|Xhost-|-cce-(enable-print|fatobj-link)$|-run-mode=|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
 )
 
 
@@ -62,9 +63,11 @@ class Command:
     launch_headers: Path | None = None
 
 
-def compile_as_vendor(arguments: Sequence[str], cann_path: Path | None = None) -> None:
+def compile_as_vendor(arguments: Sequence[str], cann_path: Path | None = None, *, host_only: bool = False) -> None:
     command = _parsed(arguments)
-    compiler, options = find_compiler(), replace(command.options, cann_path=cann_path)
+    compiler, options = find_compiler(), replace(command.options, cann_path=cann_path, host_only=host_only)
+    if host_only:
+        options = replace(options, debug=False)  # that of torch's headers would double the time
     finish = partial(with_launch_stubs, options.defines) if command.launch_stubs else None
     units = [Unit(find_kernel_compiler(), source, options, finish) for source in command.sources]
     if command.launch_headers:
@@ -82,7 +85,7 @@ def compile_as_vendor(arguments: Sequence[str], cann_path: Path | None = None) -
         runtime = program_link_flags(compiler, [*objects, *_files(command.linked)], replace(options, flags=()))
         note_inputs(_files(command.linked))
         with replacing(command.output) as scratch:
-            compiler.run(*objects, *command.linked, *runtime, "-o", scratch)
+            compiler.run(*objects, "-Wl,--no-as-needed", *command.linked, *runtime, "-o", scratch)
     if command.dependency_file:
         _write_dependencies(command, command.dependency_file, {file for unit in units for file in unit.included})
 
@@ -103,12 +106,25 @@ def concerns_the_device(compiler: str, arguments: Sequence[str]) -> bool:
     if "-c" not in arguments:
         stated = any(word.startswith("--npu-soc") for word in arguments)
         return stated or any(b"kernscope" in path.read_bytes() for path in _files(arguments) if path.suffix != "")
+    return bool(_vendor_headers(compiler, tuple(arguments)))
+
+
+def is_binding(compiler: str, arguments: Sequence[str]) -> bool:
+    """Whether it compiles host code of a PyTorch extension, which often has a `DT_FLOAT` or `half` of its own."""
+    if "-c" not in arguments or not any(word.endswith("/torch/include") for word in arguments):
+        return False
+    return all(_FOR_THE_HOST.match(name) for name in _vendor_headers(compiler, tuple(arguments)))
+
+
+@cache
+def _vendor_headers(compiler: str, arguments: tuple[str, ...]) -> list[str]:
     unwanted = {at + step for at, word in enumerate(arguments) if word in ("-o", "-MF", "-MT") for step in (0, 1)}
     kept = [word for at, word in enumerate(arguments) if at not in unwanted and word not in ("-MD", "-MMD")]
     listed = subprocess.run([compiler, *kept, "-MM", "-MG"], capture_output=True, text=True, errors="replace").stdout
     folders = INCLUDE, forwarding_headers()
     names = [name for name in listed.split()[2:] if not name.startswith("/")]
-    return "aclrtlaunch_" in listed or any((folder / name).is_file() for folder in folders for name in names)
+    launches = ["aclrtlaunch_"] if "aclrtlaunch_" in listed else []
+    return [*launches, *(name for name in names if any((folder / name).is_file() for folder in folders))]
 
 
 def _files(words: Sequence[str]) -> list[Path]:

@@ -28,6 +28,14 @@ aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value
   unsupported("the device attribute %d", attr);
 }
 
+aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo infoType, int64_t* value) {
+  switch (infoType) {
+    case ACL_DEVICE_INFO_AI_CORE_NUM: return aclrtGetDeviceInfo(deviceId, ACL_DEV_ATTR_AICORE_CORE_NUM, value);
+    case ACL_DEVICE_INFO_VECTOR_CORE_NUM: return aclrtGetDeviceInfo(deviceId, ACL_DEV_ATTR_VECTOR_CORE_NUM, value);
+  }
+  unsupported("the device capability %d", infoType);
+}
+
 // Cross-core flags need no memory here, so the address is only for passing to `set_ffts_base_addr`.
 aclError aclrtGetHardwareSyncAddr(void** addr) { return give(addr, reinterpret_cast<void*>(kFftsAddress)); }
 

@@ -1,4 +1,5 @@
 // The start and the end of a checked program.
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -23,6 +24,11 @@ pid_t main_process;
 
 // Started directly, a program puts `kernscope run` in its own place, so that it gives the same report and status.
 [[noreturn]] void restart_under_kernscope(int count, char** arguments) {
+  if (dlsym(RTLD_DEFAULT, "Py_IsInitialized")) {  // a script has begun, and must not run twice
+    fprintf(stderr, "error: a library that was built for the virtual NPU is loaded, and this process has none\n");
+    fprintf(stderr, "help: load it in the process that `kernscope run python ...` starts\n");
+    _exit(2);
+  }
   char* program = realpath("/proc/self/exe", nullptr);
   std::vector<const char*> command = {kernscope_python, "-P", "-m", "kernscope", "run", program, "--"};
   command.insert(command.end(), arguments + 1, arguments + count + 1);

@@ -6,7 +6,9 @@
 #include "machine/observer.h"
 #include "machine/system.h"
 #include "machine/trial.h"
+#include "support/call_stacks.h"
 #include "support/findings.h"
+#include "support/interpreter.h"
 
 namespace kernscope {
 namespace {
@@ -56,6 +58,7 @@ uint32_t Launch::blocks_at_once() const {
 
 void Launch::run() {
   take_cores(*this);
+  if (interpreter.frames) send_record("launched-from", Json().objects("frames", frames_of(task.site)));
   the_system.launch = this;
   const uint32_t block_indices = blocks * std::max(kernel.cube_cores, kernel.vector_cores);
   send_record("launch-begin", Json()

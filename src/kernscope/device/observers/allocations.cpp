@@ -16,7 +16,7 @@ void warn(const char* kind, const Memory& memory, const std::string& message, co
 }
 
 void check_used(const Memory& memory) {
-  if (memory.used || memory.space != Space::GM || !settings().check_unused) return;
+  if (memory.used || memory.pooled || memory.space != Space::GM || !settings().check_unused) return;
   warn("unused-memory", memory, text("no kernel uses these %s of GM", bytes_text(memory.size).c_str()),
        "drop the allocation, or check that the kernel was given the right pointer");
 }
@@ -26,7 +26,7 @@ struct Allocations : Observer {
 
   void on_exit() override {
     for (const auto& [address, memory] : the_system.memory.all()) {
-      if (memory.freed || memory.constant) continue;
+      if (memory.freed || memory.constant || memory.pooled) continue;
       warn("leak", memory, bytes_text(memory.size) + " of GM are never freed", "free it before the program ends");
       check_used(memory);
     }

@@ -146,6 +146,32 @@ void note_argument(Site launch, uint64_t pointer) {
   if (const Memory* memory = the_system.memory.near(pointer)) launches[memory].receiver = launch;
 }
 
+Origin origin_to_carry(const Memory& memory, Origin origin) {
+  if (origin != kUnwritten) return origin;
+  const Site launch = launches[&memory].writer ?: launches[&memory].receiver;
+  return launch ? left_undefined_by(launch, Space::GM) : after_read(0, origin, Space::GM, memory.allocated);
+}
+
+void report_undefined_operand(Site site, Origin origin, bool certain) {
+  const Provenance from = provenance_of(origin);
+  const Site guilty = from.mixed ?: from.first_read ?: from.clobbered ? from.made : site;
+  const Severity severity = certain || from.mixed ? Severity::Error : Severity::Warning;
+  report({"uninitialized-read", severity, guilty}, [&](Finding& finding) {
+    const char* deed = from.mixed        ? "mixes undefined bytes into a result"
+                       : from.first_read ? "reads undefined bytes"
+                                         : "leaves bytes unwritten";
+    finding.message = guilty == site
+                          ? actor(site) + " reads bytes that nothing wrote"
+                          : text("%s %s, and %s uses them", actor(guilty).c_str(), deed, actor(site).c_str());
+    if (guilty != from.made && guilty != site) finding.spots = {{guilty, "reads them here"}};
+    if (guilty == site) finding.spots = {{site, "uses them here"}};
+    explain(finding, from, guilty);
+    if (guilty != site) finding.spots.push_back({site, "uses them here"});
+    if (guilty == from.made) finding.help = "check that the blocks cover the whole output, the tail too";
+    if (severity == Severity::Warning) finding.notes = {"its result counts as defined from here on"};
+  });
+}
+
 void note_host_copy(Site copy, const Memory& memory, Range offsets, const void* target) {
   host_overwrites(target, offsets.bytes());
   const std::map<Origin, ReadBack> reads = read_back(copy, memory, offsets);

@@ -12,6 +12,11 @@ void note_argument(Site launch, uint64_t pointer);
 // These bytes of `memory` have been copied to `target`.
 void note_host_copy(Site copy, const Memory& memory, Range offsets, const void* target);
 
+// For an operator of a framework, which works outside the machine. The first gives an origin that still names the
+// launch or the allocation to blame once the bytes have been moved; `certain` says that they decide the result.
+Origin origin_to_carry(const Memory& memory, Origin origin);
+void report_undefined_operand(Site site, Origin origin, bool certain);
+
 // While it is false, the calls below have nothing to do.
 extern bool host_holds_undefined_bytes;
 void host_reads(const volatile void* address, uint64_t bytes);

@@ -111,7 +111,8 @@ class HostRaces : public Observer {
 
   void on_free(Site site, Memory& memory) override {
     // What the operator framework allocates for a launch, it frees in the same call, in the order of the stream.
-    if (site != memory.allocated) check(memory, {{.site = site}, Mode::Write, {{0, memory.padded}}}, true);
+    const bool ordered = memory.pooled || site == memory.allocated;
+    if (!ordered) check(memory, {{.site = site}, Mode::Write, {{0, memory.padded}}}, true);
     in_flight_.erase(&memory);
   }
 

@@ -10,11 +10,13 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "support/interpreter.h"
 #include "support/text.h"
 
 namespace kernscope {
 
 constinit thread_local uintptr_t stack_top = 0;
+constinit Interpreter interpreter;
 
 namespace {
 
@@ -28,6 +30,7 @@ struct Recent {
 // Never destroyed: findings are still made while the program exits.
 std::vector<Stack>& stacks = *new std::vector<Stack>{{"", {}}};
 std::unordered_map<uint64_t, Site>& known = *new std::unordered_map<uint64_t, Site>;
+std::unordered_map<Site, Script>& scripts = *new std::unordered_map<Site, Script>;
 Recent recent[1024];
 
 // Kernel code is built at -O0 and the runtime keeps its frame pointers, so the chain is whole up to the core's entry.
@@ -43,11 +46,13 @@ void walk(uintptr_t frame, uintptr_t top, Visit visit) {
 
 uint64_t hashed(uint64_t hash, uintptr_t address) { return std::rotl(hash, 19) + address * 0x9e3779b97f4a7c15; }
 
-Site intern(Stack stack) {
+Site intern(Stack stack, const Script& script = {}) {
   uint64_t hash = reinterpret_cast<uintptr_t>(stack.api);
   for (const uintptr_t address : stack.returns) hash = hashed(hash, address);
+  for (const ScriptFrame& frame : script) hash = hashed(hashed(hash, std::hash<std::string>()(frame.file)), frame.line);
   const auto [entry, added] = known.try_emplace(hash, stacks.size());
   if (added) stacks.push_back(std::move(stack));
+  if (added && !script.empty()) scripts[entry->second] = script;
   return entry->second;
 }
 
@@ -69,7 +74,7 @@ const std::vector<Stack>& all_stacks() { return stacks; }
 __attribute__((noinline)) Site unwound(const char* api) {
   uintptr_t returns[kDeepest];
   const int depth = backtrace(reinterpret_cast<void**>(returns), kDeepest);
-  return intern({api, {returns, returns + depth}});
+  return intern({api, {returns, returns + depth}}, interpreter.frames && !stack_top ? interpreter.frames() : Script());
 }
 
 Site here(const char* api) {
@@ -103,6 +108,10 @@ std::vector<Json> frames_of(Site site) {
     if (!dladdr1(reinterpret_cast<void*>(address), &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP)) continue;
     const std::string path = *module->l_name ? module->l_name : program_path();
     frames.push_back(Json().string("module", path).number("offset", address - module->l_addr));
+  }
+  if (!scripts.contains(site)) return frames;
+  for (const ScriptFrame& frame : scripts[site]) {
+    frames.push_back(Json().string("file", frame.file).number("line", frame.line).string("function", frame.function));
   }
   return frames;
 }

@@ -3,11 +3,15 @@
 
 #include <pthread.h>
 
+#include "support/interpreter.h"
+
 namespace kernscope {
 
 class HostLock {
  public:
-  HostLock() { pthread_mutex_lock(&mutex_); }
+  HostLock() {
+    if (pthread_mutex_trylock(&mutex_) != 0) interpreter.lock(&mutex_);
+  }
   HostLock(const HostLock&) = delete;
   ~HostLock() { pthread_mutex_unlock(&mutex_); }
 
