@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import line_of
+from support import line_of, written
 
 import kernscope
 
@@ -100,6 +100,17 @@ def test_what_is_missing_names_itself(op, ask, says, file, line):
     finding = raised.value.finding
     assert (finding.kind, finding.locations[0].line) == ("unsupported", line_of(PROBE / "op_host" / file, line))
     assert call(op)[0].findings == []
+
+
+def test_a_bare_kernel_gets_a_struct_whose_header_is_not_whole_by_itself(tmp_path):
+    header = "BEGIN_TILING_DATA_DEF(Plan)\nTILING_DATA_FIELD_DEF_ARR(int32_t, kCount, sizes);\nEND_TILING_DATA_DEF;\n"
+    kernel = "__global__ __aicore__ void op(GM_ADDR tiling) { GET_TILING_DATA_WITH_STRUCT(Plan, plan, tiling); }"
+    written(tmp_path / "op_host/plan.h", header)
+    source = written(tmp_path / "op_kernel/op.cpp", f'#include "kernel_operator.h"\n{kernel}\n')
+    with pytest.raises(kernscope.KernscopeError, match="kCount"):
+        kernscope.load(source)
+    written(tmp_path / "op_host/op.cpp", 'constexpr int kCount = 3;\n#include "plan.h"\n')
+    assert kernscope.load(source).tiling(sizes=[1, 2, 3]).data == np.array([1, 2, 3], np.int32).tobytes()
 
 
 def test_a_tiling_template_that_does_not_compile_stops_the_operator(tmp_path):

@@ -80,7 +80,7 @@ class Host:
         self.files = self.code.build.included
         self.types = [each["type"] for each in self.code.described()["operators"]]
         self.structs = TilingStructs(self.code.described())
-        self.structs.failure = next(iter(failures.values()), None)
+        self.structs.failures = failures
         self.definition = Definition.described_by(chosen, find_chip(options.chip).soc)
         if not chosen["has_tiling"]:
             advice = "register one with `IMPL_OP_OPTILING` or `SetTiling`"

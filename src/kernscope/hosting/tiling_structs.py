@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from kernscope.errors import KernscopeError
-from kernscope.hosting.layout import SOURCE_SUFFIXES, is_for_other_chips
-from kernscope.hosting.loading import HostCode
+from kernscope.hosting.layout import SOURCE_SUFFIXES, host_sources, is_for_other_chips
+from kernscope.hosting.loading import HostCode, text_of
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.compile import LARGEST_SOURCE
 
@@ -22,8 +22,12 @@ class TilingStructs:
         self._structs = {each["name"]: each for each in reversed(described["structs"])} if described else {}
         self._registered = {key: _plain(name) for key, name in described["registered"].items()} if described else {}
         self.files = {Path(each["file"]) for each in self._structs.values()}
-        self.failure: KernscopeError | None = None
-        """Why a file that may have had one did not compile."""
+        self.failures: dict[Path, KernscopeError] = {}
+        """The files that did not compile, and may have had one."""
+
+    @property
+    def failure(self) -> KernscopeError | None:
+        return next(iter(self.failures.values()), None)
 
     @classmethod
     def found_in(cls, places: Sequence[Path], options: BuildOptions) -> Self:
@@ -33,14 +37,21 @@ class TilingStructs:
             return cls()
         operator = next((folder.parent for folder in files[0].parents if folder.name == "op_host"), files[0].parent)
         code = HostCode(operator, files, options)
+        # A header may rely on what the source that includes it has declared before.
+        names = [f'{file.name}"' for file in code.build.failures]
+        code.build.add([file for file in host_sources(operator) if any(name in text_of(file) for name in names)])
         structs = cls(code.described())
         code.close()
-        structs.failure = next(iter(code.build.failures.values()), None)
+        structs.failures = {file: error for file, error in code.build.failures.items() if file not in structs.files}
         return structs
 
     def header(self, kernel: str, entry: str, *, needs_default: bool) -> str:
         """C++ for the structs that the kernel's preprocessed text uses and does not define."""
-        wanted = [name for name in self._structs if re.search(rf"\b{name}\b", kernel)]
+        for file, failure in self.failures.items():
+            lost = set(_names_in(file)) - set(self._structs)
+            if any(_uses(kernel, name) and not _defines(kernel, name) for name in lost):
+                raise failure
+        wanted = [name for name in self._structs if _uses(kernel, name)]
         default = self._default(entry) if needs_default else None
         ordered: list[str] = []
         for name in [*wanted, *filter(None, [default])]:
@@ -68,8 +79,7 @@ class TilingStructs:
         return [_plain(field["type"]) for field in self._structs[name]["fields"] if field["nested"]]
 
     def _order(self, name: str, kernel: str, ordered: list[str], depth: int) -> None:
-        defined = re.search(rf"\b(?:struct|class)\s+(?:alignas\(\w+\)\s*)?{name}\s*[{{:]|\busing\s+{name}\s*=", kernel)
-        if name in ordered or name not in self._structs or defined or depth > _DEEPEST:
+        if name in ordered or name not in self._structs or _defines(kernel, name) or depth > _DEEPEST:
             return
         for inner in self._nested_in(name):
             self._order(inner, "", ordered, depth + 1)
@@ -97,6 +107,19 @@ def places_naming(entry: str, source: Path) -> list[Path]:
     name = re.compile(rf"\b{_joined(entry)}\b".encode(), re.IGNORECASE)
     places = sorted(source.parent.parent.parent.glob("*/op_host"))
     return [place for place in places if any(name.search(_start(file)) for file in _files_with_structs(place))]
+
+
+def _names_in(file: Path) -> list[str]:
+    return re.findall(r"BEGIN_TILING_DATA_DEF\s*\(\s*(\w+)", text_of(file))
+
+
+def _uses(kernel: str, name: str) -> bool:
+    return bool(re.search(rf"\b{name}\b", kernel))
+
+
+def _defines(kernel: str, name: str) -> bool:
+    definition = rf"\b(?:struct|class)\s+(?:alignas\(\w+\)\s*)?{name}\s*[{{:]|\busing\s+{name}\s*="
+    return bool(re.search(definition, kernel))
 
 
 def _field_source(field: dict[str, Any]) -> str:

@@ -164,6 +164,7 @@ class TilingContext : public ExtendedKernelContext {
     return static_cast<const T*>(kernscope_compile_info);
   }
   int32_t GetDeterministic() const { return 0; }
+  int32_t GetDeterministicLevel() const { return 0; }
 
   ge::graphStatus SetTilingKey(uint64_t key) { return set(key_, key); }
   uint64_t GetTilingKey() const { return key_; }

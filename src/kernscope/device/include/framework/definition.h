@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "framework/graph_operators.h"
 #include "framework/registration.h"
 
 namespace kernscope::framework {
@@ -165,6 +166,7 @@ class OpAICoreDef {
   // For the graph engine.
   OpAICoreDef& SetCheckSupport(auto&&) { return *this; }
   OpAICoreDef& SetOpSelectFormat(auto&&) { return *this; }
+  std::nullptr_t GetCheckSupport() const { return nullptr; }
 
   kernscope::framework::TilingFunction kernscope_tiling = nullptr;
   std::map<std::string, OpAICoreConfig> kernscope_chips;
@@ -188,6 +190,14 @@ class OpDef {
 };
 
 }  // namespace ops
+
+// For the graph engine.
+#define FUNC_CHECK_SUPPORTED "check_supported"
+namespace optiling {
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const char* /* kind */, const char* /* type */, auto /* function */) {}
+};
+}  // namespace optiling
 
 namespace kernscope::framework {
 

@@ -27,6 +27,8 @@ inline std::map<std::string, Implementation>& implementations() {
 
 namespace gert {
 
+enum TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };
+
 class OpImplRegisterV2 {
  public:
   explicit OpImplRegisterV2(const char* type) : registered_(&kernscope::framework::implementations()[type]) {}
@@ -44,7 +46,8 @@ class OpImplRegisterV2 {
     };
     return *this;
   }
-  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> inputs) {
+  OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> inputs,
+                                               std::initializer_list<TilingPlacement> = {}) {
     registered_->value_inputs.insert(registered_->value_inputs.end(), inputs);
     return *this;
   }
@@ -55,6 +58,7 @@ class OpImplRegisterV2 {
   OpImplRegisterV2& InferShape(auto&&) { return *this; }
   OpImplRegisterV2& InferShapeRange(auto&&) { return *this; }
   OpImplRegisterV2& InferDataType(auto&&) { return *this; }
+  OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
   OpImplRegisterV2& GenSimplifiedKey(auto&&) { return *this; }
 
  private:
