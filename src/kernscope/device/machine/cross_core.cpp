@@ -95,7 +95,8 @@ void cross_core_set(const char* api, int mode, Pipe pipe, int id) {
   if (mode < 0 || mode > 2) return bad_argument(api, "mode %d does not exist on this chip; use 0, 1 or 2", mode);
   if (id < 0 || id >= kCrossCoreIds) bad_argument(api, "flag id %d is outside 0 to %d", id, kCrossCoreIds - 1);
   if (!core.has(pipe)) return bad_argument(api, "%s has no pipe %s", core.name.c_str(), name_of(pipe));
-  if (pipe == Pipe::S) bad_argument(api, "a cross-core flag cannot be set on `PIPE_S`");
+  const bool by_a_store = std::string_view(api) == "st_dev";  // the scalar unit's own way to send the message
+  if (pipe == Pipe::S && !by_a_store) bad_argument(api, "a cross-core flag cannot be set on `PIPE_S`");
   const Site site = here(api);
   if (mode == 0 && !core.launch->barrier) core.launch->barrier = site;
   after_pipe(core, site, pipe, [&core, setter = core.identity, mode, id](const Token& token) {
