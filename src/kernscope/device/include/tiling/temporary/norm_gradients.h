@@ -37,18 +37,24 @@ void GetLayerNormGradNDTilingInfo(const TensorShape& shape, uint32_t bytes, uint
   const uint32_t part = step * rows.length;
   rows.describe(tiling, shape.GetDim(3));
   tiling.stackBufferSize = bytes;
-  tiling.nohCalSize = step, tiling.oneCalSize = part;
+  tiling.nohCalSize = step;
+  tiling.oneCalSize = part;
   tiling.loopNum = rows.rows / step;
-  tiling.nohTailSize = rows.rows % step, tiling.tailSize = rows.rows % step * rows.length;
+  tiling.nohTailSize = rows.rows % step;
+  tiling.tailSize = rows.rows % step * rows.length;
   tiling.lastDimValueBack = std::bit_cast<uint32_t>(1.0F / tiling.originalHLength);
   tiling.lastDimValueBackMulTwo = std::bit_cast<uint32_t>(2.0F / tiling.originalHLength);
 
   tiling.tmpTensorBSHSize = tiling.pdVarTensorSize = tiling.pdMeanTensorSize = part;
   tiling.x1TensorSize = tiling.x2TensorSize = tiling.x3TensorSize = part;
   tiling.tmpTensorSize = tiling.tmpTensor1Size = tiling.tmpTensor2Size = part;
-  tiling.pdVarTensorPos = part, tiling.pdMeanTensorPos = 2 * part, tiling.x3TensorPos = 3 * part;
+  tiling.pdVarTensorPos = part;
+  tiling.pdMeanTensorPos = 2 * part;
+  tiling.x3TensorPos = 3 * part;
   if (reused && width == sizeof(float)) return;
-  tiling.x1TensorPos = 3 * part, tiling.x2TensorPos = 4 * part, tiling.x3TensorPos = 5 * part;
+  tiling.x1TensorPos = 3 * part;
+  tiling.x2TensorPos = 4 * part;
+  tiling.x3TensorPos = 5 * part;
   if (width == 2) tiling.tmpTensorPos = 6 * part, tiling.tmpTensor1Pos = 7 * part, tiling.tmpTensor2Pos = 8 * part;
 }
 
@@ -64,11 +70,14 @@ void GetLayerNormGradBetaNDTilingInfo(const TensorShape& shape, uint32_t bytes, 
   if (!step) return;
   rows.describe(tiling, shape.GetDim(3));
   tiling.stackBufferSize = floats;
-  tiling.bsLength = rows.rows, tiling.bshLength = rows.elements();
-  tiling.bsCurLength = step, tiling.oneCalSize = tiling.bshCurLength = step * rows.length;
+  tiling.bsLength = rows.rows;
+  tiling.bshLength = rows.elements();
+  tiling.bsCurLength = step;
+  tiling.oneCalSize = tiling.bshCurLength = step * rows.length;
   tiling.numberOfTmpBuf = rounds.copies;
   tiling.loopRound = rows.rows / step;
-  tiling.bsTailSize = rows.rows % step, tiling.inputTailSize = rows.rows % step * rows.length;
+  tiling.bsTailSize = rows.rows % step;
+  tiling.inputTailSize = rows.rows % step * rows.length;
   tiling.inputTailPos = rows.elements() - tiling.inputTailSize;
   if (!widens) return;
   tiling.betaTempTensorPos = rows.length;

@@ -94,9 +94,13 @@ void GetGroupNormNDTilingInfo(const TensorShape& shape, uint32_t bytes, uint32_t
   if (small) step = std::min(step, kMostRepeats / (rounds.length / 8 / blocks) / 8 * 8);
   if (!step || (width == 2 && step * rounds.length < channels)) return;
   rounds.plan_with_means(tiling, floats, std::min(step, rounds.rows));
-  tiling.n = shape.GetDim(0), tiling.c = channels, tiling.hw = plane;
-  tiling.g = groups, tiling.d = channels / groups;
-  tiling.hwAlignSize = padded(plane, width), tiling.dhwAlignSize = rounds.length;
+  tiling.n = shape.GetDim(0);
+  tiling.c = channels;
+  tiling.hw = plane;
+  tiling.g = groups;
+  tiling.d = channels / groups;
+  tiling.hwAlignSize = padded(plane, width);
+  tiling.dhwAlignSize = rounds.length;
   tiling.factor = 1.0F / (tiling.d * plane);
   tiling.smallShape = small;
 }

@@ -17,7 +17,9 @@ struct NormRows {
            origin.GetDim(2) <= length && length * width % kBlockBytes == 0;
   }
   void describe(auto& tiling, uint32_t unpadded) const {
-    tiling.bLength = batches, tiling.sLength = sequence, tiling.hLength = length;
+    tiling.bLength = batches;
+    tiling.sLength = sequence;
+    tiling.hLength = length;
     tiling.originalHLength = unpadded;
   }
 
@@ -145,8 +147,10 @@ void GetLayerNormNDTilingInfo(const TensorShape& shape, uint32_t bytes, uint32_t
   const uint32_t floats = bytes / sizeof(float), step = rounds.fitting(floats);
   if (!step) return;
   rounds.plan(tiling, floats, step);
-  tiling.aLength = rows, tiling.rLength = length;
-  tiling.aCurLength = step, tiling.arCurLength = step * rounds.length;
+  tiling.aLength = rows;
+  tiling.rLength = length;
+  tiling.aCurLength = step;
+  tiling.arCurLength = step * rounds.length;
   tiling.rValueBack = 1.0F / length;
 }
 

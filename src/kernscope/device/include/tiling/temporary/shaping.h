@@ -78,25 +78,33 @@ void PadTilingFunc(const TensorShape& shape, const TensorShape& origin, uint32_t
   using namespace kernscope::sizes;
   const uint32_t rows = shape.GetDim(0), columns = shape.GetDim(1), lanes = kernscope::kBlockBytes / width;
   tiling = {};
-  tiling.srcHeight = rows, tiling.srcWidth = columns, tiling.srcOriWidth = origin.GetDim(1);
+  tiling.srcHeight = rows;
+  tiling.srcWidth = columns;
+  tiling.srcOriWidth = origin.GetDim(1);
   tiling.widthWithoutLastBlock = columns - lanes;
   tiling.blocksPerRow = columns / lanes;
   tiling.heightTiling = kMostRepeats;
-  tiling.heightFractal = rows / kMostRepeats, tiling.heightFractalTail = rows % kMostRepeats;
+  tiling.heightFractal = rows / kMostRepeats;
+  tiling.heightFractalTail = rows % kMostRepeats;
   tiling.mainLoopOffset = kMostRepeats * columns;
   tiling.tailBlockOffset = tiling.heightFractal * tiling.mainLoopOffset + tiling.widthWithoutLastBlock;
   if (!plan_padding(tiling, bytes, width)) return;
   const uint32_t step = tiling.widthTiling, tail = rows * columns % step, repeats = kMostRepeats - 1;
   tiling.widthFractalTailAlingned = padded(tiling.widthFractalTail, width);
-  tiling.brcbTiling = step, tiling.brcbFractal = rows * columns / step, tiling.brcbFractalTail = tail;
+  tiling.brcbTiling = step;
+  tiling.brcbFractal = rows * columns / step;
+  tiling.brcbFractalTail = tail;
   tiling.maxRepeatTimes = repeats;
-  tiling.brcbTilingRepeatTimes = step / 8 / repeats, tiling.brcbTilingRepeatTimesTail = step / 8 % repeats;
-  tiling.brcbFractalTailRepeatTimes = tail / 8 / repeats, tiling.brcbFractalTailRepeatTimesTail = tail / 8 % repeats;
+  tiling.brcbTilingRepeatTimes = step / 8 / repeats;
+  tiling.brcbTilingRepeatTimesTail = step / 8 % repeats;
+  tiling.brcbFractalTailRepeatTimes = tail / 8 / repeats;
+  tiling.brcbFractalTailRepeatTimesTail = tail / 8 % repeats;
 }
 
 void UnPadTilingFunc(const TensorShape& shape, uint32_t bytes, uint32_t width, auto& tiling) {
   tiling = {};
-  tiling.srcHeight = shape.GetDim(0), tiling.srcWidth = shape.GetDim(1);
+  tiling.srcHeight = shape.GetDim(0);
+  tiling.srcWidth = shape.GetDim(1);
   if (!kernscope::sizes::plan_padding(tiling, bytes, width)) return;
   // Here the last round counts, whether it is whole or not.
   if (tiling.widthFractalTail) ++tiling.widthFractal;

@@ -27,10 +27,13 @@ void plan_long_rows(auto& tiling, int32_t inner, int32_t outer, int32_t k, uint3
   tiling.mrgSortRepeat = tiling.copyUbToUbBlockCount = inner / 4;
   tiling.kAlignTwoBytes = round_up(k, 16);
   tiling.maskOffset = outer * padded(k, width);
-  tiling.maskVreducev2FourBytes = 2 * k, tiling.maskVreducev2TwoBytes = 4 * k;
+  tiling.maskVreducev2FourBytes = 2 * k;
+  tiling.maskVreducev2TwoBytes = 4 * k;
   tiling.mrgSortSrc1offset = tiling.mrgSortTwoQueueSrc1Offset = record;
-  tiling.mrgSortSrc2offset = 2 * record, tiling.mrgSortSrc3offset = 3 * record;
-  tiling.mrgFourQueueTailPara1 = 2 * inner, tiling.mrgFourQueueTailPara2 = record / 2;
+  tiling.mrgSortSrc2offset = 2 * record;
+  tiling.mrgSortSrc3offset = 3 * record;
+  tiling.mrgFourQueueTailPara1 = 2 * inner;
+  tiling.mrgFourQueueTailPara2 = record / 2;
 }
 
 void plan_short_rows(auto& tiling, int32_t count, uint32_t width, bool has_indices, bool largest) {
@@ -44,9 +47,11 @@ void plan_short_rows(auto& tiling, int32_t count, uint32_t width, bool has_indic
 
 void plan_record_masks(auto& tiling, int32_t k, uint32_t width) {
   const uint64_t indices = record_mask(k, 2, 1), floats = record_mask(k, 2, 0);
-  tiling.vreduceIdxMask0 = indices, tiling.vreduceIdxMask1 = indices >> 32;
+  tiling.vreduceIdxMask0 = indices;
+  tiling.vreduceIdxMask1 = indices >> 32;
   if (width == sizeof(float)) {
-    tiling.vreduceValMask0 = floats, tiling.vreduceValMask1 = floats >> 32;
+    tiling.vreduceValMask0 = floats;
+    tiling.vreduceValMask1 = floats >> 32;
     return;
   }
   for (uint16_t* mask : {&tiling.vreducehalfValMask0, &tiling.vreducehalfValMask1, &tiling.vreducehalfValMask2,
