@@ -28,7 +28,6 @@ struct Matrix {
   bool one_row = false;
   bool cached_twice = false;
   Place place = {};
-  Place staging = {};  // the object's part of L1, from where this factor starts
   bool transposed = false;
   BlockLoader loader = nullptr;
 };
@@ -68,10 +67,26 @@ struct Batches {
   bool partial_sum = false;
 };
 
+// Like buffers side by side, which the object fills from the first on.
+struct Slots {
+  Place first = {};
+  int64_t count = 0;
+  int64_t bytes_each = 0;
+  bool in_turn = false;  // a product goes on where the one before has stopped
+  int64_t loads = 0;
+};
+
+// What the object works in, on a cube core.
+struct Holdings {
+  Slots a, b, bias, scales;  // in L1
+  Slots left, right, bias_table, sums;
+};
+
 struct MatmulState {
   Matrix a, b, c, bias;
   MatmulOptions options;
   TCubeTiling tiling = {};
+  Holdings holdings = {};
   bool ready = false;
   int32_t c_columns = 0;  // 0 is those of B
   Scaling scaling = Scaling::None;

@@ -3,6 +3,7 @@
 
 #include "abi/buffers.h"
 #include "abi/sync.h"
+#include "frontends/ascendc/cube/matmul_buffers.h"
 #include "frontends/ascendc/cube/matmul_pieces.h"
 #include "frontends/ascendc/cube/matmul_service.h"
 #include "machine/issue.h"
@@ -195,9 +196,6 @@ class Call {
     if (client_) {
       order(Pipe::MTE3, Pipe::FIX);
       order(Pipe::FIX, Pipe::FIX);
-    } else {
-      spoil_staging(state_.a, std::min(tiling_.baseM, tiling_.singleCoreM));
-      spoil_staging(state_.b, std::min(tiling_.baseN, tiling_.singleCoreN));
     }
     if (!together()) return true;
     gather_group();
@@ -214,18 +212,6 @@ class Call {
   bool lacks_l1(const Matrix& factor, int32_t depth, int32_t step) const {
     if (factor.home == Space::L1 || factor.batching != Batching::None) return false;
     return depth < 1 || (state_.options.loads_steps && step < 1);
-  }
-
-  // Only the first block is sure to be overwritten, whatever the shape and the order of the loads.
-  void spoil_staging(const Matrix& factor, int32_t across) {
-    const bool staged = factor.home != Space::L1 && !factor.loader && factor.staging.space == Space::L1;
-    const uint64_t kept_k = std::min(tiling_.baseK, tiling_.singleCoreK) / (state_.options.sparse ? 2 : 1);
-    const uint64_t bytes = (factor.one_row ? 1 : across) * kept_k * bits_in(factor.type) / 8;
-    if (!staged || factor.staging.address + bytes > factor.staging.end) return;
-    Instruction load(Opcode::Clobber, Pipe::MTE2);
-    load.write("its own L1 buffer", factor.staging, span(bytes / kBlockBytes * kBlockBytes));
-    order(Pipe::MTE2, Pipe::MTE2);
-    submit(std::move(load));
   }
 
   bool together() const {
@@ -247,19 +233,18 @@ class Call {
   Inputs at_corner(Inputs inputs, const Piece& piece) {
     const uint32_t strip = strip_columns(inputs.a.type);
     const uint32_t kept = inputs.indices.space == Space::None ? 1 : 2;
-    inputs.a = state_.a.loader
-                   ? loaded(state_.a, piece.row / tiling_.baseM, piece.depth / tiling_.baseK, piece.m, piece.k)
-                   : from_corner(inputs.a, piece.row, piece.depth, strip);
+    inputs.a = state_.a.loader ? loaded(state_.a, state_.holdings.a.first, piece.row / tiling_.baseM,
+                                        piece.depth / tiling_.baseK, piece.m, piece.k)
+                               : from_corner(inputs.a, piece.row, piece.depth, strip);
     inputs.indices = inputs.indices + (piece.depth * inputs.b.height + piece.column * 2 * kBlockBytes) / 8;
-    inputs.b = state_.b.loader
-                   ? loaded(state_.b, piece.depth / tiling_.baseK, piece.column / tiling_.baseN, piece.k, piece.n)
-                   : from_corner(inputs.b, piece.depth / kept, piece.column, strip);
+    inputs.b = state_.b.loader ? loaded(state_.b, state_.holdings.b.first, piece.depth / tiling_.baseK,
+                                        piece.column / tiling_.baseN, piece.k, piece.n)
+                               : from_corner(inputs.b, piece.depth / kept, piece.column, strip);
     inputs.bias = from_corner(inputs.bias, 0, piece.column, 0);
     return inputs;
   }
 
-  Stored loaded(const Matrix& matrix, int row, int column, int height, int width) {
-    const Place& block = matrix.staging;
+  Stored loaded(const Matrix& matrix, const Place& block, int row, int column, int height, int width) {
     matrix.loader(block, reinterpret_cast<const void*>(matrix.place.address), row, column, height, width,
                   state_.user_info, state_.user_data);
     return {block,
@@ -337,6 +322,7 @@ bool iterate(MatmulState& state, bool wait, bool partial_sum, const Place* l0c) 
   const std::shared_ptr<Values> earlier = adding ? results.back().sums : nullptr;
   results.clear();
   state.taken = state.started;
+  spoil_buffers("Iterate", state, state.started == 0);
   call.begin();
   Place cached = state.workspace;
   do {
@@ -373,6 +359,7 @@ void iterate_all(MatmulState& state, const Output& output) {
   Call call("IterateAll", state);
   if (!call.valid()) return;
   const SharedRequest request("IterateAll", state, output);
+  spoil_buffers("IterateAll", state, 1);
   if (call.begin()) {
     Place next = output.place;
     for (const Piece& piece : call.pieces(output.sequential)) {
@@ -401,6 +388,7 @@ void iterate_batches(const char* api, MatmulState& state, const Output& output, 
   }
   if (!call.valid()) return;
   const SharedRequest request(api, state, output);
+  spoil_buffers(api, state, batches.loops * count);
   const uint32_t total = call.begin() ? batches.loops * count : 0;
   for (uint32_t index = 0; index < total; ++index) {
     Inputs inputs = call.inputs();
