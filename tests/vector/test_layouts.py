@@ -135,6 +135,12 @@ ROWS = [
         lambda a, b: strips(softmax(from_strips(a, 16, 32))),
     ),
     Row(
+        "LogSoftMax<T, false, true>(z, t, u, a, tmp, LogSoftMaxTiling{}, {16, 32, 16, 32})",
+        lambda a, b: strips(np.log10(softmax(from_strips(a, 16, 32)))),
+        "half",
+        slack=2,
+    ),
+    Row(
         f"SoftmaxFlashV2<T, false, false, false, true>(z, t, u, a, b, t, u, tmp, {INFO})",
         lambda a, b: strips(powers(from_strips(a, 16, 32))),
     ),

@@ -41,6 +41,7 @@ struct Rearrangement {
   uint32_t merged = 0;  // logical axis 4 is axis 1 times this, plus axis 3
   uint64_t scratch_bytes = 0;
   bool resets_mask = false;
+  bool begins_with_barrier = false;
 };
 // The temporary bytes for a change between NCDHW and a format in blocks of 16 channels.
 constexpr uint64_t space_for_volume(uint64_t batches, uint64_t channels, uint64_t depth, uint64_t plane, bool to_blocks,

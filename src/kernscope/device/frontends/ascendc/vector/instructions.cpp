@@ -82,10 +82,14 @@ Instruction::Routine repeat_by_repeat(const Formula& formula, const Grid& grid, 
   };
 }
 
-// The vendor's NZ softmax spreads a block over itself and its successors, with a product by 1.
+// The vendor's library spreads a block over itself and its successors: with a product by 1 in the NZ softmax, and with
+// a sum with 0 in RmsNorm, where each repeat has a block of its own.
 bool spreads_first_block(const Formula& formula, const Strided& dst, const Strided& src) {
-  const bool copies = formula.op == Op::Mul && src.type == DType::F32 && formula.scalar.as<float>() == 1;
-  return copies && !src.block && !src.repeat && src.place.address == dst.place.address;
+  if (src.block || src.type != DType::F32 || src.place.address != dst.place.address) return false;
+  const float scalar = formula.scalar.as<float>();
+  const bool copies = (formula.op == Op::Mul && scalar == 1) || (formula.op == Op::Add && scalar == 0);
+  const bool repeats_apart = dst.repeat >= dst.block * (kRepeatBytes / kBlockBytes);
+  return copies && (!src.repeat || (src.repeat == dst.repeat && repeats_apart));
 }
 
 // PTO's TCI adds to a block that it spreads over itself. That is sound if the block stays as it was: it adds zeros

@@ -6,27 +6,26 @@
 #include "compute/compare.h"
 #include "compute/undefined.h"
 #include "frontends/ascendc/vector/rules.h"
+#include "machine/compare_register.h"
 #include "machine/issue.h"
 
 namespace kernscope::vector {
 namespace {
 
-constexpr uint32_t kRegisterBytes = 16;
+constexpr uint32_t kRegisterBytes = CompareRegister::kBytes;
 // Select passes this many copies of its scalar, or of the address of its bits, through the reserved part of UB.
 constexpr uint32_t kStagedCopies = 32;
 constexpr uint32_t kRepeatsPerComparison = 252;
 
-struct SelectionRegisters {
-  Values compared{kRegisterBytes, 1};
-  bool compared_set = false;
-  uint64_t kept = 0;
+struct Kept {
+  uint64_t count = 0;
 };
 
-SelectionRegisters& selection_registers() { return this_core().local<SelectionRegisters>(); }
+uint64_t& kept_count() { return this_core().local<Kept>().count; }
 
 // Even if the instruction that sets it is refused, so that nothing follows from the one mistake.
 void count_register_as_set() {
-  this_core().pipes.in_turn(Pipe::V, [] { selection_registers().compared_set = true; });
+  this_core().pipes.in_turn(Pipe::V, [] { compare_register().is_set = true; });
 }
 
 bool check_comparison(const char* api, Comparison comparison, DType type) {
@@ -47,15 +46,15 @@ struct Choice {
 
 // A truth for each active lane. Nothing, after a finding, if its bits cannot be read.
 std::optional<Values> truth_for(Execution& run, const Grid& grid, const Choice& choice, uint64_t lanes) {
-  const SelectionRegisters& held = selection_registers();
+  const CompareRegister& held = compare_register();
   const bool same_bits = choice.mode == Selection::SameBitsEachRepeat;
   std::vector<uint64_t> positions;
   if (same_bits || !grid.gapless()) positions = grid.positions();
   if (same_bits) {
     for (uint64_t& position : positions) position %= grid.width;
-    if (!choice.bits) return unpacked_truth(held.compared, lanes, positions);
+    if (!choice.bits) return unpacked_truth(held.value, lanes, positions);
   }
-  const Place place = choice.bits ? *choice.bits : place_of(*held.compared.data<uint32_t>(), Space::UB);
+  const Place place = choice.bits ? *choice.bits : place_of(*held.value.data<uint32_t>(), Space::UB);
   const Region region = span(divide_up((same_bits ? grid.only(0) : grid).reach(), 8));
   const Operand bits = run.add(reading("selMask", place, region).aligned_to(same_bits ? kRegisterBytes : 0));
   if (bits == Operand::None) return {};
@@ -66,7 +65,7 @@ void load_register(const char* api, const char* role, const Place& src) {
   Instruction instruction(Opcode::Copy, Pipe::V);
   const Operand source = instruction.add(reading(role, src, span(kRegisterBytes)).aligned_to(kRegisterBytes));
   count_register_as_set();
-  issue(api, std::move(instruction), [=](Execution& run) { selection_registers().compared = run.snapshot(source); });
+  issue(api, std::move(instruction), [=](Execution& run) { compare_register().value = run.snapshot(source); });
 }
 
 // Leaves `value` all over the compare register.
@@ -77,7 +76,7 @@ void stage(const char* api, const Lanes& lanes, Scalar value, uint32_t element) 
     spoil_reserved_area(run, kStagedCopies * element);
     Values copies(kRegisterBytes, 1);
     for (uint32_t at = 0; at < kRegisterBytes; at += element) memcpy(copies.data() + at, &value.bits, element);
-    selection_registers().compared = std::move(copies);
+    compare_register().value = std::move(copies);
   });
   pipe_barrier(api, Pipe::V);
 }
@@ -95,15 +94,16 @@ void issue_choice(const char* api, const Lanes& lanes, const Choice& choice) {
       choice.src1 ? instruction.read("src1", choice.src1->place, grid.region(*choice.src1)) : Operand::None;
   const Operand target = instruction.write("dst", choice.dst.place, grid.region(choice.dst));
   issue(api, std::move(instruction), [=](Execution& run) {
-    const SelectionRegisters& held = selection_registers();
+    const CompareRegister& held = compare_register();
     const bool needs_register = !choice.bits || (!choice.src1 && !choice.scalar);
-    if (needs_register && !held.compared_set) return run.reject("it reads the compare register, which nothing has set");
+    if (needs_register && !held.is_set)
+      return run.reject("it reads the compare register, which %s", held.why_unset().c_str());
     const std::optional<Values> truth = truth_for(run, grid, choice, run[target].elements());
     if (!truth) return;
     const Values a = run.load_beside(run[first], run[target]);
     std::optional<Values> b;
     if (choice.src1) b = run.load_beside(run[second], run[target]);
-    const Scalar scalar = choice.scalar.value_or(Scalar{*held.compared.data<uint64_t>()});
+    const Scalar scalar = choice.scalar.value_or(Scalar{*held.value.data<uint64_t>()});
     Values out = run.output(target);
     kernscope::select(run.site(), out, *truth, a, {b ? &*b : nullptr, scalar});
     run.store(target, out);
@@ -188,7 +188,7 @@ void compare_to_register(const char* api, Comparison comparison, const Lanes& la
     const Values truth = kernscope::compare(run.site(), comparison, src0.type, run.load(left), {&b});
     Values bits(kRegisterBytes, 1);
     pack_truth(bits, truth, grid.positions());
-    selection_registers().compared = std::move(bits);
+    compare_register().value = std::move(bits);
   });
 }
 
@@ -198,8 +198,8 @@ void store_compare_register(const char* api, const Place& dst) {
   Instruction instruction(Opcode::Copy, Pipe::V);
   const Operand target = instruction.add(writing("dst", dst, span(kRegisterBytes)).aligned_to(kRegisterBytes));
   issue(api, std::move(instruction), [=](Execution& run) {
-    const SelectionRegisters& held = selection_registers();
-    held.compared_set ? run.store(target, held.compared) : run.clobber(run[target]);
+    const CompareRegister& held = compare_register();
+    held.is_set ? run.store(target, held.value) : run.clobber(run[target]);
   });
 }
 
@@ -237,7 +237,7 @@ void compress(const char* api, const Lanes& lanes, const Place& dst, const Strid
   const uint64_t each = lanes.counted ? lanes.mask[0] : kRepeatBytes / element;
   const uint64_t repeats = lanes.repeats;
   if (!check_range(api, "mask", each, 0, capacity_of(Space::UB))) return;
-  this_core().pipes.in_turn(Pipe::V, [] { selection_registers().kept = 0; });
+  this_core().pipes.in_turn(Pipe::V, [] { kept_count() = 0; });
   if (each == 0 || repeats == 0) return;
 
   Instruction instruction(Opcode::Select, Pipe::V);
@@ -253,7 +253,7 @@ void compress(const char* api, const Lanes& lanes, const Place& dst, const Strid
     const Values truth = pattern.fixed ? fixed_truth(pattern.fixed, repeats, each)
                                        : unpacked_truth(run.load(bits), repeats * each, row_positions(repeats, each));
     const Values kept = compressed(run.site(), truth, run.load(source));
-    selection_registers().kept = kept.count();
+    kept_count() = kept.count();
     const Operand target = run.add(writing("dst", dst, span(kept.count(), element)));
     if (target != Operand::None) run.store(target, kept);
   });
@@ -261,7 +261,7 @@ void compress(const char* api, const Lanes& lanes, const Place& dst, const Strid
 
 uint64_t compressed_count(const char* api) {
   await_result(api);
-  return selection_registers().kept;
+  return kept_count();
 }
 
 }  // namespace kernscope::vector

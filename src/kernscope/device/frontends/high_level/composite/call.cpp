@@ -4,6 +4,7 @@
 
 #include "abi/sync.h"
 #include "compute/copy.h"
+#include "machine/compare_register.h"
 #include "machine/core.h"
 #include "machine/issue.h"
 #include "machine/modes.h"
@@ -11,17 +12,19 @@
 namespace kernscope::composite {
 
 struct Part {
-  enum class Use : uint8_t { Read, Write, Spoil };
+  enum class Use : uint8_t { Read, Write, Spoil, Graze };
 
   const char* role;
   Use use;
   Tensor tensor;
   Grid grid;
   uint32_t alignment;
-  Operand operand = Operand::None;  // in its instruction; None if it is empty
+  std::optional<uint64_t> offset = {};  // in the temporary space, if it is a part of that
+  Operand operand = Operand::None;      // in its instruction; None if it is empty
   std::optional<Values> values = {};
 
   uint64_t count() const { return grid.planes * grid.rows * grid.columns; }
+  bool is_written() const { return count() && (use == Use::Write || use == Use::Spoil); }
   uint64_t begin() const { return tensor.place.address; }
   uint64_t end() const {
     const uint64_t last_row = (grid.planes - 1) * grid.plane_pitch + (grid.rows - 1) * grid.pitch;
@@ -46,7 +49,7 @@ struct Plan {
   const char* api;
   std::vector<Part> parts;
   Events events = Events::None;
-  bool ends_open = false;
+  Edge opening, closing, on_scalar_unit;
   std::string rejection;
   bool sources_read = false;
   Call::Body body;
@@ -62,11 +65,35 @@ namespace {
 
 void add_parts(Instruction& instruction, Plan& plan, Mode mode) {
   for (Part& part : plan.parts) {
-    if ((part.use == Part::Use::Read) != (mode == Mode::Read) || !part.count()) continue;
+    if (mode == Mode::Read ? part.use != Part::Use::Read || !part.count() : !part.is_written()) continue;
     part.operand =
         instruction.add({part.role, mode, part.tensor.place, part.region(), part.tensor.type, part.alignment});
   }
   if (mode == Mode::Write) instruction.rejection = plan.rejection;
+}
+
+// These accesses move no bytes: they are there to be ordered. An operand out of bounds is reported by those that do.
+void touch(const Plan& plan, Pipe pipe, const Edge& edge) {
+  if (!plan.rejection.empty()) return;
+  Instruction instruction(Opcode::Library, pipe);
+  const auto add = [&](const Part& part, Mode mode) {
+    if (part.count() && part.inside_buffer())
+      instruction.add({part.role, mode, part.tensor.place, part.region(), part.tensor.type, 1});
+  };
+  for (const auto& [operands, mode] : {std::pair{&edge.reads, Mode::Read}, {&edge.writes, Mode::Write}}) {
+    for (const Operand operand : *operands) {
+      if (operand != Operand::None) add(plan.parts[static_cast<int>(operand)], mode);
+    }
+  }
+  for (const Part& part : plan.parts) {
+    if (!part.offset) continue;
+    for (const Stretch stretch : edge.space) {
+      const uint64_t begin = std::max(stretch.begin, *part.offset);
+      const uint64_t end = std::min(stretch.begin + stretch.bytes, *part.offset + part.count());
+      if (begin < end) add({part.role, part.use, part.tensor + (begin - *part.offset), end - begin, 0}, Mode::Write);
+    }
+  }
+  if (!instruction.accesses.empty()) issue(plan.api, std::move(instruction), [](Execution&) {});
 }
 
 void read_sources(Execution& run, Plan& plan) {
@@ -80,7 +107,7 @@ void read_sources(Execution& run, Plan& plan) {
 void write_results(Execution& run, Plan& plan) {
   bool any_result = false;
   for (const Part& part : plan.parts) {
-    if (part.use == Part::Use::Read || !part.count()) continue;
+    if (!part.is_written()) continue;
     any_result |= part.use == Part::Use::Write;
     // After a bad source the results count as written, so that nothing follows from the one mistake.
     if (!plan.sources_read) {
@@ -167,6 +194,10 @@ void Call::spoil(const char* role, const Tensor& tensor, Grid grid, uint32_t ali
   plan_->add({role, Part::Use::Spoil, tensor, grid, alignment});
 }
 
+Operand Call::graze(const char* role, const Tensor& tensor, Grid grid) {
+  return plan_->add({role, Part::Use::Graze, tensor, grid, 0});
+}
+
 void Call::use(const Scratch& scratch, const std::vector<Stretch>& stretches) {
   uint64_t end = 0;
   for (const Stretch stretch : stretches) end = std::max(end, stretch.bytes ? stretch.begin + stretch.bytes : 0);
@@ -182,7 +213,7 @@ void Call::use(const Scratch& scratch, const std::vector<Stretch>& stretches) {
   const size_t operands = plan_->parts.size();
   for (const Stretch stretch : stretches) {
     if (!stretch.bytes) continue;
-    Part part = {role, Part::Use::Spoil, {scratch.place + stretch.begin, DType::U8}, stretch.bytes, 0};
+    Part part = {role, Part::Use::Spoil, {scratch.place + stretch.begin, DType::U8}, stretch.bytes, 0, stretch.begin};
     for (size_t index = 0; index < operands; ++index) {
       if (!part.overlaps(plan_->parts[index])) continue;
       return report_overlap(plan_->api, part, plan_->parts[index],
@@ -206,7 +237,15 @@ bool Call::require_space(const Scratch& scratch, uint64_t least) {
 
 void Call::synchronize(Events events) { plan_->events = events; }
 
-void Call::end_open() { plan_->ends_open = true; }
+void Call::open_with(Edge edge) { plan_->opening = std::move(edge); }
+
+void Call::end_with(Edge edge) { plan_->closing = std::move(edge); }
+
+void Call::open_on_scalar_unit(Edge edge) { plan_->on_scalar_unit = std::move(edge); }
+
+void Call::spoil_compare_register() {
+  this_core().pipes.in_turn(Pipe::V, [api = plan_->api] { compare_register() = {.spoilt_by = api}; });
+}
 
 void Call::consume(Operand source, Operand result) {
   if (source == Operand::None || same(source, result)) return;
@@ -276,6 +315,9 @@ void Call::run(Body body) {
 
 void Call::run_keeping_mask(Body body) {
   plan_->body = std::move(body);
+  touch(*plan_, Pipe::S, plan_->on_scalar_unit);
+  touch(*plan_, Pipe::V, plan_->opening);
+  pipe_barrier(plan_->api, Pipe::V);
   if (plan_->rejection.empty()) {
     Instruction first(Opcode::Library, Pipe::V);
     add_parts(first, *plan_, Mode::Read);
@@ -286,7 +328,8 @@ void Call::run_keeping_mask(Body body) {
   Instruction last(Opcode::Library, Pipe::V);
   add_parts(last, *plan_, Mode::Write);
   issue(plan_->api, std::move(last), [plan = plan_](Execution& run) { write_results(run, *plan); });
-  if (!plan_->ends_open) pipe_barrier(plan_->api, Pipe::V);
+  pipe_barrier(plan_->api, Pipe::V);
+  touch(*plan_, Pipe::V, plan_->closing);
 }
 
 void Call::run_as_one(Pipe pipe, Body body) {

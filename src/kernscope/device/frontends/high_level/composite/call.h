@@ -1,9 +1,11 @@
-// A high-level function is many instructions on a device. Here it is two instructions on pipe V, each as a rule
-// followed by a barrier: one reads every source, and one writes every result and spoils the temporary space.
+// A high-level function is many instructions on a device. Here one instruction on pipe V reads the sources, and
+// after a barrier another writes the results and spoils the temporary space. Its neighbours can race only with what a
+// device touches before the first barrier and after the last, so each function states those two edges.
 //
 //   Call call("Sin");
 //   const Operand x = call.read("src", src, count), y = call.write("dst", dst, count);
 //   call.use(scratch, bytes);
+//   call.open_with({.reads = {x}, .space = kAllSpace});
 //   call.run([=](Work& work) { work.put(y, f(work.reals(x))); });
 #pragma once
 
@@ -48,6 +50,18 @@ inline uint64_t low_bits(uint64_t count) { return count < 64 ? (uint64_t{1} << c
 // Leaves this mask for the calls that follow, in normal mode.
 void leave_mask(uint64_t low, uint64_t high);
 
+// What a function touches at one of its ends. Operands that were left out, and space that is not used, do not count.
+struct Edge {
+  std::vector<Operand> reads = {};
+  std::vector<Operand> writes = {};
+  std::vector<Stretch> space = {};
+};
+
+inline const std::vector<Stretch> kAllSpace = {{0, UINT32_MAX}};
+
+inline Operand only_if(bool condition, Operand operand) { return condition ? operand : Operand::None; }
+inline std::vector<Stretch> all_space_if(bool condition) { return condition ? kAllSpace : std::vector<Stretch>{}; }
+
 // What a function's body sees: the sources as they were read, and the way to store results.
 class Work {
  public:
@@ -79,16 +93,24 @@ class Call {
   Operand write(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment = 0);
   // Overwritten with nothing in particular, before the results are stored.
   void spoil(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment = 0);
+  // Bytes that only an edge touches, such as padding whose values do not matter.
+  Operand graze(const char* role, const Tensor& tensor, Grid grid);
   // These spoil temporary space, which must lie inside its buffer and clear of the operands named so far.
   void use(const Scratch& scratch, const std::vector<Stretch>& stretches);
   void use(const Scratch& scratch, uint64_t bytes) { use(scratch, {{0, bytes}}); }
   void use(const Scratch& scratch, const Split& split, uint64_t count);
   // For a function that plans its rounds by the size of the space, and so cannot make do with less.
   bool require_space(const Scratch& scratch, uint64_t least);
-  // They come between the two instructions.
+  // They come between the reads and the writes.
   void synchronize(Events events);
-  // Its last instruction has no barrier after it.
-  void end_open();
+  // What comes before its first barrier. Without this call, it begins with a barrier.
+  void open_with(Edge edge);
+  // What comes after its last barrier. Without this call, it ends with a barrier.
+  void end_with(Edge edge);
+  // What the scalar unit touches without first waiting for pipe V.
+  void open_on_scalar_unit(Edge edge);
+  // It loads the compare register for its own selections.
+  void spoil_compare_register();
   // It works in this source, which is then spoiled, unless the result takes its place.
   void consume(Operand source, Operand result = Operand::None);
 

@@ -27,7 +27,7 @@ struct Split {
   uint64_t lane_bytes() const;
   uint64_t least() const { return head + granule * lane_bytes(); }
   uint64_t lanes_in(uint64_t bytes) const { return (bytes - head) / lane_bytes() / granule * granule; }
-  // What `count` lanes write of a space of `bytes`, which are at least `least()`.
+  // What `count` lanes write of a space of `bytes`, which are at least `least()`: the head, and then each part.
   std::vector<Stretch> written(uint64_t bytes, uint64_t count) const;
 };
 

@@ -147,6 +147,21 @@ void check_overlap(Call& call, const Function& function, bool reread, Operand re
   function.documented_in_place ? call.apart_or_same(result, {source}) : call.better_apart(result, source);
 }
 
+Edge edge_of(std::string_view letters, Sources sources, Operand result, const std::vector<Stretch>& parts) {
+  Edge edge;
+  for (const char letter : letters) {
+    switch (letter) {
+      case 'x': edge.reads.push_back(sources.first); break;
+      case 'y': edge.reads.push_back(sources.second); break;
+      case 'X': edge.writes.push_back(sources.first); break;
+      case 'z': edge.writes.push_back(result); break;
+      default:
+        if (!parts.empty()) edge.space.push_back(parts[letter == 'c' ? 0 : letter - '0' + 1]);
+    }
+  }
+  return edge;
+}
+
 void store_progression(Call& call, const Tensor& dst, Pipe pipe, int64_t begin, int64_t end, double first,
                        double step) {
   const Operand result = call.write("dst", dst + begin, end - begin, pipe == Pipe::S ? bytes_each(dst) : 0);
@@ -184,12 +199,16 @@ void map(const char* api, const Mapping& mapping) {
       !binary || mapping.second.uniform ? Operand::None
                                         : call.read(accumulates ? "dst" : "src1", second, mapping.count)};
   const Operand result = call.write("dst", dst, mapping.count);
-  const auto [split, habits] = method_of(api, mapping);
+  const auto [split, habits, opening, closing] = method_of(api, mapping);
   check_overlap(call, function, habits & kRereadsFirst, result, sources.first);
   if (!accumulates) check_overlap(call, function, habits & kRereadsSecond, result, sources.second);
   call.use(mapping.scratch, split, mapping.count);
   if (habits & kSpoilsSource) call.consume(sources.first, result);
-  if (habits & kEndsOpen) call.end_open();
+  const bool has_room = split.lane_bytes() && mapping.scratch.bytes >= split.least();
+  const auto parts = has_room ? split.written(mapping.scratch.bytes, mapping.count) : std::vector<Stretch>{};
+  call.open_with(edge_of(opening, sources, result, parts));
+  call.end_with(edge_of(closing, sources, result, parts));
+  if (habits & kSelects) call.spoil_compare_register();
   if (habits & kReadsBack) call.synchronize(Events::OfReduceSum);
   const Call::Body body = [=, &function](Work& work) {
     if (mapping.dst.type == DType::I32)
@@ -214,7 +233,9 @@ void arange(const char* api, const Tensor& dst, double first, double step, int32
   if (stored >= count) return;
   Call rest(api);
   const uint64_t end = padded(dst, count);
+  pipe_barrier(api, Pipe::V);
   store_progression(rest, dst, Pipe::V, stored, end, first, step);
+  pipe_barrier(api, Pipe::V);
   // The mask stays that of the last addition: a block at a time within the first repeat, and then a repeat at a time.
   const uint64_t per_repeat = kRepeatBytes / bytes_each(dst);
   if (count % per_repeat == 0 && end > per_repeat) return leave_mask(UINT64_MAX, UINT64_MAX);

@@ -14,7 +14,9 @@ constexpr int kRereadsBoth = kRereadsFirst | kRereadsSecond;
 constexpr Method kSingle = {{}, kOneInstruction};
 
 constexpr Split packed(std::string_view parts, uint32_t granule = 32) { return {parts, 0, granule, true}; }
-constexpr Method reusing(Split split) { return {split, kSpoilsSource | kRereadsFirst}; }
+constexpr Method reusing(Split split, std::string_view opening, int habits = 0) {
+  return {split, kSpoilsSource | kRereadsFirst | habits, opening};
+}
 // Rounding floats needs no space, but some functions plan their rounds by it all the same.
 constexpr Split kIdle = {"", sizeof(float)};
 
@@ -27,57 +29,64 @@ struct Methods {
 };
 
 constexpr Methods kMethods[] = {
-    {"Acos", {{"ffhh"}, kRereadsFirst | kEndsOpen}, {{"ff", 8}, kRereadsFirst | kEndsOpen}},
+    {"Acos", {{"ffhh"}, kRereadsFirst, "x1", "z0"}, {{"ff", 8}, kRereadsFirst, "x1", "z"}},
     {"Acosh", {packed("ff")}, {{"f"}}},
-    {"Asin", {{"ffhh"}, kRereadsFirst}, {{"ff", 8}, kRereadsFirst}},
+    {"Asin", {{"ffhh"}, kRereadsFirst, "x1"}, {{"ff", 8}, kRereadsFirst, "x1"}},
     {"Asinh", {packed("fff")}, {packed("fff")}},
-    {"Atan", {{"ffffff"}}, {{"fffff"}}},
-    {"Atanh", {packed("ff"), kEndsOpen}, {{"f"}}},
+    {"Atan", {{"ffffff"}, 0, "x5"}, {{"fffff"}, 0, "x1"}},
+    {"Atanh", {packed("ff"), 0, "x0", "z0"}, {{"f"}}},
     {"Axpy", {{"ff"}}, kSingle},
-    {"Ceil", {{"f"}}, {kIdle}},
+    {"Ceil", {{"f"}}, {kIdle, 0, "xz"}},
     {"ClampMax", kSingle, kSingle},
     {"ClampMin", kSingle, kSingle},
-    {"Cos", {{"ffff"}}, {{"fff"}}, reusing({"ff"})},
-    {"Cosh", {{"fff"}}, {{"ff"}}},
-    {"Digamma", {{"FFFFfffmmm", 1}}, {{"ffffffmmm", 1}, kRereadsFirst}, reusing({"fffffmmm", 1})},
-    {"Erf", {{"ffff"}}, {{"fff"}}},
-    {"Erfc", {{"ffffff"}}, {{"fffff"}}},
-    {"Exp", {{"ffff", 0, 16}}, {{"fff", 0, 8}}, reusing({"ff", 0, 8})},
-    {"FasterGelu", {{"h"}}, {{"f"}}, {}, Method{{"ff"}}},
-    {"FasterGeluV2", {{"hhh"}}, {{"fff"}}, {}, Method{{"ffff"}}},
+    {"Cos", {{"ffff"}}, {{"fff"}}, reusing({"ff"}, "x0")},
+    {"Cosh", {{"fff"}, 0, "x2"}, {{"ff"}, 0, "x1"}},
+    {"Digamma",
+     {{"FFFFfffmmm", 1}, kSelects, "x5"},
+     {{"ffffffmmm", 1}, kRereadsFirst | kSelects, "z05"},
+     reusing({"fffffmmm", 1}, "z04", kSelects)},
+    {"Erf", {{"ffff"}, 0, "x3"}, {{"fff"}}},
+    {"Erfc", {{"ffffff"}, 0, "x5"}, {{"fffff"}, 0, "xz"}},
+    {"Exp", {{"ffff", 0, 16}}, {{"fff", 0, 8}}, reusing({"ff", 0, 8}, "X")},
+    {"FasterGelu", {{"h"}}, {{"f"}}, {}, Method{{"ff"}, 0, "x1"}},
+    {"FasterGeluV2", {{"hhh"}}, {{"fff"}}, {}, Method{{"ffff"}, 0, "x3"}},
     {"Floor", {{"f"}}, kSingle},
-    {"Fmod", {{"fff", 4}}, {kIdle, kRereadsBoth}},
-    {"Frac", {{"ff"}}, {{}, kRereadsFirst}},
-    {"GeGLU", {packed("ff", 16)}, {{}, kRereadsBoth}},
-    {"Gelu", {{"hh"}}, {{"ff"}}, {}, Method{{"fff"}}},
-    {"Lgamma", {{"ffffffmmmmffffff"}, kEndsOpen}, {{"fffffffmmmm"}}, reusing({"ffffffmmmm"})},
+    {"Fmod", {{"fff", 4}, 0, ""}, {kIdle, kRereadsBoth, ""}},
+    {"Frac", {{"ff"}}, {{}, kRereadsFirst, "xz"}},
+    {"GeGLU", {packed("ff", 16), 0, "y0"}, {{}, kRereadsBoth, "yz"}},
+    {"Gelu", {{"hh"}}, {{"ff"}}, {}, Method{{"fff"}, 0, "x2"}},
+    {"Lgamma",
+     {{"ffffffmmmmffffff"}, kSelects, "0", "z0"},
+     {{"fffffffmmmm"}, kSelects, "0"},
+     reusing({"ffffffmmmm"}, "0", kSelects)},
     {"Log", kSingle, kSingle},
-    {"Log10", {{}, kEndsOpen}, {{}, kEndsOpen}},
-    {"Log2", {{"f"}}, {{}, kEndsOpen}},
-    {"ReGlu", {{"fff"}}, {{}, kRereadsFirst}},
+    {"Log10", {{}, 0, "xz", "z"}, {{}, 0, "xz", "z"}},
+    {"Log2", {{"f"}}, {{}, 0, "xz", "z"}},
+    {"ReGlu", {{"fff"}, 0, "xy01"}, {{}, kRereadsFirst, "yz"}},
     {"Round", {{"f"}}, kSingle},
-    {"Sigmoid", {{"h", 0, 1}}, {{"f", 0, 1}}},
-    {"Sign", {{"bbhh", 2}, kRereadsFirst}, {{"bbff", 4}, kRereadsFirst}},
-    {"Silu", {{}, kRereadsFirst}, {{}, kRereadsFirst}},
-    {"Sin", {{"ffff"}}, {{"fff"}}, reusing({"ff"})},
+    {"Sigmoid", {{"h", 0, 1}, 0, ""}, {{"f", 0, 1}, 0, ""}},
+    {"Sign", {{"bbhh", 2}, kRereadsFirst | kSelects, "z"}, {{"bbff", 4}, kRereadsFirst | kSelects, "z"}},
+    {"Silu", {{}, kRereadsFirst, "xz"}, {{}, kRereadsFirst, "xz"}},
+    {"Sin", {{"ffff"}}, {{"fff"}}, reusing({"ff"}, "x0")},
     {"Sinh", {{"ff"}}, {{"f"}}},
-    {"SwiGLU", {packed("fff", 16)}, {{}, kRereadsBoth}},
-    {"Swish", {{}, kRereadsFirst}, {{}, kRereadsFirst}},
-    {"Tan", {packed("fffff")}, {packed("ffff")}},
+    {"SwiGLU", {packed("fff", 16), 0, "y0"}, {{}, kRereadsBoth, "yz"}},
+    {"Swish", {{}, kRereadsFirst, "xz"}, {{}, kRereadsFirst, "xz"}},
+    {"Tan", {packed("fffff"), 0, "x1"}, {packed("ffff"), 0, "x3"}},
     {"Tanh", {{"ff"}}, {{"f"}}},
-    {"Trunc", {{"f"}}, {kIdle}},
-    {"Xor", {{"h"}, kRereadsBoth}},
+    {"Trunc", {{"f"}}, {kIdle, 0, "xz"}},
+    {"Xor", {{"h"}, kRereadsBoth, "xyz0"}},
 };
 static_assert(std::ranges::is_sorted(kMethods, {}, &Methods::function));
 
 // An operand that is one number is first spread over a part of its own.
 Method power_method(const Mapping& mapping) {
   const bool spreads = mapping.first.uniform || mapping.second.uniform;
-  if (mapping.dst.type == DType::I32) return {{spreads ? "Ffffffmmm" : "fffffmmm", 1}, kRereadsFirst | kReadsBack};
+  if (mapping.dst.type == DType::I32)
+    return {{spreads ? "Ffffffmmm" : "fffffmmm", 1}, kRereadsFirst | kReadsBack | kSelects, ""};
   if (mapping.dst.type == DType::F32)
-    return {{.parts = spreads ? "Ffffmmmm" : "fffmmmm", .head = kRepeatBytes}, kRereadsBoth};
+    return {{.parts = spreads ? "Ffffmmmm" : "fffmmmm", .head = kRepeatBytes}, kRereadsBoth | kSelects, "c"};
   const char* parts = mapping.first.uniform ? "Ffffffmmmm" : mapping.second.uniform ? "fFffffmmmm" : "ffffffmmmm";
-  return {{.parts = parts, .head = kRepeatBytes}};
+  return {{.parts = parts, .head = kRepeatBytes}, kSelects, mapping.first.uniform ? "c" : "xyc01"};
 }
 
 }  // namespace

@@ -12,12 +12,17 @@ enum Habit : uint8_t {
   kOneInstruction = 4,
   kSpoilsSource = 8,
   kReadsBack = 16,  // the scalar unit takes a sum from the vector unit
-  kEndsOpen = 32,   // no barrier follows its last instruction
+  kSelects = 32,    // it loads the compare register
 };
 
+// The edges have a letter for each thing touched before the first barrier, and after the last: `x` and `y` for the
+// sources, `X` for a write to the first, `z` for the result, `c` for the constants, and a digit for that part of the
+// split.
 struct Method {
   composite::Split split = {};
   int habits = 0;
+  std::string_view opening = "x0";
+  std::string_view closing = "";
 };
 
 Method method_of(std::string_view function, const Mapping& mapping);

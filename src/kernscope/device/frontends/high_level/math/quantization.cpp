@@ -50,18 +50,27 @@ void use_to_dequantize(Call& call, const Scaling& scaling, const Scratch& scratc
     call.use(scratch, scales + row * std::min<uint64_t>(scaling.rows, (scratch.bytes - scales) / row));
 }
 
+bool is_transposed(const Scaling& scaling) {
+  return scaling.scale.source.tensor.given() && scaling.scale.down == 1 && scaling.scale.across > 1;
+}
+
 // With room to spread its coefficients it takes all rows at once. Otherwise halves are computed where they lie, and
-// bfloat16_t goes through floats, in rounds of an eighth as many lanes as the space has bytes.
-void use_to_antiquantize(Call& call, const Scaling& scaling, const Scratch& scratch) {
+// bfloat16_t goes through floats, in rounds of an eighth as many lanes as the space has bytes. True for the first way.
+bool use_to_antiquantize(Call& call, const Scaling& scaling, const Scratch& scratch) {
   const bool per_channel = scaling.scale.source.tensor.given();
-  const bool transposed = per_channel && scaling.scale.down == 1 && scaling.scale.across > 1;
+  const bool transposed = is_transposed(scaling);
   const uint64_t rows = scaling.rows;
   if (scaling.dst.type == DType::F16) {
     const uint64_t spread = 2 * rows * kBlockBytes;
-    return call.use(scratch, transposed && spread <= scratch.bytes ? spread : 0);
+    const bool spreads = transposed && spread <= scratch.bytes;
+    call.use(scratch, spreads ? spread : 0);
+    return spreads;
   }
   const uint64_t all_at_once = sizeof(float) * (transposed ? 80 * rows : 2 * uint64_t{scaling.columns} + 64 * rows);
-  if (per_channel && all_at_once <= scratch.bytes) return call.use(scratch, all_at_once);
+  if (per_channel && all_at_once <= scratch.bytes) {
+    call.use(scratch, all_at_once);
+    return true;
+  }
   const uint64_t count = (per_channel ? 1 : rows) * scaling.columns;
   const uint64_t lanes = scratch.bytes / 8;
   call.require_space(scratch, 8 * std::min<uint64_t>(count, kBlockBytes));
@@ -69,6 +78,14 @@ void use_to_antiquantize(Call& call, const Scaling& scaling, const Scratch& scra
                "its temporary space has %u bytes; unless they are a multiple of 256, its rounds are misaligned",
                scratch.bytes);
   call.use(scratch, std::min(count, lanes) * sizeof(float));
+  return false;
+}
+
+// Rows whose coefficients cannot be spread are done one by one, and the scalar unit fetches those.
+bool fetches_coefficients(const Scaling& scaling, bool all_at_once) {
+  if (!is_transposed(scaling)) return false;
+  if (scaling.dst.type == DType::F16) return !all_at_once || scaling.columns >= 4096;
+  return scaling.columns % 64 || scaling.columns > 2040;
 }
 
 }  // namespace
@@ -83,11 +100,26 @@ void rescale(const char* api, const Scaling& scaling, const Scratch& scratch) {
   const Table offset(call, "offset", scaling.offset, scaling);
   const Operand dst = call.write("dst", scaling.dst, {scaling.rows, scaling.columns, scaling.target_pitch});
   if (scaling.offset_first) {
-    use_to_antiquantize(call, scaling, scratch);
+    const bool all_at_once = use_to_antiquantize(call, scaling, scratch);
+    const bool fetches = fetches_coefficients(scaling, all_at_once);
+    if (fetches) call.open_on_scalar_unit({{scale.operand, offset.operand}});
+    if (scaling.dst.type == DType::F16) {
+      call.open_with({{src}, {dst}});
+    } else {
+      const Operand widened = offset.operand == Operand::None ? scale.operand : offset.operand;
+      call.open_with(
+          {.reads = {only_if(fetches || !all_at_once, src), only_if(!fetches, widened)}, .space = kAllSpace});
+    }
   } else if (scaling.src.type == DType::I32) {
     use_to_dequantize(call, scaling, scratch);
+    call.open_with({.reads = {scale.operand}, .space = kAllSpace});
   } else {
     use_to_quantize(call, scaling, scratch);
+    const bool narrows = scaling.scale.source.tensor.type == DType::F32;
+    const bool scales_first = narrows && offset.operand == Operand::None;
+    call.open_with({{only_if(!scales_first, src), scale.operand},
+                    {only_if(narrows, scale.operand), only_if(narrows, offset.operand)},
+                    all_space_if(!scales_first)});
   }
   call.run([=](Work& work) {
     Reals values = work.reals(src);

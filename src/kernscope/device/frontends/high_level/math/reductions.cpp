@@ -10,6 +10,8 @@ namespace {
 
 using namespace composite;
 
+constexpr uint32_t kHalvesInRepeat = kRepeatBytes / sizeof(half);
+
 Real folded(Fold kind, const Reals& terms) {
   const float count = terms.size();
   switch (kind) {
@@ -65,12 +67,13 @@ void sum_rows(const char* api, const Reduction& reduction, uint32_t pitch, DType
   const Operand source = call.read("src", reduction.src, {rows, columns, pitch});
   const Operand result = call.write("dst", reduction.dst, rows);
   call.better_apart(result, source);
-  call.end_open();
   const uint64_t per_repeat = kRepeatBytes / size_of(accumulator);
   const uint64_t partial_sums = divide_up(columns, per_repeat);
   const bool widens = accumulator != reduction.src.type;
-  if (widens || partial_sums > 1)
-    call.use(reduction.scratch, ((widens ? pitch : 0) + partial_sums) * size_of(accumulator));
+  const bool direct = !widens && partial_sums <= 1;
+  if (!direct) call.use(reduction.scratch, ((widens ? pitch : 0) + partial_sums) * size_of(accumulator));
+  call.open_with({{source}, {only_if(direct, result)}, kAllSpace});
+  if (mean || direct) call.end_with({{only_if(!mean, source)}, {result}, all_space_if(widens)});
   call.run([=](Work& work) {
     const Reals matrix = work.reals(source);
     Reals sums(rows);
@@ -109,8 +112,21 @@ void reduce(const char* api, Fold kind, Along along, const Reduction& reduction,
   call.use(reduction.scratch, spread + (in_source ? 0 : space));
   // Columns of bytes are folded in pairs.
   if (along == Along::Columns && bytes_each(src) == 1) call.spoil("dst", reduction.dst + count, count % 2, 1);
-  if (along == Along::Rows && src.type == DType::F32 && kind != Fold::Sum && kind != Fold::Mean) call.end_open();
   if (in_source && space) call.spoil("src", src, rows * grid.pitch);
+  const bool multiplies_rows = spread != 0;
+  const bool sums = kind == Fold::Sum || kind == Fold::Mean;
+  const bool compares_rows = along == Along::Rows && !multiplies_rows && !sums && bytes_each(src) > 1;
+  const bool takes_padding =
+      along == Along::Columns ? rows > 1 : bytes_each(src) == 1 || (multiplies_rows && in_source);
+  const Operand taken = takes_padding ? call.graze("src", src, rows * grid.pitch) : source;
+  const bool direct = !space || (compares_rows && in_source && src.type == DType::F16 && columns == kHalvesInRepeat);
+  const bool folds_source = in_source && !(multiplies_rows && columns <= per_block(src));
+  const bool in_pairs = along == Along::Columns && bytes_each(src) == 1 && direct;
+  const Operand first = in_pairs ? call.graze("src", src, round_up(count, 2)) : taken;
+  const Operand target = in_pairs ? call.graze("dst", reduction.dst, round_up(count, 2)) : result;
+  call.open_with({{source, first}, {direct ? target : only_if(folds_source, taken)}, all_space_if(!folds_source)});
+  if (multiplies_rows || (compares_rows && space && (src.type == DType::F32 || columns < kHalvesInRepeat)))
+    call.end_with({{only_if(in_source, taken)}, {result}, kAllSpace});
   call.run([=](Work& work) {
     const Reals matrix = work.reals(source);
     Reals results(count);
@@ -134,6 +150,7 @@ void xor_sum(const Reduction& reduction, const Tensor& second) {
     const uint64_t part = split.lanes_in(reduction.scratch.bytes) * sizeof(int16_t);
     call.use(reduction.scratch, {{0, count * sizeof(float)}, {part, count * sizeof(int16_t)}});
   }
+  call.open_with({.reads = {left, right}, .space = kAllSpace});
   call.synchronize(Events::OfReduceSum);
   call.run([=](Work& work) {
     Reals terms = work.reals(left);
@@ -165,6 +182,7 @@ void cumulative_sum(const Reduction& reduction, Along along, const Tensor& last_
   } else if (band && call.require_space(reduction.scratch, band)) {
     call.use(reduction.scratch, std::min(reduction.scratch.bytes / band, divide_up(rows, 16)) * band);
   }
+  call.open_with({{source}, {only_if(along == Along::Columns && !widens, result)}, kAllSpace});
   call.run([=](Work& work) {
     Reals sums = work.reals(source);
     const uint64_t step = along == Along::Rows ? 1 : columns;

@@ -2,6 +2,7 @@
 #include "abi/high_level/shaping.h"
 #include "compute/numbers.h"
 #include "frontends/high_level/composite/call.h"
+#include "machine/compare_register.h"
 
 namespace kernscope::shaping {
 
@@ -24,6 +25,21 @@ void use_to_select(Call& call, const Scratch& scratch, uint64_t count, uint64_t 
   const Split split = {.parts = "h", .head = static_cast<uint32_t>(packed_mask) + kRepeatBytes};
   if (!call.require_space(scratch, split.least())) return;
   call.use(scratch, packed_mask + std::max<uint64_t>(kRepeatBytes, 2 * std::min(split.lanes_in(scratch.bytes), count)));
+}
+
+// DropOut by bits takes its zeros from the compare register. It loads them there unless it is told that they are.
+void take_zeros(const char* api, const Tensor& src, bool loaded) {
+  if (!this_core().has(Pipe::V)) return;
+  this_core().pipes.in_turn(Pipe::V, [=] {
+    CompareRegister& held = compare_register();
+    const std::byte* scalar = held.value.data();
+    if (loaded && !held.is_set) {
+      bad_argument(api, "with `isInitBitMode` it reads the compare register, which %s", held.why_unset().c_str());
+    } else if (loaded && std::count(scalar, scalar + bytes_each(src), std::byte{}) != bytes_each(src)) {
+      bad_argument(api, "with `isInitBitMode` the compare register must hold zeros, and it holds something else");
+    }
+    if (!loaded) held = {.is_set = true};
+  });
 }
 
 }  // namespace
@@ -60,7 +76,16 @@ void broadcast(const char* api, const Tensor& dst, const Tensor& src, const Scra
   } else {
     use_to_spread_column(call, scratch, widened, rows, columns * width, kBlockBytes / width);
   }
-  if (given_rows * given_columns == 1 && rows * columns > 1) call.synchronize(Events::ThereAndBack);
+  if (given_rows * given_columns == 1 && rows * columns > 1) {
+    call.synchronize(Events::ThereAndBack);
+    if (widened) call.open_with({.reads = {source}, .space = kAllSpace});
+  } else {
+    const bool spreads_column = !trivial && !widened && shapes.axis == 1;
+    const Operand first = spreads_column ? call.graze("src", src, round_up(rows, 8)) : Operand::None;
+    call.open_with({{only_if(widened || trivial || spreads_column, source), first},
+                    {only_if(trivial && !widened, result)},
+                    kAllSpace});
+  }
   call.run([=](Work& work) {
     work.gather(result, source, [=](uint64_t index) {
       return index / columns % given_rows * given_columns + index % columns % given_columns;
@@ -81,7 +106,9 @@ void pad(const Tensor& dst, const Tensor& src, const Scratch& scratch, Margins m
   const bool copies = whole_blocks(src, margins.pitch);
   call.require(copies || planned_bytes, "the tiling has no rounds; it needs %u bytes of temporary space", kPaddingUnit);
   call.use(scratch, copies ? 0 : planned_bytes);
-  call.end_open();
+  const Operand whole_rows = call.graze("src", src, margins.rows * margins.pitch);
+  call.open_with({{only_if(copies, whole_rows)}, {only_if(copies, result)}, kAllSpace});
+  call.end_with({.writes = {result}, .space = kAllSpace});
   call.run([=](Work& work) {
     Values out = work.room(result);
     Values filler(1, out.element());
@@ -105,7 +132,8 @@ void unpad(const Tensor& dst, const Tensor& src, Margins margins) {
   call.require_whole_blocks("the source's width", src, margins.columns);
   const Operand source = call.read("src", src, margins.rows * margins.columns);
   const Operand result = call.write("dst", dst, margins.rows * width);
-  call.end_open();
+  call.open_with({{source}, {result}});
+  call.end_with({{source}, {result}});
   call.run([=](Work& work) {
     work.gather(result, source, [=](uint64_t at) { return at / width * margins.columns + margins.left + at % width; });
   });
@@ -134,6 +162,18 @@ void mask_elements(const char* api, const Tensor& dst, const Tensor& src, const 
     call.use(scratch, masking.has_zeros ? 0 : kRepeatBytes);
   } else {
     call.use(scratch, Split{src.type == DType::F16 ? "h" : "hf"}, count);
+  }
+  if (masking.selects) {
+    call.spoil_compare_register();
+  } else if (masking.by_bits) {
+    take_zeros(api, src, masking.has_zeros);
+    call.open_with({{only_if(masking.has_zeros, source), only_if(masking.has_zeros, mask)},
+                    {only_if(masking.has_zeros, result)},
+                    kAllSpace});
+  } else {
+    // Rows of bytes are packed where they lie.
+    const bool packs = masking.mask_pitch != 0;
+    call.open_with({{mask}, {only_if(packs, mask)}, all_space_if(!packs)});
   }
   if (repacks && masking.reuses_mask) call.spoil("mask", masking.mask + width, (masking.rows - 1) * width, 1);
   call.run([=](Work& work) {

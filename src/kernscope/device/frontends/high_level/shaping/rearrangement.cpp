@@ -43,7 +43,16 @@ void rearrange(const char* api, const Tensor& dst, const Tensor& src, const Scra
   const Operand result = call.write("dst", dst, elements_in(how.to));
   call.apart(result, {source});
   call.use(scratch, how.scratch_bytes);
-  if (!how.resets_mask) call.end_open();
+  if (how.begins_with_barrier) {
+    call.end_with({.writes = {result}, .space = kAllSpace});
+  } else if (how.resets_mask) {
+    call.open_with({.writes = {only_if(!pads_with_zeros, result)}, .space = kAllSpace});
+  } else if (how.scratch_bytes) {
+    call.open_with({.reads = {source}, .space = kAllSpace});
+  } else {
+    call.open_with({{source}, {result}});
+    call.end_with({{source}, {result}});
+  }
   call.run_keeping_mask([=](Work& work) {
     Values out = work.room(result);
     if (!pads_with_zeros) out.origins.assign(out.bytes(), kUnwritten);

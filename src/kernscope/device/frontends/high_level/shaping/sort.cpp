@@ -54,6 +54,8 @@ void sort(const Tensor& dst, const Tensor& scores, const Tensor& indices, const 
   const Operand result = call.write("dst", as_bytes(dst), count * kSortedPairBytes);
   // Merging starts after the sources have been read, so `tmp` may lie over them.
   if (full) call.spoil("tmp", tmp, count * kSortedPairBytes / bytes_each(tmp));
+  call.open_with({{keys, labels}, {result}});
+  if (!full) call.end_with({{keys, labels}, {result}});
   call.run_keeping_mask([=](Work& work) {
     work.put(result, sorted_records(work.site(), scores.type, work.values(keys), work.values(labels), group));
   });
@@ -81,6 +83,15 @@ void top_k(const TopRows& given, const Scratch& scratch) {
   const Operand indices = call.write("dstIndex", given.indices, results(given.indices));
   call.require(given.planned, "the tiling is empty; `TopKTilingFunc` fills it");
   call.use(scratch, space_for(given));
+  const bool negates = given.packed && !given.largest;
+  if (labels == Operand::None) {
+    // The indices that it makes lie last, and the scalar unit stores their first block.
+    const uint64_t made = sizeof(int32_t) * given.pitch * (given.packed ? given.rows : 1);
+    call.open_on_scalar_unit({.space = {{space_for(given) - made, kBlockBytes}}});
+  } else {
+    call.open_with({.reads = {source, only_if(!negates, labels)}, .space = kAllSpace});
+  }
+  if (negates) call.end_with({.writes = {values}});
   if (given.packed || labels == Operand::None || finished != Operand::None)
     call.synchronize(given.packed ? Events::ThereAndBack : Events::ToVector);
   call.run([=](Work& work) {
@@ -117,7 +128,10 @@ void extract(const Tensor& scores, const Tensor& indices, const Tensor& sorted, 
   const Operand as_words = call.read("sorted", {sorted.place, DType::U32}, count * 2);
   const Operand keys = call.write("dstValue", scores, count);
   const Operand labels = call.write("dstIndex", indices, count);
-  call.end_open();
+  call.open_with({{as_scores}, {keys}});
+  const uint64_t taken = scores.type == DType::F16 ? 2 * count : count;
+  call.end_with({{as_words, call.graze("sorted", as_bytes(sorted), taken * kSortedPairBytes)},
+                 {labels, call.graze("dstIndex", indices, taken)}});
   if (scores.type == DType::F16) spoil_after_indices(call, indices, count);
   call.run([=](Work& work) {
     work.gather(keys, as_scores, [=](uint64_t pair) { return pair * stride; });

@@ -68,10 +68,22 @@ void normalize(const char* api, const Normalization& given, const Scratch& scrat
   const Operand variance = write_if_given(call, "outputVariance", given.variance, groups);
   const Operand rstd = write_if_given(call, "outputRstd", given.rstd, groups);
   // GroupNorm of floats works in its result while it still needs its source.
-  given.channels&& given.src.type == DType::F32 ? call.apart(dst, {src}) : call.apart_or_same(dst, {src});
+  const bool floats = given.src.type == DType::F32;
+  const bool works_in_result = given.channels && floats;
+  works_in_result ? call.apart(dst, {src}) : call.apart_or_same(dst, {src});
   use_as_planned(call, scratch, rows, rounds);
   if (rounds.reuses_sources) call.consume(src, dst);
-  if (given.channels && given.src.type == DType::F16) call.end_open();
+  if (in_variance != Operand::None) {
+    call.open_with({{in_variance}, {rstd}});
+  } else if (works_in_result) {
+    call.open_with({{src}, {dst}});
+  } else {
+    const bool clears_first = given.channels || (rounds.last && rows.columns < rows.pitch);
+    call.open_with({.reads = {only_if(!clears_first, src)}, .space = kAllSpace});
+  }
+  if (given.padding == Summed) call.spoil_compare_register();  // it spreads its means with a selection
+  if (given.by_columns && floats) call.open_on_scalar_unit({{gamma, beta}});
+  if (given.channels && !floats) call.end_with({.writes = {mean, variance}, .space = kAllSpace});
   call.run([=](Work& work) {
     Reals x = work.reals(src);
     Reals means = work.reals(in_mean);
@@ -111,7 +123,10 @@ void normalize(const char* api, const Normalization& given, const Scratch& scrat
         if (is_padding(at(i)) && value.origin) value.origin = unset[at(i)].origin ? unset[at(i)].origin : kUnwritten;
       }
     }
-    work.put(dst, x), work.put(mean, means), work.put(variance, variances), work.put(rstd, scales);
+    work.put(dst, x);
+    work.put(mean, means);
+    work.put(variance, variances);
+    work.put(rstd, scales);
   });
 }
 
@@ -131,6 +146,7 @@ void normalization_gradient(const NormGradient& given, const Scratch& scratch, R
     call.consume(dy, dx);
     call.consume(input, scaled);
   }
+  call.open_with({{dy, gamma}, {only_if(rounds.reuses_sources, dy)}, all_space_if(!rounds.reuses_sources)});
   call.run([=, epsilon = given.epsilon](Work& work) {
     Reals gradients = work.reals(dy);
     Reals xs = work.reals(input);
@@ -142,7 +158,10 @@ void normalization_gradient(const NormGradient& given, const Scratch& scratch, R
       Real* g = &gradients[row * n];
       Real* x = &xs[row * n];
       const Real rstd = rsqrt(variances[row] + epsilon);
-      for (uint32_t i = 0; i < n; ++i) g[i] = g[i] * scale[i], x[i] = x[i] - means[row];
+      for (uint32_t i = 0; i < n; ++i) {
+        g[i] = g[i] * scale[i];
+        x[i] = x[i] - means[row];
+      }
       const Real by_variance = total(n, [&](uint64_t i) { return g[i] * x[i]; }) * (-0.5f * rstd * rstd * rstd);
       const Real by_mean = total(n, [&](uint64_t i) { return g[i]; }) * (-1.f * rstd) +
                            by_variance * total(n, [&](uint64_t i) { return x[i]; }) * (-2.f / n);
@@ -151,7 +170,8 @@ void normalization_gradient(const NormGradient& given, const Scratch& scratch, R
         x[i] = x[i] * rstd;
       }
     }
-    work.put(dx, gradients), work.put(scaled, xs);
+    work.put(dx, gradients);
+    work.put(scaled, xs);
   });
 }
 
@@ -168,6 +188,10 @@ void scale_gradients(const Tensor& dgamma, const Tensor& dbeta, const Tensor& sc
                rows.pitch);
   use_as_planned(call, scratch, rows, rounds);
   if (rounds.reuses_sources) call.consume(normal);
+  const Operand whole_rows = call.graze("inputDy", dy, uint64_t{rows.count} * rows.pitch);
+  call.open_with({{whole_rows, only_if(dy.type == DType::F32, normal)},
+                  {only_if(rounds.reuses_sources, normal)},
+                  all_space_if(!rounds.reuses_sources)});
   call.run([=](Work& work) {
     const Reals x = work.reals(normal);
     const Reals g = work.reals(gradient);
@@ -178,7 +202,8 @@ void scale_gradients(const Tensor& dgamma, const Tensor& dbeta, const Tensor& sc
           rows.count, [&](uint64_t row) { return g[row * rows.columns + column] * x[row * rows.columns + column]; }));
       by_beta.push_back(sum_of(column_of(g, column, rows.columns)));
     }
-    work.put(gamma, by_gamma), work.put(beta, by_beta);
+    work.put(gamma, by_gamma);
+    work.put(beta, by_beta);
   });
 }
 
@@ -204,7 +229,8 @@ void welford_update(const Moments& out, const Moments& in, const Tensor& x, cons
       means[lane] = means[lane] + step * weight;
       squares[lane] = squares[lane] + step * (values[lane] - means[lane]);
     }
-    work.put(mean, means), work.put(variance, squares);
+    work.put(mean, means);
+    work.put(variance, squares);
   });
 }
 
@@ -219,6 +245,8 @@ void welford_finalize(const Moments& out, const Moments& in, const Scratch& scra
   for (const Tensor& result : {out.mean, out.variance})
     call.spoil("output", result + 1, per_block(result) - 1, sizeof(float));
   call.use(scratch, Split{.parts = "ff", .granule = 64, .head = 2 * kRepeatBytes}, lanes.length);
+  call.spoil_compare_register();
+  call.open_with({.reads = {lane_means, counts}, .space = kAllSpace});
   call.run([=](Work& work) {
     const Reals means = work.reals(lane_means);
     const Reals squares = work.reals(lane_squares);
@@ -228,7 +256,8 @@ void welford_finalize(const Moments& out, const Moments& in, const Scratch& scra
     const Real overall = total(lanes.length, [&](uint64_t i) { return means[i] * seen[i]; }) * lanes.weight;
     const Real spread = total(
         lanes.length, [&](uint64_t i) { return squares[i] + seen[i] * (means[i] - overall) * (means[i] - overall); });
-    work.put(mean, Reals{overall}), work.put(variance, Reals{spread * lanes.weight});
+    work.put(mean, Reals{overall});
+    work.put(variance, Reals{spread * lanes.weight});
   });
 }
 

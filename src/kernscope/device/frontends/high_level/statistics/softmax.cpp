@@ -98,12 +98,54 @@ void check_rows(Call& call, const Tensor& src, Rows rows) {
   call.require(!rows.in_strips || rows.pitch % kStrip == 0, "`srcK` is %u; in NZ it is a multiple of 16", rows.pitch);
 }
 
+struct Operands {
+  Operand src, in_sum, in_max, dst, sum;
+};
+
+// In NZ, only a shorter last round ends without a barrier.
+void state_edges_in_strips(Call& call, const Softmax& given, LastRound last, const Operands& of) {
+  const bool scales = given.form == Form::Given;
+  const bool halves = given.src.type == DType::F16;
+  call.open_with(
+      {{of.src, of.in_max, only_if(!(scales && halves), of.in_sum)}, {only_if(scales && !halves, of.dst)}, kAllSpace});
+  if (last.shorter) call.end_with({.writes = {given.update ? of.sum : of.dst}, .space = kAllSpace});
+}
+
+// Most forms in ND begin with a barrier, and end without one.
+void state_edges(Call& call, const Softmax& given, bool basic, const Operands& of) {
+  const bool halves = given.src.type == DType::F16;
+  const Edge copying = {.reads = {of.src}, .space = kAllSpace};
+  const Edge narrowing = {.writes = {of.dst}, .space = kAllSpace};
+  const Edge dividing = halves || !given.sum.given() ? narrowing : Edge{{of.sum}, {of.dst}};
+
+  switch (given.form) {
+    case Form::Given:
+      if (halves) return;
+      call.open_with({{of.src, of.in_max}, {of.dst}});
+      return call.end_with({{of.in_sum}, {of.dst}});
+    case Form::Undivided:
+      if (basic && halves && !given.update) call.open_with(copying);
+      if (given.spread) call.end_with({{only_if(basic && !halves, of.in_sum)}, {of.sum}, kAllSpace});
+      return;
+    case Form::Weighted:
+      if (!given.update) return call.end_with(dividing);
+      if (halves) call.open_with(copying);
+      return;
+    case Form::Logarithm:
+      if (halves) call.end_with(narrowing);
+      return;
+    default:
+      if (halves || !basic) call.end_with(dividing);
+  }
+}
+
 }  // namespace
 
 void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows rows, SoftmaxRounds rounds) {
-  if (given.form == Form::Logarithm && rows.in_strips) unsupported("`%s` with `isDataFormatNZ`", api);
   Call call(api);
   check_rows(call, given.src, rows);
+  call.require(given.form != Form::Logarithm || !rows.in_strips || given.src.type == DType::F16,
+               "with `isDataFormatNZ` and float, this chip's library never reads `src`; use half, or ND");
   const bool basic = works_in_basic_blocks(given, rows, rounds);
   // Padding is left out of the sums and maxima, except in basic blocks, and is computed like the rest.
   const uint32_t counted = basic ? rows.pitch : rows.columns;
@@ -122,8 +164,9 @@ void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows
   const Column factor = column("expMax", given.factor, true, given.update);
   const Column row_max = column("outReduceMax", given.row_max, true);
   call.apart_or_same(dst.operand, {src.operand});
-  const uint32_t last_round = use_for_softmax(call, given, scratch, rows, rounds);
-  if (!rows.in_strips && given.spread) call.end_open();
+  const LastRound last = use_for_softmax(call, given, scratch, rows, rounds);
+  const Operands operands = {src.operand, in_sum.operand, in_max.operand, dst.operand, sum.operand};
+  rows.in_strips ? state_edges_in_strips(call, given, last, operands) : state_edges(call, given, basic, operands);
   const bool floats = given.src.type == DType::F32;
   // In basic blocks, flash attention's softmax of floats works in one of its sources.
   if (basic && floats && given.form == Form::Undivided)
@@ -161,10 +204,15 @@ void softmax(const char* api, const Softmax& given, const Scratch& scratch, Rows
       }
     }
     dst.put(work, out);
-    sum.put(work, sums, lanes), max.put(work, maxima, lanes), factor.put(work, factors, lanes);
+    sum.put(work, sums, lanes);
+    max.put(work, maxima, lanes);
+    factor.put(work, factors, lanes);
     row_max.put(work, own_maxima);
   });
-  if (rows.in_strips && floats && given.form == Form::Plain) leave_mask(low_bits(last_round % 8 ? kStrip : 64), 0);
+  if (!rows.in_strips || !floats || given.form != Form::Plain) return;
+  // The mask stays that of the last strip, for one row or for four.
+  const uint64_t strip = low_bits((counted - 1) % kStrip + 1);
+  leave_mask(last.rows % 8 ? strip : strip * 0x0001'0001'0001'0001, 0);
 }
 
 void shifted_softmax(const Softmax& given, const Shifting& shifting, const Scratch& scratch, Rows rows, uint32_t step) {
@@ -229,14 +277,18 @@ void softmax_gradient(const char* api, const Tensor& dst, const Tensor& grad, co
                       Rows rows, SoftmaxRounds rounds, bool front) {
   Call call(api);
   check_rows(call, src, rows);
-  const uint32_t counted = rows.columns;
-  if (!rows.in_strips) rows.columns = rows.pitch;
+  // In NZ, padding is left out of the sums only if the rows are one strip long.
+  const uint32_t counted = rows.in_strips && rows.pitch > kStrip ? rows.pitch : rows.columns;
+  rows.columns = rows.pitch;
   const Matrix gradient(call, "grad", grad, rows, false);
   const Matrix source(call, "src", src, rows, false);
   const Column sums(call, "dst", front ? dst : Tensor{}, rows.count, per_block(dst), true);
   const Matrix result(call, "dst", front ? Tensor{} : dst, rows, true);
-  const uint32_t last_round = use_for_gradient(call, src, scratch, rows, rounds, front);
-  if (!front || src.type == DType::F16) call.end_open();
+  const LastRound last = use_for_gradient(call, src, scratch, rows, rounds, front);
+  const bool halves = src.type == DType::F16;
+  call.open_with({.reads = {gradient.operand, source.operand}, .space = kAllSpace});
+  if (rows.in_strips ? last.shorter : !front || halves)
+    call.end_with({{only_if(!halves && !front, source.operand)}, {sums.operand, result.operand}, kAllSpace});
   call.run([=](Work& work) {
     Reals g = gradient.get(work);
     Reals totals;
@@ -252,7 +304,7 @@ void softmax_gradient(const char* api, const Tensor& dst, const Tensor& grad, co
     sums.put(work, totals);
     result.put(work, g);
   });
-  if (front && src.type == DType::F32 && last_round % 8) leave_mask(low_bits(per_block(src)), 0);
+  if (front && !halves && !rows.in_strips && last.rows % 8) leave_mask(low_bits(per_block(src)), 0);
 }
 
 bool adjust_rows(const Tensor& result, const Tensor& max, uint32_t from, float to, Rows rows, uint32_t max_step) {

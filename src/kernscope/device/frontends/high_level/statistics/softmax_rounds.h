@@ -8,10 +8,14 @@ namespace kernscope::statistics {
 
 bool works_in_basic_blocks(const Softmax& given, Rows rows, const SoftmaxRounds& rounds);
 
-// Both give the rows of the last round.
-uint32_t use_for_softmax(composite::Call& call, const Softmax& given, const Scratch& scratch, Rows rows,
-                         SoftmaxRounds rounds);
-uint32_t use_for_gradient(composite::Call& call, const Tensor& src, const Scratch& scratch, Rows rows,
-                          SoftmaxRounds rounds, bool front);
+struct LastRound {
+  uint32_t rows;
+  bool shorter = false;  // than those before it
+};
+
+LastRound use_for_softmax(composite::Call& call, const Softmax& given, const Scratch& scratch, Rows rows,
+                          SoftmaxRounds rounds);
+LastRound use_for_gradient(composite::Call& call, const Tensor& src, const Scratch& scratch, Rows rows,
+                           SoftmaxRounds rounds, bool front);
 
 }  // namespace kernscope::statistics

@@ -18,27 +18,34 @@ void BilinearInterpolation(const LocalTensor<T>& dst, const LocalTensor<T>& src0
   if (!hRepeat || !vRepeat || vROffset < kTerm) {
     return kernscope::bad_argument("BilinearInterpolation", "the repeats start at 1, and `vROffset` at 128");
   }
+  // Repeat counts and strides have 8 bits, and the library does not split what exceeds them.
   const uint32_t count = uint32_t{hRepeat} * vRepeat;
+  if (count > UINT8_MAX) {
+    return kernscope::bad_argument("BilinearInterpolation", "`hRepeat` times `vRepeat` is %u, and must be at most 255",
+                                   count);
+  }
+  if (vRepeat > 1 && (hRepeat * kBlocks > UINT8_MAX || vROffset % kBlock || vROffset / kBlock > UINT8_MAX)) {
+    return kernscope::bad_argument(
+        "BilinearInterpolation",
+        "for several results, `hRepeat` must be below 32, and `vROffset` a multiple of 16 below 4096");
+  }
   const LocalTensor<T> terms = sharedTmpBuffer.ReinterpretCast<T>();
   const LocalTensor<T> weights = terms[count * kTerm];
-  for (uint32_t term = 0; term < count; ++term) {
-    Gatherb(terms[term * kTerm], src0, src0Offset[term * kBlocks], 1, {1, kBlocks});
+  Gatherb(terms, src0, src0Offset, count, {1, kBlocks});
+  // All of `src1` is spread, however few weights are needed.
+  Brcb(weights, src1, static_cast<uint8_t>(src1.GetSize() / kBlocks), {1, kBlocks});
+  PipeBarrier<PIPE_V>();
+  const uint8_t weights_in_term = repeatMode ? kBlocks : 1;
+  SetMaskNorm();
+  Mul(terms, terms, weights, kTerm, count, {1, 1, repeatMode, kBlocks, kBlocks, weights_in_term});
+  PipeBarrier<PIPE_V>();
+  for (uint32_t first = 0; first < count && hRepeat > 1; first += hRepeat) {
+    const LocalTensor<T> sum = terms[first * kTerm];
+    Add(sum, sum[kTerm], sum, mask, hRepeat - 1, {1, 1, 1, 0, kBlocks, 0});
   }
-  const uint32_t spread = repeatMode ? count : (count + kBlocks - 1) / kBlocks;
-  if (spread > UINT8_MAX) kernscope::unsupported("`BilinearInterpolation` with more than 2,040 weights");
-  Brcb(weights, src1, spread, {1, kBlocks});
-  for (uint32_t term = 0; term < count; ++term) {
-    const LocalTensor<T> values = terms[term * kTerm], sum = dst[term / hRepeat * vROffset];
-    const auto stride = static_cast<uint8_t>(dstBlkStride);
-    PipeBarrier<PIPE_V>();
-    Mul(values, values, weights[term * (repeatMode ? kTerm : kBlock)], kTerm, 1, {1, 1, repeatMode, 0, 0, 0});
-    PipeBarrier<PIPE_V>();
-    if (term % hRepeat == 0) {
-      Adds(sum, values, T{0}, mask, 1, {dstBlkStride, 1, 0, 0});
-    } else {
-      Add(sum, sum, values, mask, 1, {stride, stride, 1, 0, 0, 0});
-    }
-  }
+  PipeBarrier<PIPE_V>();
+  Adds(dst, terms, T{0}, mask, vRepeat,
+       {dstBlkStride, 1, static_cast<uint8_t>(vROffset / kBlock), static_cast<uint8_t>(hRepeat * kBlocks)});
 }
 
 }  // namespace AscendC

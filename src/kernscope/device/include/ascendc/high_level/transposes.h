@@ -51,7 +51,9 @@ inline void transpose(const char* api, const Tensor& dst, const Tensor& src, con
   }
   if (type != TRANSPOSE_ND2ND_ONLY) {
     const uint32_t fractal = kSide * kSide * size_of(src.type);
-    return rearrange(api, dst, src, scratch, attention_transpose(type, tiling, fractal), kTypes, false);
+    Rearrangement how = attention_transpose(type, tiling, fractal);
+    how.begins_with_barrier = true;
+    return rearrange(api, dst, src, scratch, how, kTypes, false);
   }
   const Axis row{0, tiling.param1}, column{1, tiling.param2};
   if (row.size % kSide || column.size % kSide) {
