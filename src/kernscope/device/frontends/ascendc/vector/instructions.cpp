@@ -92,6 +92,15 @@ bool spreads_first_block(const Formula& formula, const Strided& dst, const Strid
   return copies && (!src.repeat || (src.repeat == dst.repeat && repeats_apart));
 }
 
+// All blocks of each repeat but the first. A first block that is spread over itself keeps its value, and so may be read
+// meanwhile.
+Region later_blocks(const Grid& grid, const Strided& operand) {
+  constexpr uint32_t kLanes = kBlockBytes / sizeof(float);
+  Region region = rows(kRepeatBytes / kBlockBytes - 1, kLanes, operand.block * kBlockBytes, sizeof(float));
+  region.axes[1] = {grid.repeats, static_cast<int64_t>(operand.repeat * kBlockBytes)};
+  return region;
+}
+
 // PTO's TCI adds to a block that it spreads over itself. That is sound if the block stays as it was: it adds zeros
 // there.
 bool adds_to_first_block(const Formula& formula, const Strided& dst, const Strided& src0) {
@@ -124,7 +133,8 @@ void issue_formula(const char* api, Formula formula, const Lanes& lanes, const S
   const Grid grid(api, lanes, std::max(bits_in(dst.type), bits_in(a.type)));
   if (!check_target(api, grid, dst)) return;
   formula.saturate = size_of(dst.type) == 2 && saturation();
-  const Overlap with_a = !b && spreads_first_block(formula, dst, a) ? Overlap::Safe : overlap_of(grid, dst, a);
+  const bool spreads = !b && spreads_first_block(formula, dst, a);
+  const Overlap with_a = spreads ? Overlap::Safe : overlap_of(grid, dst, a);
   const Overlap with_b = b ? overlap_of(grid, dst, *b) : Overlap::None;
   const bool judged_by_result = b && adds_to_first_block(formula, dst, a);
   if (!judged_by_result) report_overlap(api, with_a, b ? "src0" : "src");
@@ -132,9 +142,14 @@ void issue_formula(const char* api, Formula formula, const Lanes& lanes, const S
     report_overlap(api, with_b, "src1");
   }
   Instruction instruction(Opcode::Elementwise, Pipe::V);
-  instruction.read(b ? "src0" : "src", a.place, grid.region(a), a.type);
-  if (b) instruction.read("src1", b->place, grid.region(*b), b->type);
-  instruction.write("dst", dst.place, grid.region(dst), dst.type);
+  if (spreads && a.repeat && grid.gapless() && grid.reach() == uint64_t{grid.repeats} * grid.width) {
+    instruction.read("src", a.place, later_blocks(grid, a), a.type);
+    instruction.write("dst", dst.place + dst.block * kBlockBytes, later_blocks(grid, dst), dst.type);
+  } else {
+    instruction.read(b ? "src0" : "src", a.place, grid.region(a), a.type);
+    if (b) instruction.read("src1", b->place, grid.region(*b), b->type);
+    instruction.write("dst", dst.place, grid.region(dst), dst.type);
+  }
   instruction.formula = formula;
   const bool revisits = reads_target(formula.op) && grid.repeat_stride(dst) < grid.blocks(dst.type) * dst.block;
   // Widening in place is reported, and then reads before it writes, as PTO's tests for boards expect of a few repeats.
