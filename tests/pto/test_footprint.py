@@ -167,8 +167,8 @@ def test_no_executed_binding_leaves_what_was_reported_as_its_bound(tmp_path):
     path = written(tmp_path, "\n".join(random_site(rng) for _ in range(60)))
     bounded = {site["line"]: site["end"] for site in footprint(path).result["sites"] if site["end"]}
     executed = set()
-    for n, m in [(rng.randint(-2, 14), rng.randint(-2, 14)) for _ in range(60)]:
-        with library.load(path, options=RunOptions(timeline=True)) as kernel:
+    with library.load(path, options=RunOptions(timeline=True)) as kernel:
+        for n, m in [(rng.randint(-2, 14), rng.randint(-2, 14)) for _ in range(60)]:
             for buffer in kernel.launch(1, n, m).result["buffers"]:
                 assert buffer["end"] <= bounded.get(buffer["line"], 1 << 32)
                 executed.add(buffer["line"])
