@@ -46,12 +46,12 @@ constexpr DType stored_as() {
 
 }  // namespace kernscope::framework
 
-// The framework pads each to 8 bytes.
+// The framework pads each to 8 bytes, with zeros.
 #define KERNSCOPE_TILING_STRUCT struct alignas(8)
 #define KERNSCOPE_FIELD_SET(field) ::kernscope::framework::field_was_set(&field, sizeof field)
 #define KERNSCOPE_DESCRIBE_STRUCT(name)                                                              \
-  name() {}                                                                                          \
-  explicit name(void* buffer) { SetDataPtr(buffer); }                                                \
+  name() { memset(static_cast<void*>(this), 0, sizeof *this); }                                      \
+  explicit name(void* buffer) : name() { SetDataPtr(buffer); }                                       \
   ~name() { ::kernscope::framework::unbind_struct(this); }                                           \
   void SetDataPtr(void* buffer) { ::kernscope::framework::bind_struct(this, sizeof *this, buffer); } \
   static inline ::kernscope::framework::TilingStruct& kernscope_struct =                             \

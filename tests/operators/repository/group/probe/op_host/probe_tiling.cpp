@@ -54,6 +54,11 @@ vector<int64_t> answers(gert::TilingContext* context, const string& ask) {
     const auto* sizes = context->GetAttrs()->GetListInt(3);
     return {sizes->GetData(), sizes->GetData() + sizes->GetSize()};
   }
+  if (ask == "padding") {
+    int64_t dirty = -1;
+    new (&dirty) Counts;
+    return {dirty, sizeof(Counts)};
+  }
   if (ask == "origin") return extents(context->GetOptionalInputShape(1)->GetOriginShape());
   if (ask == "storage") return extents(context->GetOptionalInputShape(1)->GetStorageShape());
   if (ask == "elsewhere") return {FromSibling(), FromOtherChip()};
