@@ -12,8 +12,11 @@ from kernscope.errors import InputError
 _COMMENT = re.compile(r'("(?:[^"\\]|\\.)*")|#\[\[.*?\]\]|#[^\n]*', re.DOTALL)
 _CALL = re.compile(r'(\w+)\s*\(((?:"[^"]*"|[^()"]|\([^()]*\))*+)\)')
 _WORD = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^\s;"])+')
-_CHIP = re.compile(r"\b(?:ascend|kirin)x?\d\w*", re.IGNORECASE)
-_KEYWORD = re.compile(r"(?!ALL$|ON$|OFF$|TRUE$|FALSE$)[A-Z][A-Z_]+")
+_CHIP = re.compile(r"\b(?:ascend|kirin|mc)x?\d\w*", re.IGNORECASE)
+_KEYWORD = re.compile(
+    r"OP_(NAME|TYPE)|OPTIONS|COMPUTE_UNITS?|KERNEL_(DIR|FILE|SRC)|AUTO_SYNC|SIMPLIFIED_KEY|IMPL_MODE|DEPENDENCIES"
+    r"|OPTYPE|ACLNNTYPE|TILING_DIR|DISABLE_IN_OPP|CACHE"
+)
 _KERNEL_TABLE = "scripts/kernel/binary_config/ascendc_config.json"
 
 Arguments = dict[str, list[str]]
@@ -48,8 +51,8 @@ def dependencies(folder: Path) -> list[str]:
 def kernel_build(folder: Path, operator: str, soc: str) -> KernelBuild:
     build = KernelBuild()
     for function, arguments in _calls(folder, soc):
-        chips = arguments.get("COMPUTE_UNIT") or arguments.get("COMPUTE_UNITS") or []
-        if _names_other_chips(" ".join(chips), soc):
+        chips = arguments.get("COMPUTE_UNIT") or arguments.get("COMPUTE_UNITS") or ["ALL"]
+        if not any(chip.lower().startswith((soc, "all", "${")) for chip in chips):
             continue
         named = arguments.get("OP_NAME") or arguments.get("OP_TYPE") or arguments[""][-1:]
         if function in ("add_ops_compile_options", "npu_op_kernel_options") and {operator, "ALL"} & set(named):
@@ -65,6 +68,7 @@ def kernel_build(folder: Path, operator: str, soc: str) -> KernelBuild:
     for entry in _table_entries(folder, operator, soc):
         build.options += _for_chip(entry.get("compile_options"), soc) or []
         build.options += ["--cce-auto-sync=off"] if _for_chip(entry.get("auto_sync"), soc) is False else []
+    build.source = build.source if build.source and build.source.is_file() else None  # it may hold a variable
     return build
 
 
@@ -112,13 +116,8 @@ def _calls_in(text: str, soc: str | None, variables: dict[str, str]) -> Iterator
 def _holds(condition: str, soc: str | None) -> bool | None:
     if not soc or not _CHIP.search(condition):
         return None
-    return _names_other_chips(condition, soc) == bool(re.search(r"\bNOT\b", condition))
-
-
-def _names_other_chips(text: str, soc: str) -> bool:
-    """A part, such as `Ascend910B1`, stands for its family."""
-    chips = _CHIP.findall(text.lower())
-    return bool(chips) and not any(chip.startswith(soc) for chip in chips)
+    names_ours = any(chip.startswith(soc) for chip in _CHIP.findall(condition.lower()))
+    return names_ours != bool(re.search(r"\bNOT\b", condition))
 
 
 def _by_keyword(words: list[str]) -> Arguments:

@@ -98,6 +98,8 @@ def _explained(error: KernscopeError) -> KernscopeError:
         )
     if header := _TOOLKIT_HEADER.match(message):
         return UnsupportedError(f"the toolkit's header `{header[1]}` is not modelled", locations=places)
+    if "incomplete type" in message and (declared := re.search(r"Ops::Base::\w+", message)):
+        return UnsupportedError(f"`{declared[0]}` is not an API that kernscope models", locations=places)
     if found := _TOOLKIT_NAME.search(message):
         name = f"{found['scope'] or found['class']}::{found['name'] or found['member']}"
         return UnsupportedError(f"`{name}` is not an API that kernscope models", locations=places, notes=[message])

@@ -20,6 +20,7 @@ _NAMES = {
     "definition.h": "register/{op_def,op_def_registry,op_config_registry}.h",
     "device_tiling.h": "register/device_op_impl_registry.h",
     "standard_names.h": "platform/{platform_ascendc,platform_info,platform_info_def,platform_infos_def}.h",
+    "elementwise_names.h": "{op_common/,}atvoss/elewise/elewise_tiling.h",
     "graph_operators.h": "graph/operator.h",
     "graph_prototypes.h": "graph/operator_reg.h",
     "half_floats.h": "{op_common/op_host/,op_host/,}util/{fp16,bfloat16}.h",

@@ -1,4 +1,4 @@
-#include "atvoss/elewise/elewise_tiling.h"
+#include "atvoss/reduce/reduce_tiling.h"
 #include "parts.h"
 
 int64_t FromBrokenFile() { return 0; }
