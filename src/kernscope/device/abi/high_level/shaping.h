@@ -47,7 +47,8 @@ struct Rearrangement {
 constexpr uint64_t space_for_volume(uint64_t batches, uint64_t channels, uint64_t depth, uint64_t plane, bool to_blocks,
                                     bool fractal) {
   const uint64_t channel = 2 * depth * round_up(plane, 16);
-  const uint64_t batch = round_up(channels, 16) * channel, whole = round_up(batches, 16) * batch;
+  const uint64_t batch = round_up(channels, 16) * channel;
+  const uint64_t whole = round_up(batches, 16) * batch;
   if (!fractal) return batch + (to_blocks ? channel : 512);
   if (to_blocks) return whole + std::max(channels * channel, 2 * depth * plane * round_up(batches, 16));
   return batches % 16 || channels % 16 ? 2 * whole : whole;

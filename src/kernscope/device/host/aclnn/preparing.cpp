@@ -32,7 +32,8 @@ class Reply {
 
   // An `x`, and then two digits for each.
   std::string bytes() {
-    std::string word, bytes;
+    std::string word;
+    std::string bytes;
     words_ >> word;
     for (size_t at = 1; at < word.size(); at += 2) bytes += static_cast<char>(stoi(word.substr(at, 2), nullptr, 16));
     return bytes;

@@ -95,7 +95,8 @@ bool choose_depths(const TilingConstraints& constraints, TCubeTiling& tiling) {
   const auto whole = [&](int64_t across) {
     return static_cast<int64_t>(round_up(across, kFractalRows) * round_up(tiling.singleCoreK, kFractalRows)) * bits / 8;
   };
-  const int64_t a = whole(tiling.singleCoreM), b = whole(tiling.singleCoreN);
+  const int64_t a = whole(tiling.singleCoreM);
+  const int64_t b = whole(tiling.singleCoreN);
   const int64_t free_bytes =
       capacity_of(Space::L1) - kReservedL1Bytes - (constraints.a_in_l1 ? a : 0) - (constraints.b_in_l1 ? b : 0);
   const int64_t room = std::min(given_or(constraints.l1_bytes, INT32_MAX), free_bytes);
