@@ -185,5 +185,5 @@ int main(int, char** words) {
   kCases.at(words[1])();
   aclrtSynchronizeDevice();
   for (void* data : allocations) aclrtFree(data);
-  return aclnnFinalize();
+  return aclnnFinalize() != ACLNN_SUCCESS;
 }

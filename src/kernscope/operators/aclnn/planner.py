@@ -53,6 +53,7 @@ _OUTCOMES = {
 class _Call:
     operator: Operator
     plan: Plan
+    library: str = ""
 
 
 class Planner:
@@ -62,8 +63,8 @@ class Planner:
         self._calls: dict[int, _Call] = {}
         self._numbers = itertools.count()
         self._now: Explanation | None = None
-        self._launched: dict[tuple[Address, ...], _Call | None] = {}
-        """Each stack that has launched, with its call, or None if it has made several that differ."""
+        self._launched: dict[tuple[Address, ...] | str, _Call | None] = {}
+        """Each stack and each library that has launched, with its call, or None if it has made several that differ."""
 
     def answer(self, request: Record) -> str:
         self._now = None
@@ -79,19 +80,21 @@ class Planner:
         return ""
 
     def explanation(self, finding: Record) -> Explanation | None:
-        """Undefined bytes are found when the host reads them, and that finding names the launch that left them."""
+        """Undefined bytes are found when the host reads them, and that finding names the launch or its kernel."""
         if self._now or finding["kind"] != "uninitialized-read":
             return self._now
         for stack in (tuple(addresses_in(spot["frames"])) for spot in finding["spots"]):
             for start in range(len(stack)):
                 if call := self._launched.get(stack[start : start + _FRAMES_COMPARED]):
                     return partial(_show_call, call)
+            if call := next((self._launched[module] for module, _ in stack if module in self._launched), None):
+                return partial(_show_call, call)
         return None
 
     def _note_launch(self, call: _Call, frames: list[Record]) -> None:
         self._now = partial(_show_call, call)
-        stack = tuple(addresses_in(frames))[:_FRAMES_COMPARED]
-        self._launched[stack] = call if self._launched.get(stack, call) == call else None
+        for key in (tuple(addresses_in(frames))[:_FRAMES_COMPARED], call.library):
+            self._launched[key] = call if self._launched.get(key, call) == call else None
 
     def _reply(self, request: Record) -> list[int | bytes]:
         outcomes = {}
@@ -101,6 +104,7 @@ class Planner:
             tensors = tensors_of(operator.definition, request["arguments"])
             call = _Call(operator, operator.plan(tensors, attributes_of(operator.definition, request["arguments"])))
             outcomes = {_NoKernel: _Outcome.NO_KERNEL}
+            call = replace(call, library=_library(call))
             words = [*_launch(call), *_parameters(call, tensors)]
         except (KernscopeError, OSError) as raised:
             error = InputError.from_os_error(raised) if isinstance(raised, OSError) else raised
@@ -120,10 +124,10 @@ class Planner:
         return self._operators[text]
 
 
-def _launch(call: _Call) -> list[int | bytes]:
+def _library(call: _Call) -> str:
     definition, tiled = call.operator.definition, call.plan.tiled
     if not tiled:
-        return [b"", 0, 0, 0, 0, False, b""]
+        return ""
     kernel = call.operator.kernel_for(call.plan.combination)
     shapes = ["shapes"] if any(each.reports_shape for each in definition.outputs) else []
     check_count(kernel.name, kernel.parameters, [*definition.tensors, *shapes, "workspace", "tiling"])
@@ -131,16 +135,15 @@ def _launch(call: _Call) -> list[int | bytes]:
         kernel.check_instance(tiled.key)
     except UsageError as error:
         raise _NoKernel(error.finding.message, help=error.finding.help) from None
-    library, data = os.fsencode(kernel.library(tiled.key)), tiled.data + bytes(-len(tiled.data) % 8)
-    return [
-        library,
-        tiled.key,
-        tiled.blocks,
-        tiled.workspace,
-        call.plan.kernel_workspace,
-        kernel.has_default_branch,
-        data,
-    ]
+    return str(kernel.library(tiled.key))
+
+
+def _launch(call: _Call) -> list[int | bytes]:
+    if not (tiled := call.plan.tiled):
+        return [b"", 0, 0, 0, 0, False, b""]
+    takes_any_key = call.operator.kernel_for(call.plan.combination).has_default_branch
+    numbers = tiled.key, tiled.blocks, tiled.workspace, call.plan.kernel_workspace, takes_any_key
+    return [os.fsencode(call.library), *numbers, tiled.data + bytes(-len(tiled.data) % 8)]
 
 
 def _parameters(call: _Call, tensors: Tensors) -> Iterator[int | bytes]:

@@ -12,7 +12,7 @@ extern "C" __global__ __aicore__ void take_odd(GM_ADDR x, GM_ADDR xRef, GM_ADDR 
     const int32_t value = ((__gm__ int32_t*)x)[i];
     if (value % 2 == 0) continue;
     ((__gm__ int32_t*)y)[taken++] = value;
-    ((__gm__ int32_t*)xRef)[i] = 2 * value;
+    ((__gm__ int32_t*)(i ? xRef : x))[i] = 2 * value;
   }
   ((__gm__ uint64_t*)shapes)[0] = 1;
   ((__gm__ uint64_t*)shapes)[1] = taken;

@@ -30,9 +30,12 @@ aclnnStatus set_address(const char* api, aclOpExecutor* executor, std::optional<
   for (Parameter& parameter : executors[executor].parameters) {
     if (of_outputs && parameter.is_output != *of_outputs) continue;
     if (index - first < parameter.tensors.size()) {
-      View& view = parameter.tensors[index - first].view;
-      view.data = address;
-      view.offset = object->view.offset;
+      for (Parameter& each : executors[executor].parameters) {
+        if (each.name != parameter.name) continue;  // one that is updated in place is there twice
+        View& view = each.tensors[index - first].view;
+        view.data = address;
+        view.offset = object->view.offset;
+      }
       return ACLNN_SUCCESS;
     }
     first += std::max<size_t>(parameter.tensors.size(), !parameter.is_list);  // an absent tensor keeps its place

@@ -29,7 +29,9 @@ uint64_t room_at(const void* pointer) {
 // From a tensor's first element to the end of its last.
 uint64_t reach_of(const View& view) {
   int64_t last = 0;
-  for (size_t axis = 0; axis < view.shape.size(); ++axis) last += (view.shape[axis] - 1) * view.strides[axis];
+  for (size_t axis = 0; axis < view.shape.size(); ++axis) {
+    last += (view.shape[axis] - 1) * std::max<int64_t>(view.strides[axis], 0);
+  }
   return view.elements() ? divide_up((last + 1) * view.bits(), 8) : 0;
 }
 
@@ -83,11 +85,19 @@ class Call {
     ask(executor_.service, "done");
     withdraw_workspace();
     if (has_workspace && executor_.workspace) note_use(workspace, scratch.used);
-    for (const auto& [view, copy] : copied_outputs_) unpack(*view, copy);
+    for (const auto& [object, copy] : copies_) {
+      if (copy.written) unpack(*copy.view, copy.data);
+    }
     if (reported) take_shapes(reinterpret_cast<const uint64_t*>(reported));
   }
 
  private:
+  struct Copy {
+    const View* view = nullptr;
+    std::byte* data = nullptr;
+    bool written = false;
+  };
+
   Memory& allocated(uint64_t bytes) {
     Memory* memory = the_system.memory.allocate(bytes, true, site_);
     if (!memory) unsupported("an argument of %s, for which the host has no room,", bytes_text(bytes).c_str());
@@ -123,7 +133,7 @@ class Call {
     const bool whole = fits(text("`%s`", parameter.name.c_str()), view.start(), reach_of(view), tensor.object->created);
     const bool strided = view.strided_axes() && parameter.strides != Parameter::Strides::Ignored;
     if (strided && parameter.strides == Parameter::Strides::Refused) report_strides(parameter, tensor);
-    std::byte* address = whole && !strided ? view.start() : packed(parameter, view);
+    std::byte* address = whole && !strided ? view.start() : copy_of(parameter, tensor);
     if (!parameter.initial.empty()) {
       std::string filling;
       while (filling.size() < view.bytes()) filling += parameter.initial;
@@ -132,13 +142,22 @@ class Call {
     return address;
   }
 
-  std::byte* packed(const Parameter& parameter, const View& view) {
+  // A tensor that is both an input and an output has one copy.
+  std::byte* copy_of(const Parameter& parameter, const Tensor& tensor) {
+    Copy& copy = copies_[tensor.object];
+    if (!copy.data) copy = {&tensor.view, packed(tensor.view)};
+    copy.written |= parameter.is_output;
+    return copy.data;
+  }
+
+  std::byte* packed(const View& view) {
     if (view.strided_axes() && view.bits() % 8) unsupported("a strided tensor of int4");
-    std::byte* copy = holding(std::string(view.bytes(), 0));
+    Memory& memory = allocated(view.bytes());
+    memory.origins.fill(0, view.bytes(), kDefined);
+    std::byte* copy = memory.data;
     const Task task = stream_.add_task(site_);
     for_each_piece(view,
                    [&](std::byte* piece, uint64_t at, uint64_t bytes) { host_copy(task, copy + at, piece, bytes); });
-    if (parameter.is_output) copied_outputs_.emplace_back(&view, copy);
     return copy;
   }
 
@@ -226,7 +245,7 @@ class Call {
   Executor& executor_;
   Stream& stream_;
   std::vector<Memory*> own_;
-  std::vector<std::pair<const View*, std::byte*>> copied_outputs_;
+  std::map<const Object*, Copy> copies_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "abi/aclnn.h"
+#include "abi/vendor/aclnn_status.h"
 #include "acl/acl.h"
 
 #define ACL_FUNC_VISIBILITY __attribute__((visibility("default")))
