@@ -49,6 +49,10 @@ def tensor_on_the_cpu():
     launch("add", ones(64), ones(64), torch.ones(64), 64)  # not moved
 
 
+def stub_leaves_a_gap():
+    torch.ops.tests.negated(ones(9))[8].item()  # the ninth
+
+
 def binding_reads_the_device():
     torch.ops.tests.negated(ones(1))  # ends the run
 
@@ -59,5 +63,6 @@ unwritten_tail()
 released_tensor()
 streams_that_do_not_wait()
 released_on_another_stream()
+stub_leaves_a_gap()
 tensor_on_the_cpu()
 binding_reads_the_device()

@@ -66,6 +66,7 @@ def test_each_mistake_is_found_with_its_python_line(built):
         ("use-after-free", line("kernels.asc", "reads y"), ["# released at once", "# stale"]),
         ("host-race", line("faulty.py", "# too early"), []),
         ("host-race", line("faulty.py", "# still in use"), []),
+        ("uninitialized-read", line("binding.cpp", "ACLRT_LAUNCH_KERNEL"), ["# the ninth"]),
         ("out-of-bounds", line("kernels.asc", "writes z"), ["# not moved"]),
         ("out-of-bounds", line("binding.cpp", "reads the device"), ["# ends the run"]),
     ]
@@ -109,6 +110,14 @@ def test_there_is_no_device_outside_a_run(built):
     done = subprocess.run([sys.executable, "-c", script], cwd=built, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "once\n")
     assert "kernscope run python" in done.stderr
+
+
+def test_an_extension_of_another_kernscope_is_refused(built):
+    stale = (built / "build/libkernels.so").read_bytes().replace(b"library_afresh_", b"library_afresh0")
+    (built / "stale.so").write_bytes(stale)
+    report = run_python(built, "-c", "import torch; torch.ops.load_library('stale.so')")
+    assert kinds(report) == ["program-failed"]
+    assert "kernscope_has_changed_so_build_this_library_afresh" in report["stderr"]
 
 
 def test_a_missing_torch_or_python_is_named(tmp_path):

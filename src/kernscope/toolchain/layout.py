@@ -18,7 +18,7 @@ TOOLKIT_FOLDER = "/kernscope-toolkit/"
 
 OURS = re.compile(
     rf"/kernscope/(?:device|hosting)/|{TOOLKIT_FOLDER}|/include/c\+\+/|^/usr/(?:include|lib)/|^<"
-    r"|-packages/(?:torch|pybind11)/|/include/python3"
+    r"|-packages/(?:torch|pybind11)/|/include/python3|/<kernscope>$"
 )
 SYSTEM_LIBRARY = re.compile(
     r"libkernscope|libc[.-]|libstdc\+\+|libpthread|libgcc|libasan|ld-linux"

@@ -56,6 +56,12 @@ def link_flags(libraries: Iterable[Path]) -> list[str]:
     return [flag for library in libraries for flag in (str(library), "-Xlinker", f"-rpath={library.parent}")]
 
 
+@cache
+def runtime_stamp() -> str:
+    """A symbol that only this version of the runtime has. Its name is what the loader says to a stale library."""
+    return f"kernscope_has_changed_so_build_this_library_afresh_{digest(list(map(source_digest, _core_sources())))}"
+
+
 def extra_runtime_flags() -> list[str]:
     """For work on the runtime itself, such as -fsanitize=address, which a program must be linked with too."""
     return os.environ.get("KERNSCOPE_RUNTIME_FLAGS", "").split()
@@ -137,6 +143,7 @@ def _library(compiler: Compiler, name: str, sources: list[Path], needed: list[Pa
 
     def make(folder: Path) -> None:
         python = f'extern "C" const char kernscope_python[] = {json.dumps(sys.executable, ensure_ascii=False)};'
+        stamp = f'extern "C" const char {runtime_stamp()} = 0;'
         inputs: list[str | Path] = [*_compile_all(compiler, sources), *(link_flags(needed) or ["-xc++", "-"])]
         shared: list[str | Path] = [
             "-shared",
@@ -146,7 +153,7 @@ def _library(compiler: Compiler, name: str, sources: list[Path], needed: list[Pa
             "-o",
             folder / file,
         ]
-        compiler.run(*_flags(compiler), *shared, *inputs, "-ldl", "-lrt", given=os.fsencode(python))
+        compiler.run(*_flags(compiler), *shared, *inputs, "-ldl", "-lrt", given=os.fsencode(python + stamp))
 
-    key = digest(sys.executable, needed, [_object_key(compiler, source) for source in sources])
+    key = digest(sys.executable, runtime_stamp(), needed, [_object_key(compiler, source) for source in sources])
     return cached("runtime", key, make, expires=False) / file  # built programs load these from here

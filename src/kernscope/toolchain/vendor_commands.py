@@ -20,6 +20,7 @@ from kernscope.toolchain.launch_stubs import launch_headers, with_launch_stubs
 from kernscope.toolchain.layout import INCLUDE
 from kernscope.toolchain.options import BuildOptions
 from kernscope.toolchain.rewrite import CoreKind
+from kernscope.toolchain.runtime import runtime_stamp
 
 _SOURCE_SUFFIXES = (".asc", ".cpp", ".cc", ".cxx", ".cce")
 _TAKES_A_VALUE = (
@@ -66,8 +67,8 @@ class Command:
 def compile_as_vendor(arguments: Sequence[str], cann_path: Path | None = None, *, host_only: bool = False) -> None:
     command = _parsed(arguments)
     compiler, options = find_compiler(), replace(command.options, cann_path=cann_path, host_only=host_only)
-    if host_only:
-        options = replace(options, debug=False)  # that of torch's headers would double the time
+    if _uses_torch(arguments):
+        options = replace(options, debug=False)  # describing all of torch's types is slow, and line tables stay
     finish = partial(with_launch_stubs, options.defines) if command.launch_stubs else None
     units = [Unit(find_kernel_compiler(), source, options, finish) for source in command.sources]
     if command.launch_headers:
@@ -84,8 +85,12 @@ def compile_as_vendor(arguments: Sequence[str], cann_path: Path | None = None, *
         objects = [unit.object_file() for unit in units]
         runtime = program_link_flags(compiler, [*objects, *_files(command.linked)], replace(options, flags=()))
         note_inputs(_files(command.linked))
+        # A program brings its own runtime. A library gets that of the process which loads it, and must match it.
+        stamp = f'extern "C" const char {runtime_stamp()}; [[gnu::used]] static auto needed = &{runtime_stamp()};'
+        stamped = ["-fPIC", "-xc++", "-", "-xnone"] if "-shared" in command.linked else []
         with replacing(command.output) as scratch:
-            compiler.run(*objects, "-Wl,--no-as-needed", *command.linked, *runtime, "-o", scratch)
+            inputs: list[str | Path] = [*stamped, *objects, "-Wl,--no-as-needed", *command.linked, *runtime]
+            compiler.run(*inputs, "-o", scratch, given=stamp.encode())
     if command.dependency_file:
         _write_dependencies(command, command.dependency_file, {file for unit in units for file in unit.included})
 
@@ -110,10 +115,14 @@ def concerns_the_device(compiler: str, arguments: Sequence[str]) -> bool:
 
 
 def is_binding(compiler: str, arguments: Sequence[str]) -> bool:
-    """Whether it compiles host code of a PyTorch extension, which often has a `DT_FLOAT` or `half` of its own."""
-    if "-c" not in arguments or not any(word.endswith("/torch/include") for word in arguments):
+    """Whether it compiles host code of a PyTorch extension, which often has a `DT_FLOAT` of its own."""
+    if "-c" not in arguments or not _uses_torch(arguments):
         return False
     return all(_FOR_THE_HOST.match(name) for name in _vendor_headers(compiler, tuple(arguments)))
+
+
+def _uses_torch(arguments: Sequence[str]) -> bool:
+    return any(word.rstrip("/").endswith("/torch/include") for word in arguments)
 
 
 @cache

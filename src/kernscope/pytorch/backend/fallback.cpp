@@ -61,7 +61,7 @@ class Call {
         name_(name_of(op)),
         given_(std::move(given)),
         device_(find_device()),
-        task_(name_.c_str(), current_stream(device_)) {
+        task_(name_ == "_local_scalar_dense" ? "item" : name_.c_str(), current_stream(device_)) {
     for (size_t index = 0; index < given_.size(); ++index) {
       for (const at::Tensor& tensor : tensors_in(given_[index])) operands_.push_back(operand(index, tensor));
     }
