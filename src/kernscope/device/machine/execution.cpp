@@ -5,6 +5,7 @@
 #include "arch/names.h"
 #include "compute/elementwise.h"
 #include "compute/undefined.h"
+#include "machine/kept_buffers.h"
 #include "machine/launch.h"
 #include "support/call_stacks.h"
 
@@ -68,6 +69,7 @@ bool Execution::admit_from(size_t first) {
     if (read.mode != Mode::Read) continue;
     const auto writes_there = [&](const Access& other) { return other.mode != Mode::Read && intersect(other, read); };
     read.rewritten = std::ranges::any_of(accesses, writes_there);
+    if (read.place.slot && !read.rewritten && instruction_.pipe == Pipe::V) admit_kept_buffer(core_, site(), read);
     observe(read);
   }
   for (const Access& write : accesses) {

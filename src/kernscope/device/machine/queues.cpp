@@ -2,6 +2,7 @@
 
 #include "abi/buffers.h"
 #include "abi/sync.h"
+#include "machine/kept_buffers.h"
 #include "machine/launch.h"
 #include "support/call_stacks.h"
 #include "support/findings.h"
@@ -98,7 +99,7 @@ void add_queue_buffer(const char* api, Queue& queue, const Place& buffer, const 
   slots[index] = {buffer, owner};
   slots[index].buffer.slot = index + 1;
   slots[index].buffer.lease = lease;
-  ++queue.buffers;
+  note_queue_size(this_core(), queue.first_slot, ++queue.buffers);
 }
 
 Place alloc_tensor(Queue& queue) {
