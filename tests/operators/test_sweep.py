@@ -93,6 +93,13 @@ def test_check_compiles_the_host_code_and_each_combination(tmp_path):
     assert finding["locations"][0]["line"] == line_of(host, "SetTylingKey")
 
 
+def test_check_names_a_host_file_that_the_tiling_does_without(tmp_path):
+    written(shutil.copytree(SCALE_ROWS, tmp_path / "copy") / "op_host/extra.cpp", "int rank() { return nothing; }\n")
+    (finding,) = report_of("check", tmp_path)["findings"]
+    assert (finding["kind"], finding["severity"]) == ("compile-error", "warning")
+    assert finding["locations"][0]["file"].endswith("extra.cpp")
+
+
 def test_run_takes_an_operator_and_saves_its_output(tmp_path):
     np.save(tmp_path / "x.npy", np.ones((2, 3), np.float32))
     words = ("x=x.npy", "y=out:y.npy:float32:2x3", "alpha=2.5")

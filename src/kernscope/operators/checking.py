@@ -42,6 +42,7 @@ class _Outcome:
     build: _Build
     further: list[_Build] = field(default_factory=list)
     error: KernscopeError | None = None
+    warnings: list[Finding] = field(default_factory=list)
 
 
 def check_kernels(
@@ -87,23 +88,29 @@ def _operator_of(source: Path) -> Path | None:
     return folder if folder and any(b"OP_ADD" in file.read_bytes() for file in host_sources(folder)) else None
 
 
-def _builds_of_operator(build: _Build) -> Iterator[_Build]:
-    """One for each combination of types, or for each operator where the folder defines several."""
+def _check_host_code(outcome: _Outcome) -> None:
+    """It leads to a build for each combination of types, or for each operator where the folder defines several."""
+    build = outcome.build
     try:
         operator = Operator(build.source, build.options, name=build.entry)
     except SeveralOperators as several:
-        yield from (replace(build, entry=name) for name in several.types)
+        outcome.further += [replace(build, entry=name) for name in several.types]
         return
     operator.close()
     for options in dict.fromkeys(map(operator.build_for, operator.definition.combinations)):
-        yield _Build(operator.source, options, operator.host.structs, operator.definition.kernel_name)
+        outcome.further.append(_Build(operator.source, options, operator.host.structs, operator.definition.kernel_name))
+    for file, failure in operator.host.code.build.failures.items():
+        note = (
+            f"the tiling does without {file.name}; if the vendor's compiler takes it, our framework headers fall short"
+        )
+        outcome.warnings.append(replace(failure.finding, severity="warning", notes=[*failure.finding.notes, note]))
 
 
 def _attempt(build: _Build) -> _Outcome:
     outcome = _Outcome(build)
     try:
         if build.source.is_dir():
-            outcome.further += _builds_of_operator(build)
+            _check_host_code(outcome)
             return outcome
         if build.project and build.key is not None:
             build.project.compile(build.key)
@@ -144,4 +151,6 @@ def _report(sources: Sequence[Path], outcomes: list[_Outcome]) -> Report:
         )
     errors = [outcome.error for outcome in outcomes if outcome.error]
     result = {"sources": len(sources), "builds": len(outcomes), "failed": len(errors)}
-    return Report("check", list(findings.values()), result, all(isinstance(error, CompileError) for error in errors))
+    warnings = {(each.message, *each.locations): each for outcome in outcomes for each in outcome.warnings}
+    complete = all(isinstance(error, CompileError) for error in errors)
+    return Report("check", [*findings.values(), *warnings.values()], result, complete)
