@@ -3,7 +3,7 @@ BIN := .venv/bin
 CXX_SOURCES = $(shell find src -name '*.h' -o -name '*.hpp' -o -name '*.cpp')
 KERNEL_TESTS := tests/checks tests/vector tests/cube tests/pto --ignore tests/pto/test_footprint.py
 
-.PHONY: setup demo test test-oldest test-sanitized lint tidy format
+.PHONY: setup demo test test-oldest test-sanitized test-aarch64 lint tidy format
 
 setup: .venv/installed
 
@@ -17,8 +17,10 @@ demo: setup
 	$(BIN)/kernscope run examples/add.asc
 	$(BIN)/kernscope run examples/bugs/missing_flag.asc; test $$? = 1
 
+# The tests start Python thousands of times, and some machines forbid it to keep its bytecode.
 test: setup
-	$(BIN)/pytest -n auto
+	$(BIN)/python -m compileall -q src
+	$(BIN)/pytest -n auto -m "not aarch64"
 
 # The kernels' tests again: with the oldest compiler that we serve, and with our own runtime under ASan and UBSan.
 test-oldest: setup
@@ -27,6 +29,10 @@ test-oldest: setup
 test-sanitized: setup
 	KERNSCOPE_RUNTIME_FLAGS="-O1 -fsanitize=address,undefined -fno-sanitize-recover=all" ASAN_OPTIONS=detect_leaks=0 \
 	  $(BIN)/pytest -n auto $(KERNEL_TESTS)
+
+# Apart, since it builds the whole runtime again with a cross-compiler.
+test-aarch64: setup
+	$(BIN)/pytest -m aarch64 tests/run
 
 lint: setup
 	$(BIN)/ruff check .

@@ -22,6 +22,7 @@ from kernscope.toolchain import BuildOptions, build_program
 
 INCLUDE = ROOT / "tests" / "include"
 SMALL_TOOLKIT = ROOT / "tests" / "toolkit" / "small_toolkit"
+STEP_LIMIT = 20_000_000  # an endless poll takes most of a minute to reach the default
 _NAME = re.compile(r"^(?:(?:HOST_)?TWINS\(|TWINS_ON\(\w+(?:\(.*?\))?, )(\w+)", re.MULTILINE)
 
 
@@ -59,7 +60,7 @@ def twin_tests(folder):
 
     @pytest.mark.parametrize("twin", twins, ids=lambda twin: twin.name)
     def test_faulty(twin):
-        report = report_of("run", program_of(twin.source), "--", twin.name)
+        report = report_of("run", "--step-limit", STEP_LIMIT, program_of(twin.source), "--", twin.name)
         shown = [(each["message"], [place["line"] for place in each["locations"]]) for each in report["findings"]]
         found = [(finding["kind"], finding["severity"]) for finding in report["findings"]]
         assert found == [(twin.kind, twin.severity)], shown

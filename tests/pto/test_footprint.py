@@ -172,4 +172,5 @@ def test_no_executed_binding_leaves_what_was_reported_as_its_bound(tmp_path):
             for buffer in kernel.launch(1, n, m).result["buffers"]:
                 assert buffer["end"] <= bounded.get(buffer["line"], 1 << 32)
                 executed.add(buffer["line"])
+            kernel.close()  # a process draws only its first launch
     assert len(executed & set(bounded)) > 20

@@ -92,6 +92,7 @@ def test_an_installed_wheel_runs_a_kernel(tmp_path):
     assert [path for path in ours if not (tmp_path / "site" / path).exists()] == []
 
 
+@pytest.mark.aarch64
 def test_kernels_built_for_aarch64(tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("KERNSCOPE_CXX", need("aarch64-linux-gnu-g++"))
     libraries = Path("/usr/aarch64-linux-gnu")
