@@ -11,6 +11,12 @@ if TYPE_CHECKING:
     from kernscope.flow import Flows
 
 
+_ONLY_WITH_CLANG = (
+    "unsigned products that wrap, counts that are narrowed outside a call, and unset members of a copied structure: "
+    "these checks need clang"
+)
+
+
 class Arithmetic:
     def __init__(self, symbols: Symbols) -> None:
         self._symbols = symbols
@@ -34,5 +40,5 @@ class Arithmetic:
 
     def not_checked(self, compilers: set[str]) -> list[str]:
         if any(not name.startswith("clang") for name in compilers) or (self._flows and self._flows.unreadable):
-            return ["unsigned products that wrap, and counts that are narrowed outside a call: these checks need clang"]
+            return [_ONLY_WITH_CLANG]
         return []

@@ -66,7 +66,12 @@ void broadcast(const char* api, const Tensor& dst, const Tensor& src, const Scra
   if (!trivial && shapes.axis == 0) call.require_whole_blocks("srcShape[1]", src, columns);
   const Operand source = call.read("src", src, given_rows * given_columns);
   const Operand result = call.write("dst", dst, rows * columns);
-  call.apart(result, {source});
+  // A row that is repeated below itself survives, and the vendor's rms_norm relies on that.
+  if (trivial || shapes.axis == 0) {
+    call.better_apart(result, source);
+  } else {
+    call.apart(result, {source});
+  }
   // Bytes are widened to halves first.
   const uint64_t width = std::max(bytes_each(src), 2U);
   const uint64_t widened =
