@@ -1,5 +1,6 @@
 """A repeated call of an operator against a repeated `launch` of its kernel, and a sweep on two cores against one."""
 
+import os
 import subprocess
 import sys
 import time
@@ -29,8 +30,10 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def sweep(jobs: int) -> None:
+    """Held to that many cores, since even one worker has other processes beside it."""
+    cores = sorted(os.sched_getaffinity(0))[:jobs]
     command = [sys.executable, "-m", "kernscope", "sweep", str(FOLDER), "-DFIXED", *SWEEP, f"--jobs={jobs}"]
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, check=True, capture_output=True, preexec_fn=partial(os.sched_setaffinity, 0, cores))
 
 
 def main() -> None:
