@@ -17,6 +17,7 @@ from kernscope.toolchain.included import included_files
 from kernscope.toolchain.layout import BITCODE, DEVICE, INCLUDE
 from kernscope.toolchain.options import BuildOptions
 from kernscope.toolchain.precompiled import PRELUDE, clang_placeholder, gcc_prelude, input_flags, split_at_prelude
+from kernscope.toolchain.prelude_shortcut import shortcut
 from kernscope.toolchain.rewrite import CoreKind, Rewritten, rewrite
 from kernscope.toolchain.user_toolkit import library_flags
 
@@ -87,14 +88,19 @@ class Unit:
 
     def preprocessed(self, kind: CoreKind) -> str:
         """Latin-1 carries any encoding's bytes through unchanged."""
-        compiler = self.compiler
-        prelude = [PRELUDE] if compiler.is_clang else [gcc_prelude(compiler, self.flags()), "-fpch-preprocess"]
-        core_kind = INCLUDE / "kernscope" / "core_kind.h"
-        preprocessed = self._preprocessed_with("-include", *prelude, "-include", core_kind, *_KIND_MACROS[kind])
-        if compiler.is_clang:
-            shared, own = split_at_prelude(preprocessed)
-            preprocessed = clang_placeholder(compiler, self.flags(), shared) + own
-        return preprocessed.decode("latin-1")
+        compiler, flags = self.compiler, self.flags()
+        core_kind: list[str | Path] = ["-include", INCLUDE / "kernscope" / "core_kind.h", *_KIND_MACROS[kind]]
+        if not compiler.is_clang:
+            text = self._preprocessed_with("-include", gcc_prelude(compiler, flags), "-fpch-preprocess", *core_kind)
+        elif self.options.cann_path:  # the user may change its files, so they are read each time
+            shared, own = split_at_prelude(self._preprocessed_with("-include", PRELUDE, *core_kind))
+            text = clang_placeholder(compiler, flags, shared) + own
+        else:
+            defines = [f"-D{define}" for define in self.options.defines]
+            prelude = shortcut(compiler, flags, [*defines, *self.options.flags])
+            own = self._preprocessed_with(*prelude.flags, *core_kind)
+            text = clang_placeholder(compiler, flags, prelude.text) + own
+        return text.decode("latin-1")
 
     def _preprocessed_with(self, *flags: str | Path) -> bytes:
         _check_source(self.source)
