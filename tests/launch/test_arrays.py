@@ -114,6 +114,22 @@ def test_a_guessed_instance_that_does_nothing_asks_for_the_key(tmp_path):
     assert (kernel.launch(1, out(y), tiling_key=1).findings, y[0]) == ([], 5)
 
 
+def test_a_launch_that_names_no_instance_is_left_out_where_the_key_chooses_it(tmp_path):
+    caller = "void sin_do(int* y, void* stream) {\n  sin<<<1, nullptr, stream>>>(\n    y);\n}\n"
+    source, y = written(tmp_path / "sin.cpp", TEMPLATE.replace("fill", "sin") + caller), np.zeros(1, np.int32)
+    assert (kernscope.load(source).launch(1, out(y), tiling_key=1).findings, y[0]) == ([], 5)
+
+
+def test_kernels_named_like_functions_of_the_c_library(tmp_path):
+    code = """#include <cmath>
+    __global__ __vector__ void cos(__gm__ int* y) { *y = 1; }
+    extern "C" __global__ __vector__ void tan(__gm__ int* y) { *y = 2; }
+    void both(int* y, void* stream) { cos<<<1, nullptr, stream>>>(y); tan<<<1, nullptr, stream>>>(y); }"""
+    source, y = written(tmp_path / "names.cpp", code), np.zeros(1, np.int32)
+    for name, value in (("cos", 1), ("tan", 2)):
+        assert (kernscope.load(source, name).launch(1, out(y)).findings, y[0]) == ([], value)
+
+
 def test_load_compiles_a_template(tmp_path):
     with pytest.raises(kernscope.KernscopeError, match="missing"):
         kernscope.load(written(tmp_path / "fill.cpp", TEMPLATE.replace("= 5;", "= 5; missing();")))

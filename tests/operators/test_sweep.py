@@ -80,6 +80,26 @@ def test_a_sweep_that_checks_nothing_is_incomplete(flags, says):
     assert says in message_of("sweep", SCALE_ROWS, *flags)
 
 
+def with_a_changed_definition(folder, old, new):
+    host = shutil.copytree(SCALE_ROWS, folder / "copy") / "op_host/scale_rows.cpp"
+    host.write_text(host.read_text().replace(old, new))
+    return folder / "copy"
+
+
+def test_a_format_that_a_sweep_cannot_make_is_named(tmp_path):
+    folder = with_a_changed_definition(tmp_path, "FORMAT_ND", "FORMAT_NC1HWC0")
+    (finding,) = report_of("sweep", folder, *SHAPES)["findings"]
+    assert [note.partition(",")[0] for note in finding["notes"]] == ["`x` is in FORMAT_NC1HWC0"]
+
+
+def test_a_fraction_that_is_cast_to_an_integer_output_is_shown(tmp_path):
+    folder = with_a_changed_definition(tmp_path, "{ge::DT_FLOAT, ", "{ge::DT_INT32, ")
+    file = written(tmp_path / "half.py", "def f(x):\n    return x * 0 + 20.5\n")
+    flags = ("--dtype", "x=int32", "--reference", f"{file}:f", "--count", 2)
+    (finding,) = report_of("sweep", folder, *SHAPES, *flags)["findings"]
+    assert any("should be 20, which is the reference's 20.5 cast to int32" in note for note in finding["notes"])
+
+
 def test_a_reference_that_raises_is_named(tmp_path):
     file = written(tmp_path / "bad.py", "def f(x):\n    return x.nothing\n")
     assert "`f` raised AttributeError" in message_of("sweep", SCALE_ROWS, *SHAPES, *FLOATS, "--reference", f"{file}:f")

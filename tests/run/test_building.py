@@ -40,6 +40,7 @@ def test_a_built_program_reports_as_run_does(tmp_path):
         ("void f(AscendC::LocalTensor<half> a) { AscendC::Teleport(a); }", "unsupported", "AscendC::Teleport"),
         ("void f(AscendC::LocalTensor<half> a) { a.Teleport(); }", "unsupported", "LocalTensor::Teleport"),
         ("int main() { aclrtTeleport(); }", "unsupported", "aclrtTeleport"),
+        ("void f() { get_para_base(); }", "unsupported", "get_para_base"),
         ('#include "mine.h"', "compile-error", "-I"),
         ("DTYPE_X x;", "compile-error", "-D"),
     ],

@@ -25,6 +25,7 @@ from kernscope.toolchain.compiler import find_kernel_compiler
 from kernscope.toolchain.layout import ADAPTER_FILE, INCLUDE
 from kernscope.toolchain.rewrite import Rewritten
 from kernscope.toolchain.rewrite.kernels import cores_of
+from kernscope.toolchain.rewrite.launches import without_launches_of
 
 _INSTANCES_TRIED = 3
 # As g++ and clang word them.
@@ -217,8 +218,10 @@ class Project:
         driver = text_of(self.entry, variant.template_arguments) if with_main else ""
 
         def finish(appendix: str, unit: Rewritten) -> str:
+            # The vendor's operator build compiles no host code, so a launch from before the tiling key can linger.
+            text = without_launches_of(self.entry.kernel.name, unit.text) if self.template else unit.text
             # The registration holds for the whole file, though it stands in one function.
-            return _DEFAULT_TILING_USE.sub(lambda found: default or found[0], unit.text) + appendix
+            return _DEFAULT_TILING_USE.sub(lambda found: default or found[0], text) + appendix
 
         units = [
             Unit(self._compiler, source, options, partial(finish, driver if index == self.entry.unit else ""))

@@ -35,20 +35,26 @@ def _difference(name: str, got: Array, wanted: Array, tolerance: float | None) -
     if got.size != wanted.size:
         raise UsageError(f"the reference gives `{name}` the shape {wanted.shape}, and `--shape` gives {got.shape}")
     with np.errstate(all="ignore"):
-        wanted = wanted.reshape(got.shape).astype(got.dtype)
+        given = wanted.reshape(got.shape)
+        wanted = given.astype(got.dtype)
         tolerance = _TOLERANCES.get(got.dtype.name, 0) if tolerance is None else tolerance
         wrong = ~_is_close(got, wanted, tolerance) if tolerance else got != wanted
     if not (count := int(np.count_nonzero(wrong))):
         return None
     first = tuple(map(int, np.unravel_index(int(np.argmax(wrong)), got.shape)))
     message = f"{count} of {got.size} elements of `{name}` differ from the reference"
+    note = f"the first is {name}{list(first)}: it is {got[first]}, and should be {wanted[first]}"
+    advice = f"if rounding explains it, raise `--tolerance` from {tolerance:g}"
+    if got.dtype.kind in "iu" and given[first] != wanted[first]:
+        note += f", which is the reference's {given[first]} cast to {got.dtype}"
+        advice = "round and saturate in the reference as the operator should, or avoid such values with `--inputs`"
     return Finding(
         "wrong-result",
         "error",
         message,
         facts={"output": name, "wrong": count, "first": list(first)},
-        notes=[f"the first is {name}{list(first)}: it is {got[first]}, and should be {wanted[first]}"],
-        help=f"if rounding explains it, raise `--tolerance` from {tolerance:g}",
+        notes=[note],
+        help=advice,
     )
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kernscope.errors import UsageError
-from kernscope.hosting.definition import Definition
+from kernscope.hosting.definition import Definition, Element
 from kernscope.launching.elements import element_named, element_numbered, numpy_dtype
 from kernscope.operators.command_line import attribute_value
-from kernscope.operators.planning import has_plain_format, type_name
+from kernscope.operators.planning import has_plain_format, macro_numbered, type_name
 from kernscope.simulation.options import RunOptions
 from kernscope.sweeping.space import Point, Shapes, Space, evaluated, variables_in
 from kernscope.toolchain import BuildOptions
@@ -71,6 +71,7 @@ class Job:
             name: element.numpy if (element := element_named(text)) else text for name, text in self.dtypes.items()
         }
         choices: list[Types] = []
+        obstacles: list[str] = []
         for combination in definition.combinations:
             given = {
                 each.name: element
@@ -78,13 +79,17 @@ class Job:
                 if each.name in shaped
             }
             types = {name: type_name(element.type) for name, element in given.items()}
-            modelled = all(element_numbered(each.type) for each in combination) and all(
-                map(has_plain_format, given.values())
-            )
-            if modelled and types not in choices and wanted.items() <= types.items():
+            if types in choices or not wanted.items() <= types.items():
+                continue
+            if obstacle := _obstacle(combination, given):
+                obstacles.append(obstacle)
+            else:
                 choices.append(types)
         if not choices:
-            raise UsageError(f"`{definition.type}` has no combination of types that this sweep can make")
+            raise UsageError(
+                f"`{definition.type}` has no combination of types that this sweep can make",
+                notes=list(dict.fromkeys(obstacles)) or ["none has the types that `--dtype` asks for"],
+            )
         return choices
 
     def attributes_at(self, definition: Definition, point: Point) -> dict[str, object]:
@@ -100,6 +105,17 @@ class Job:
         except UsageError:  # a float, a string or a negative number
             return False
         return bool(names) and all(name in self.space.ranges for name in names)
+
+
+def _obstacle(combination: tuple[Element, ...], given: dict[str, Element]) -> str | None:
+    for element in combination:
+        if not element_numbered(element.type):
+            return f"the data type {type_name(element.type)} is not modelled"
+    for name, element in given.items():
+        if not has_plain_format(element):
+            stored = macro_numbered("FORMAT_", element.format)
+            return f"`{name}` is in {stored}, which a sweep does not lay out: call it from Python, with `in_format`"
+    return None
 
 
 def bytes_in(shapes: Shapes, types: Types) -> int:

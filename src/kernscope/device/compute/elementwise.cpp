@@ -209,10 +209,26 @@ void inherit_nibbles(Site site, Values& result, const Values& source) {
   }
 }
 
-void follow_undefined(Site site, Op op, Values& result, const Values& a, const Values* b) {
+// A shift moves undefined bits as it moves any others, so the spare lanes of a comparison's result spoil no neighbour.
+void inherit_shifted(const Formula& formula, DType type, Values& result, const Values& source) {
+  Values bits(source.count(), source.element());
+  std::ranges::transform(source.origins, bits.data<uint8_t>(), undefined_bits);
+  evaluate({formula.op, formula.scalar}, type, bits.data(), type, bits.data(), nullptr, bits.count());
+  std::vector<Origin> origins(bits.bytes());
+  for (uint64_t byte = 0; byte < origins.size(); ++byte)
+    origins[byte] = in_bits(source.origin(byte / source.element()), bits.data<uint8_t>()[byte]);
+  result.origins = std::move(origins);
+}
+
+void follow_undefined(Site site, const Formula& formula, Values& result, const Sources& sources) {
+  const Op op = formula.op;
+  const Values& a = *sources.a;
+  const Values* b = sources.b;
   const bool held_counts = reads_target(op);
   if (a.all_defined() && (!b || b->all_defined()) && !held_counts) return result.origins.clear();
   if (is_bitwise(op) && op != Op::Xor) return inherit_bits(site, op, result, a, b);
+  const bool shifts = op == Op::ShiftLeft || op == Op::ShiftLeftIntoSign || op == Op::ShiftRight;
+  if (shifts && !b && result.element() == a.element()) return inherit_shifted(formula, sources.type, result, a);
   if (result.count() != a.count()) return inherit_nibbles(site, result, a);
   // A source that is named twice adds nothing.
   inherit(site, result, {&a, b ? b : &a, held_counts ? &result : &a});
@@ -248,7 +264,7 @@ void apply(Site site, const Formula& formula, DType type, Values& result, const 
   if (formula.op == Op::Rsqrt || formula.op == Op::Reciprocal)
     leave_unchecked("the precision of `Rsqrt` and `Reciprocal`: they are exact here, and on a device miss 1e-4");
   const auto [source_type, a, b] = sources;
-  follow_undefined(site, formula.op, result, *a, b);
+  follow_undefined(site, formula, result, sources);
   const uint64_t lanes = type == DType::I4 ? a->count() : result.count();
   evaluate(formula, type, result.data(), source_type, a->data(), b ? b->data() : nullptr, lanes);
 }

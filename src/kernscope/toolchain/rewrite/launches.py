@@ -3,6 +3,7 @@
 from kernscope.toolchain.rewrite.tokens import Source, is_name
 
 _BEFORE_AN_EXPRESSION = {"return", "else", "do"}
+_CONFIGURE = "configure_launch"
 
 
 def rewrite_launches(source: Source) -> None:
@@ -12,13 +13,26 @@ def rewrite_launches(source: Source) -> None:
         if closer is None or source[opener - 1] == "operator":
             continue
         configuration = source.spelling(opener + 1, closer)
-        source.prepend(_callee_start(source, opener), f"(::kernscope::configure_launch({configuration}),")
+        source.prepend(_callee_start(source, opener), f"(::kernscope::{_CONFIGURE}({configuration}),")
         source.erase(opener, closer + 3)
         for argument in source.split(closer + 3, source.partner(closer + 3)):
             if _names_a_variable(source.words(argument.start, argument.stop)):
                 source.prepend(argument.start, "::kernscope::launch_argument(")
                 source.append(argument.stop - 1, ")")
         source.append(source.partner(closer + 3), ")")
+
+
+def without_launches_of(kernel: str, rewritten: str) -> str:
+    """Drops those that give no template arguments."""
+    if _CONFIGURE not in rewritten:
+        return rewritten
+    source = Source(rewritten)
+    for index in source.find(_CONFIGURE):
+        opener, comma = index - 4, source.partner(index + 1) + 1
+        if source.words(comma, comma + 3) == [",", kernel, "("]:
+            source.erase(opener + 1, source.partner(opener))
+            source.append(opener, "void()")
+    return source.edited()
 
 
 def _names_a_variable(words: list[str]) -> bool:
