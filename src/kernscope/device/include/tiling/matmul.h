@@ -25,10 +25,20 @@ enum class DataType : int32_t {
   DT_INT32,
   DT_UINT8,
   DT_INT16 = 6,
-  DT_UINT64 = 10,
+  DT_UINT16,
+  DT_UINT32,
+  DT_INT64,
+  DT_UINT64,
   DT_BF16 = 27,
-  DT_INT4 = 29,
-  DT_BFLOAT16 = 33
+  DT_UNDEFINED,
+  DT_INT4,
+  DT_BFLOAT16 = 33,
+  DT_HIFLOAT8,
+  DT_FLOAT8_E4M3FN,
+  DT_FLOAT8_E5M2,
+  DT_FLOAT4_E2M1,
+  DT_FLOAT8_E8M0,
+  DT_FLOAT4_E1M2
 };
 enum class TPosition : int32_t {
   GM,
@@ -195,9 +205,10 @@ class MatmulApiTilingBase {
  protected:
   static int32_t bits_in(DataType type) {
     using enum DataType;
-    if (type == DT_INT4) return 4;
-    if (type == DT_INT8 || type == DT_UINT8) return 8;
-    return type == DT_FLOAT || type == DT_INT32 ? 32 : 16;
+    if (type == DT_INT4 || type == DT_FLOAT4_E2M1 || type == DT_FLOAT4_E1M2) return 4;
+    if (type == DT_INT8 || type == DT_UINT8 || type >= DT_HIFLOAT8) return 8;
+    if (type == DT_INT64 || type == DT_UINT64) return 64;
+    return type == DT_FLOAT || type == DT_INT32 || type == DT_UINT32 ? 32 : 16;
   }
 
   kernscope::cube::TilingConstraints constraints_;
