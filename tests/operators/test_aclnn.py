@@ -44,6 +44,7 @@ def test_the_debugger_stops_in_the_kernel():
         ("in_place", "1 3 2 9 2 9 6 9 4"),
         ("two_instances", "4 2 4"),
         ("repeated", "1 2 3 4 5 6 7 8 5 0"),
+        ("converted_and_moved", "0 1 9 2 4 7"),
         ("queries", "3354741 234100 0"),
     ],
 )
@@ -79,6 +80,7 @@ def test_printing_and_dumps(calls, tmp_path):
         ("no_wait", "host-race", "may still be writing", "0"),
         ("second_launch", "use-after-free", "an executor serves one launch", "0"),
         ("destroyed", "use-after-free", "`aclTensor` that has been destroyed", "161002"),
+        ("list_index", "bad-argument", "no tensor 2 at index 2", "161002"),
         ("member", "bad-free", "destroys its members too", ""),
     ],
 )

@@ -30,6 +30,8 @@ class TensorDefinition:
     dynamic: bool
     form: Literal["tensor", "values", "scalar", "scalars"]
     """With `values`, tiling reads its elements. The last two are numbers on the host."""
+    converted_to: int | str | None
+    """The type that aclnn gives such numbers, or the input whose type they take."""
     initial: float | None
     """What an output is filled with before the launch."""
     reports_shape: bool
@@ -109,12 +111,14 @@ def _overridden(general: list[Record], for_the_chip: list[Record]) -> list[Recor
 
 
 def _tensor(record: Record, *, is_output: bool) -> TensorDefinition:
+    has_type = record["to_type"] != framework_numbers()["DT_UNDEFINED"]
     return TensorDefinition(
         name=record["name"],
         is_output=is_output,
         optional=record["option"] == _OPTIONAL,
         dynamic=record["option"] == _DYNAMIC,
         form=record["form"],
+        converted_to=record["to_input"] or (record["to_type"] if has_type else None),
         initial=_number(record["initial"]) if record["initial"] else None,
         reports_shape=bool(record["reports_shape"]),
         contiguous=bool(record["contiguous"]),

@@ -55,6 +55,7 @@ Json describe_tensor(const ops::OpParamDef& tensor) {
       .strings("formats", each(tensor.kernscope_formats, number));
   json.number("any_type", tensor.kernscope_any_type).number("any_format", tensor.kernscope_any_format);
   json.string("follows", tensor.kernscope_follows).string("form", tensor.kernscope_form);
+  json.number("to_type", tensor.kernscope_to_type).string("to_input", tensor.kernscope_to_input);
   json.string("initial", tensor.kernscope_initial).number("reports_shape", tensor.kernscope_reports_shape);
   return json.number("contiguous", tensor.kernscope_contiguous)
       .number("any_strides", tensor.kernscope_any_strides)

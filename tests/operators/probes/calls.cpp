@@ -3,6 +3,7 @@
 
 #include "aclnn/aclnn_base.h"
 #include "aclnn_by_hand.h"
+#include "aclnn_converted.h"
 #include "aclnn_elsewhere.h"
 #include "aclnn_sum_lists.h"
 #include "aclnn_sum_lists_v2.h"
@@ -117,6 +118,20 @@ void Repeated() {
   Status(aclDestroyAclOpExecutor(executor));
 }
 
+void Converted(size_t member) {
+  int64_t number = 3;
+  const aclScalar* scalar = aclCreateScalar(&number, ACL_INT64);
+  aclTensor *inputs[] = {Input(), Input()}, *outputs[] = {Output(), Output()};
+  aclTensorList *xs = aclCreateTensorList(inputs, 2), *ys = aclCreateTensorList(outputs, 2);
+  aclnnConvertedGetWorkspaceSize(scalar, aclCreateScalarList(&scalar, 1), xs, ys, &bytes, &executor);
+  aclSetAclOpExecutorRepeatable(executor);
+  Status(aclSetDynamicInputTensorAddr(executor, 2, member, xs, Holding({7, 0, 0, 0})));
+  aclSetDynamicOutputTensorAddr(executor, 0, 0, ys, Allocate(16));
+  aclSetDynamicTensorAddr(executor, 3, 1, ys, Allocate(16));
+  aclnnConverted(nullptr, bytes, executor, stream);
+  Show(outputs[0]), Show(outputs[1], 1);
+}
+
 void Queries() {
   aclTensor* x = Tensor(nullptr, {2, 3}, {}, 5);
   int64_t *strides, *stored, offset;
@@ -156,6 +171,8 @@ const std::map<std::string, void (*)()> kCases = {
     {"in_place", InPlace},
     {"two_instances", TwoInstances},
     {"repeated", Repeated},
+    {"converted_and_moved", [] { Converted(1); }},
+    {"bad_list_index", [] { Converted(2); }},
     {"queries", Queries},
     {"bad_null", [] { Stage(nullptr, Output()); }},
     {"bad_type", [] { Stage(Tensor(Allocate(16), {4}, {}, 0, ACL_FLOAT), Output()); }},

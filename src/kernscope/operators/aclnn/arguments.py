@@ -29,21 +29,26 @@ def tensors_of(definition: Definition, given: Mapping[str, Record]) -> Tensors:
         if tensor.name not in given and not tensor.optional and not tensor.dynamic:
             raise NullArgument(f"`{definition.type}` needs `{tensor.name}`, which is a null pointer")
         items.append(given[tensor.name]["items"] if tensor.name in given else [])
-    # Numbers on the host are converted to the types that go with the tensors', their own if possible.
-    typed = [(index, item["type"], "shape" in item) for index, each in enumerate(items) for item in each]
+    # Numbers on the host get the type that `To` asks for; else one that goes with the tensors', their own if possible.
+    asked = _types_asked_for(definition, items)
+    typed = [
+        (index, asked.get(index, item["type"]), "shape" in item or index in asked)
+        for index, each in enumerate(items)
+        for item in each
+    ]
     fitting = [
         each
         for each in definition.combinations
-        if all(each[index].type == type_ for index, type_, is_tensor in typed if is_tensor)
+        if all(each[index].type == type_ for index, type_, is_fixed in typed if is_fixed)
     ]
     chosen = max(
         fitting or definition.combinations, key=lambda each: sum(each[index].type == type_ for index, type_, _ in typed)
     )
     return [
-        _on_the_host(each, element)
+        _on_the_host(each, asked.get(index, chosen[index].type))
         if each and "values" in each[0]
         else [_on_the_device(tensor.name, item) for item in each]
-        for tensor, each, element in zip(definition.tensors, items, chosen, strict=True)
+        for index, (tensor, each) in enumerate(zip(definition.tensors, items, strict=True))
     ]
 
 
@@ -55,6 +60,17 @@ def dtype_numbered(number: int) -> np.dtype[np.generic]:
     if not (element := element_numbered(number)):
         raise UnsupportedError(f"the data type {macro_numbered('DT_', number)} is not modelled")
     return numpy_dtype(element.numpy)
+
+
+def _types_asked_for(definition: Definition, items: list[list[Record]]) -> dict[int, int]:
+    """By the index of each scalar input whose definition calls `To`."""
+    given = {tensor.name: each[0]["type"] for tensor, each in zip(definition.tensors, items, strict=True) if each}
+    asked = {}
+    for index, tensor in enumerate(definition.inputs):
+        type_ = given.get(tensor.converted_to) if isinstance(tensor.converted_to, str) else tensor.converted_to
+        if type_ is not None and tensor.form in ("scalar", "scalars"):
+            asked[index] = type_
+    return asked
 
 
 def _attribute(attribute: AttributeDefinition, given: Record | None) -> object:
@@ -76,10 +92,10 @@ def _values(item: Record) -> Array:
     return np.frombuffer(bytes.fromhex(item["values"]), dtype_numbered(item["type"]))
 
 
-def _on_the_host(items: list[Record], element: Element) -> list[TensorShape]:
+def _on_the_host(items: list[Record], type_: int) -> list[TensorShape]:
     with np.errstate(all="ignore"):
-        values = np.concatenate([_values(item).astype(dtype_numbered(element.type)) for item in items])
-    plain = Element(element.type, framework_numbers()["FORMAT_ND"])
+        values = np.concatenate([_values(item).astype(dtype_numbered(type_)) for item in items])
+    plain = Element(type_, framework_numbers()["FORMAT_ND"])
     return [TensorShape(plain, values.shape, values.nbytes, values.tobytes())]
 
 

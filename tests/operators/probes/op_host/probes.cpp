@@ -88,6 +88,19 @@ struct Width : OpDef {
 };
 OP_ADD(Width);
 
+// Each of ys gets the first element of its own of xs, a * b, and the widths of their types.
+struct Converted : OpDef {
+  explicit Converted(const char* name) : OpDef(name) {
+    Input("a").DataTypeList({ge::DT_INT64, ge::DT_INT16}).FormatList({ge::FORMAT_ND}).Scalar().To(ge::DT_INT16);
+    Input("b").DataTypeList({ge::DT_INT64, ge::DT_INT32}).FormatList({ge::FORMAT_ND}).ScalarList().To("xs");
+    Input("xs").ParamType(DYNAMIC).INT32;
+    Input("later").ParamType(OPTIONAL).INT32.Version(2);
+    Output("ys").ParamType(DYNAMIC).INT32;
+    AICore().SetTiling(TilePlainly).AddConfig("ascend910b");
+  }
+};
+OP_ADD(Converted);
+
 struct Elsewhere : OpDef {
   explicit Elsewhere(const char* name) : OpDef(name) {
     Input("x").INT32;

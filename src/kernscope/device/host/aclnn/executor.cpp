@@ -17,6 +17,15 @@ void retire(Site site, Object& handle) {
   executors.erase(&handle);
 }
 
+void move_tensor(Executor& executor, const std::string& name, size_t member, const View& moved) {
+  for (Parameter& parameter : executor.parameters) {
+    if (parameter.name != name) continue;  // one that is updated in place is there twice
+    View& view = parameter.tensors[member].view;
+    view.data = moved.data;
+    view.offset = moved.offset;
+  }
+}
+
 // `of_outputs` is empty if the index runs over both sides.
 aclnnStatus set_address(const char* api, aclOpExecutor* executor, std::optional<bool> of_outputs, size_t index,
                         aclTensor* tensor, void* address) {
@@ -30,18 +39,35 @@ aclnnStatus set_address(const char* api, aclOpExecutor* executor, std::optional<
   for (Parameter& parameter : executors[executor].parameters) {
     if (of_outputs && parameter.is_output != *of_outputs) continue;
     if (index - first < parameter.tensors.size()) {
-      for (Parameter& each : executors[executor].parameters) {
-        if (each.name != parameter.name) continue;  // one that is updated in place is there twice
-        View& view = each.tensors[index - first].view;
-        view.data = address;
-        view.offset = object->view.offset;
-      }
+      move_tensor(executors[executor], parameter.name, index - first, object->view);
       return ACLNN_SUCCESS;
     }
     first += std::max<size_t>(parameter.tensors.size(), !parameter.is_list);  // an absent tensor keeps its place
   }
   bad_argument(api, "the executor has no tensor at index %zu", index);
   return ACLNN_ERR_PARAM_INVALID;
+}
+
+aclnnStatus set_member_address(const char* api, aclOpExecutor* executor, std::optional<bool> of_outputs, size_t index,
+                               size_t member, aclTensorList* tensors, void* address) {
+  const HostLock lock;
+  const Site site = here(api);
+  if (!executor || !tensors) return ACLNN_ERR_INNER_NULLPTR;
+  const Object* list = live_object(site, tensors, Kind::TensorList);
+  if (!list || !live_object(site, executor, Kind::Executor)) return ACLNN_ERR_PARAM_INVALID;
+  std::vector<const Parameter*> counted;
+  for (const Parameter& parameter : executors[executor].parameters) {
+    if (parameter.in_signature && (!of_outputs || parameter.is_output == *of_outputs)) counted.push_back(&parameter);
+  }
+  if (index >= counted.size() || member >= std::min(counted[index]->tensors.size(), list->members.size())) {
+    bad_argument(api, "the executor and the list have no tensor %zu at index %zu", member, index);
+    return ACLNN_ERR_PARAM_INVALID;
+  }
+  Object* tensor = live_object(site, list->members[member], Kind::Tensor);
+  if (!tensor) return ACLNN_ERR_PARAM_INVALID;
+  tensor->view.data = address;
+  move_tensor(executors[executor], counted[index]->name, member, tensor->view);
+  return ACLNN_SUCCESS;
 }
 
 }  // namespace
@@ -101,4 +127,19 @@ aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTen
 
 aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr) {
   return set_address("aclSetTensorAddr", executor, std::nullopt, index, tensor, addr);
+}
+
+aclnnStatus aclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
+                                         aclTensorList* tensors, void* addr) {
+  return set_member_address("aclSetDynamicInputTensorAddr", executor, false, irIndex, relativeIndex, tensors, addr);
+}
+
+aclnnStatus aclSetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
+                                          aclTensorList* tensors, void* addr) {
+  return set_member_address("aclSetDynamicOutputTensorAddr", executor, true, irIndex, relativeIndex, tensors, addr);
+}
+
+aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
+                                    aclTensorList* tensors, void* addr) {
+  return set_member_address("aclSetDynamicTensorAddr", executor, std::nullopt, irIndex, relativeIndex, tensors, addr);
 }

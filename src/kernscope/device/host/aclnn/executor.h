@@ -23,6 +23,7 @@ struct Parameter {
   std::string initial;  // one element, which an output is filled with
   std::string values;   // for numbers that were given on the host
   std::vector<Tensor> tensors;
+  bool in_signature;  // an input of a later version is not
 };
 
 struct Executor {

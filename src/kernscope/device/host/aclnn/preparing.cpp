@@ -1,6 +1,7 @@
 // The first half of a call. operators/aclnn/planner.py runs the tiling and compiles the kernel, and words its reply.
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstring>
 #include <sstream>
 
@@ -105,7 +106,7 @@ void load_kernel(Executor& executor, const std::string& path) {
   executor.entry = reinterpret_cast<decltype(executor.entry)>(dlsym(library, "kernscope_entry"));
 }
 
-Executor planned(const char* service, Reply& reply, Arguments& arguments) {
+Executor planned(const char* service, Reply& reply, Arguments& arguments, std::initializer_list<Given> given) {
   Executor executor{service};
   executor.plan = reply.number();
   load_kernel(executor, reply.bytes());
@@ -122,6 +123,7 @@ Executor planned(const char* service, Reply& reply, Arguments& arguments) {
     parameter.initial = reply.bytes();
     parameter.values = reply.bytes();
     parameter.tensors = arguments.tensors[parameter.name];
+    parameter.in_signature = std::ranges::any_of(given, [&](const Given& each) { return parameter.name == each.name; });
   }
   return executor;
 }
@@ -167,7 +169,7 @@ aclnnStatus prepare(const char* api, const char* service, const char* origin, st
     return status;
   }
   *executor = reinterpret_cast<aclOpExecutor*>(&new_object(site, Kind::Executor));
-  *workspace_bytes = (executors[*executor] = planned(service, reply, arguments)).workspace;
+  *workspace_bytes = (executors[*executor] = planned(service, reply, arguments, given)).workspace;
   return ACLNN_SUCCESS;
 }
 

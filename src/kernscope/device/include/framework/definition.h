@@ -60,6 +60,9 @@ class OpParamDef {
   OpParamDef& ValueDepend(Option, DependScope = DependScope::ALL) { return set(kernscope_form, {"values"}); }
   OpParamDef& Scalar() { return set(kernscope_form, {"scalar"}); }
   OpParamDef& ScalarList() { return set(kernscope_form, {"scalars"}); }
+  // The type that aclnn converts a scalar to: this one, or that of the input with this name.
+  OpParamDef& To(ge::DataType type) { return set(kernscope_to_type, type); }
+  OpParamDef& To(const char* input) { return set(kernscope_to_input, {input}); }
   OpParamDef& InitValue(uint64_t value) { return set(kernscope_initial, {std::to_string(value)}); }
   OpParamDef& InitValue(const ScalarVar& value) { return set(kernscope_initial, value.kernscope_text); }
   OpParamDef& OutputShapeDependOnCompute() { return set(kernscope_reports_shape, true); }
@@ -80,6 +83,8 @@ class OpParamDef {
   bool kernscope_any_format = false;
   std::string kernscope_follows;
   std::string kernscope_form = "tensor";
+  ge::DataType kernscope_to_type = ge::DT_UNDEFINED;
+  std::string kernscope_to_input;
   std::string kernscope_initial;
   bool kernscope_reports_shape = false;
   bool kernscope_contiguous = false;
