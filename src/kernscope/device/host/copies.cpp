@@ -1,6 +1,7 @@
 #include "host/copies.h"
 
 #include "host/page_locked.h"
+#include "host/pageable.h"
 #include "machine/accessing.h"
 #include "machine/system.h"
 #include "observers/definedness.h"
@@ -25,7 +26,8 @@ class End {
   bool admitted(Site site) {
     if (is_device(access.place.address)) return admit(site, access);
     buffer_ = page_locked.find(pointer_);
-    if (!buffer_ || bytes_ <= buffer_->size - offset()) return true;
+    if (!buffer_) return fits_pageable_memory(site);
+    if (bytes_ <= buffer_->size - offset()) return true;
     const uint64_t needed = offset() + bytes_;
     const std::string excess = bytes_text(needed - buffer_->size);
     report_error("out-of-bounds", site,
@@ -51,6 +53,17 @@ class End {
 
  private:
   uint64_t offset() const { return pointer_ - buffer_->data; }
+
+  bool fits_pageable_memory(Site site) const {
+    const uint64_t most = plausible_bytes(pointer_, bytes_, access.mode != Mode::Read);
+    if (most == bytes_) return true;
+    const std::string deed = text("%s %s %s", actor(site).c_str(), verb(access.mode), bytes_text(bytes_).c_str());
+    report_error("out-of-bounds", site,
+                 most ? text("%s, and the host buffer `%s` holds at most %lu", deed.c_str(), access.role, most)
+                      : text("%s, and `%s` points to no host memory that allows it", deed.c_str(), access.role),
+                 "check the pointer, and the count against the size of its buffer");
+    return false;
+  }
 
   const std::byte* pointer_;
   uint64_t bytes_;
