@@ -44,8 +44,11 @@ Values reduce(Site site, const Formula& formula, DType type, const Values& value
       std::copy_n(level.begin(), results.count(), results.data<Word>());
     }
   });
+  const bool picks_one = formula.op == Op::Max || formula.op == Op::Min;
   for (uint64_t line = 0; line < results.count() && !values.all_defined(); ++line) {
-    results.set_origin(line, combine_all(site, values, line * length, length));
+    const std::byte* result = results.data() + line * results.element();
+    results.set_origin(line, picks_one ? combine_for_extreme(site, values, line * length, length, result)
+                                       : combine_all(site, values, line * length, length));
   }
   return results;
 }

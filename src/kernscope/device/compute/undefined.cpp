@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 namespace kernscope {
 namespace {
@@ -28,6 +29,13 @@ Origin mixed_at(Site site, Origin origin) {
   Provenance provenance = provenances[origin];
   if (!provenance.mixed) provenance.mixed = site;
   provenance.bits = 0xff;
+  provenance.filler = false;
+  return intern(provenance);
+}
+
+Origin as_filler(Origin origin) {
+  Provenance provenance = provenances[origin];
+  provenance.filler = true;
   return intern(provenance);
 }
 
@@ -36,6 +44,10 @@ Origin mixed_at(Site site, Origin origin) {
 Provenance provenance_of(Origin origin) { return provenances[origin]; }
 
 Origin left_undefined_by(Site site, Space space) { return intern({.space = space, .made = site, .clobbered = true}); }
+
+Origin filler_left_by(Site site, Space space) {
+  return intern({.space = space, .made = site, .clobbered = true, .filler = true});
+}
 
 Origin after_read(Site site, Origin origin, Space space, Site made) {
   Provenance provenance = provenances[origin];
@@ -58,6 +70,10 @@ uint8_t undefined_bits(Origin origin) { return origin == kDefined ? 0 : provenan
 Origin combine(Site site, Origin a, Origin b) {
   if (a == kDefined && b == kDefined) return kDefined;
   if (a == kDefined || b == kDefined) return mixed_at(site, a == kDefined ? b : a);
+  if (provenances[a].filler != provenances[b].filler) {
+    const auto [filler, other] = provenances[a].filler ? std::pair{a, b} : std::pair{b, a};
+    return provenances[filler].mixed ? mixed_at(site, filler) : whole(other);
+  }
   const bool b_tells_more = provenances[b].mixed && !provenances[a].mixed;
   return whole(b_tells_more ? b : a);
 }
@@ -68,6 +84,18 @@ Origin combine_all(Site site, const Values& values, uint64_t first, uint64_t cou
   for (uint64_t index = 1; index < count; ++index)
     origin = combine(site, origin, values.origin(first + index * stride));
   return origin;
+}
+
+Origin combine_for_extreme(Site site, const Values& values, uint64_t first, uint64_t count, const void* extreme) {
+  const Origin combined = combine_all(site, values, first, count);
+  if (combined == kDefined) return kDefined;
+  std::optional<Origin> winner;  // of the first lane that holds it, since an index names that one
+  for (uint64_t index = first; index < first + count; ++index) {
+    const Origin origin = values.origin(index);
+    if (origin != kDefined && !provenances[origin].filler) return combined;
+    if (!winner && memcmp(values.data() + index * values.element(), extreme, values.element()) == 0) winner = origin;
+  }
+  return winner == kDefined ? kDefined : as_filler(combined);  // a later round may still discard it
 }
 
 void inherit(Site site, Values& result, std::initializer_list<const Values*> sources) {

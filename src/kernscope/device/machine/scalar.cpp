@@ -1,10 +1,12 @@
 #include "machine/scalar.h"
 
 #include "arch/names.h"
+#include "compute/undefined.h"
 #include "machine/accessing.h"
 #include "machine/launch.h"
 #include "machine/system.h"
 #include "support/call_stacks.h"
+#include "support/findings.h"
 
 namespace kernscope {
 namespace {
@@ -66,9 +68,35 @@ __attribute__((noinline)) std::byte* stray_bytes(Core& core, Site site, const Sc
   return access.memory->data + access.low;
 }
 
+// Whether a word holds a row's last narrow elements, and otherwise only a copy's filler. The copy, if so.
+Site copy_that_filled_up(const Access& access) {
+  const Memory& memory = *access.memory;
+  if (!memory.origins.all_are(access.low, access.low + 1, kDefined)) return 0;
+  Site copy = 0;
+  bool only_filler = true;
+  memory.for_each_undefined(access.low, access.high, [&](uint64_t, uint64_t, Origin origin) {
+    const Provenance from = provenance_of(origin);
+    only_filler &= from.filler && !from.mixed;
+    copy = from.made;
+  });
+  return only_filler ? copy : 0;
+}
+
+// We cannot see which of its bytes scalar code goes on to use.
+void warn_of_filler(Site site, Site copy, Space space) {
+  report({"uninitialized-read", Severity::Warning, site}, [&](Finding& finding) {
+    finding.message = actor(site) + " reads a word that runs past the end of the copied elements";
+    finding.spots = {{site, "reads it here"}, {copy, actor(copy) + " fills the rest with the row's first element"}};
+    finding.facts.string("space", name_of(space));
+    finding.notes = {"it is right only if those bytes are masked out, or their results are never used"};
+    finding.help = "ask the copy for padding, or read the last elements one by one";
+  });
+}
+
 __attribute__((noinline)) void check_defined(Site site, const ScalarAccess& scalar) {
   Access access = scalar.in_full();
   locate(access);
+  if (const Site copy = copy_that_filled_up(access)) return warn_of_filler(site, copy, access.place.space);
   require_defined(site, access, "as a scalar");
 }
 

@@ -3,6 +3,7 @@
 #include "arch/names.h"
 #include "compute/copy.h"
 #include "compute/elementwise.h"
+#include "compute/undefined.h"
 #include "frontends/ascendc/vector/rules.h"
 #include "machine/issue.h"
 
@@ -27,10 +28,16 @@ void transfer(const char* api, Access&& dst, Access&& src) {
   issue(api, std::move(copy));
 }
 
-// With no padding asked for, the rest of a row's last block repeats its first element. It stays undefined, because a
-// kernel that counts it in has nearly always forgotten the tail.
-void repeat_first_element(std::byte* row, uint64_t length, uint32_t element) {
-  for (uint64_t byte = length; byte < round_up(length, kBlockBytes); ++byte) row[byte] = row[byte % element];
+// With no padding asked for, the rest of a row's last block repeats its first element.
+void repeat_first_element(Site site, Memory& memory, uint64_t start, uint64_t length, uint32_t element) {
+  const uint64_t end = round_up(length, kBlockBytes);
+  std::byte* row = memory.data + start;
+  for (uint64_t byte = length; byte < end; ++byte) row[byte] = row[byte % element];
+  const bool whole_elements = length % element == 0;
+  if (length < end && whole_elements && memory.origins.all_are(start, start + element, kDefined) &&
+      !memory.origins.all_are(start + length, start + end, kDefined)) {  // as bytes outside its buffer are
+    memory.origins.fill(start + length, start + end, filler_left_by(site, memory.space));
+  }
 }
 
 void load_padded(const char* api, const Place& dst, const Place& src, uint32_t element, Bursts bursts,
@@ -65,7 +72,7 @@ void load_padded(const char* api, const Place& dst, const Place& src, uint32_t e
       }
     }
     for (uint64_t burst = 0; !asked && burst < bursts.count; ++burst) {
-      repeat_first_element(whole.memory->data + whole.offset + burst * stride, bursts.length, element);
+      repeat_first_element(run.site(), *whole.memory, whole.offset + burst * stride, bursts.length, element);
     }
   });
 }

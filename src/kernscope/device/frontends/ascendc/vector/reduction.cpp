@@ -88,15 +88,21 @@ class Tree {
   mutable std::vector<float> floats_;
 };
 
+Origin origin_of(Site site, Reduction reduction, Scalar result, const Values& active, uint64_t first, uint64_t count) {
+  if (reduction == Reduction::Sum) return combine_all(site, active, first, count);
+  return combine_for_extreme(site, active, first, count, &result.bits);
+}
+
 // The origin of each group of `size` lanes, or nothing if all are defined.
-std::vector<Origin> group_origins(Site site, const Grid& grid, const Values& active, uint32_t size) {
+std::vector<Origin> group_origins(Site site, Reduction reduction, const Values& results, const Grid& grid,
+                                  const Values& active, uint32_t size) {
   if (active.all_defined()) return {};
   const std::vector<uint64_t> positions = grid.positions();
   std::vector<Origin> origins(grid.repeats * grid.width / size);
   for (uint64_t first = 0, end = 0; first < positions.size(); first = end) {
     const uint64_t group = positions[first] / size;
     while (end < positions.size() && positions[end] / size == group) ++end;
-    origins[group] = combine_all(site, active, first, end - first);
+    origins[group] = origin_of(site, reduction, element_of(results, group), active, first, end - first);
   }
   return origins;
 }
@@ -152,8 +158,9 @@ void reduce_all(const char* api, Reduction reduction, const Grid& grid, const Pl
     const ReductionRegisters& held = reduction_registers();
     const uint64_t index = held.index.bits / grid.width * pitch + held.index.bits % grid.width;
     Values out(1, yielded);
-    put(out.data(), yield, element, reduction == Reduction::Sum ? held.sum : held.extreme, index);
-    out.set_origin(0, combine_all(run.site(), in, 0, in.count()));
+    const Scalar result = reduction == Reduction::Sum ? held.sum : held.extreme;
+    put(out.data(), yield, element, result, index);
+    out.set_origin(0, origin_of(run.site(), reduction, result, in, 0, in.count()));
     if (work != Operand::None) run.clobber(run[work]);
     run.store(target, out);
   });
@@ -193,7 +200,7 @@ void reduce_groups(const char* api, Reduction reduction, Group group, const Lane
     const Values in = run.load(source);
     const Tree tree(run.site(), reduction, src.type, grid, in);
     const Values results = tree.fold(size);
-    const std::vector<Origin> origins = group_origins(run.site(), grid, in, size);
+    const std::vector<Origin> origins = group_origins(run.site(), reduction, results, grid, in, size);
     Values out = run.output(target);
     groups.for_each_lane([&](uint64_t position, uint64_t index) {
       const Scalar result = element_of(results, position);
