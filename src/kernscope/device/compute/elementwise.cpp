@@ -220,6 +220,21 @@ void inherit_shifted(const Formula& formula, DType type, Values& result, const V
   result.origins = std::move(origins);
 }
 
+// In integers that wrap, a carry only moves up, so the bytes below the lowest undefined one stay defined.
+void inherit_upwards(Site site, Values& result, const Values& a, const Values& b) {
+  std::vector<Origin> origins(result.bytes());
+  for (uint64_t first = 0; first < origins.size(); first += result.element()) {
+    Origin left = kDefined;
+    Origin right = kDefined;
+    for (uint64_t byte = first; byte < first + result.element(); ++byte) {
+      left = left ?: a.byte_origin(byte);
+      right = right ?: b.byte_origin(byte);
+      origins[byte] = combine(site, left, right);
+    }
+  }
+  result.origins = std::move(origins);
+}
+
 void follow_undefined(Site site, const Formula& formula, Values& result, const Sources& sources) {
   const Op op = formula.op;
   const Values& a = *sources.a;
@@ -230,7 +245,10 @@ void follow_undefined(Site site, const Formula& formula, Values& result, const S
   const bool shifts = op == Op::ShiftLeft || op == Op::ShiftLeftIntoSign || op == Op::ShiftRight;
   if (shifts && !b && result.element() == a.element()) return inherit_shifted(formula, sources.type, result, a);
   if (result.count() != a.count()) return inherit_nibbles(site, result, a);
+  const bool carries = op == Op::Add || op == Op::Sub || op == Op::Mul;
+  const bool wraps = !is_float(sources.type) && !formula.saturate && result.element() == a.element();
   // A source that is named twice adds nothing.
+  if (carries && wraps) return inherit_upwards(site, result, a, b ? *b : a);
   inherit(site, result, {&a, b ? b : &a, held_counts ? &result : &a});
 }
 
