@@ -12,7 +12,7 @@ execute_process(
   OUTPUT_VARIABLE packages COMMAND_ERROR_IS_FATAL ANY)
 foreach(target kernels binding)
   foreach(package IN LISTS packages)
-    target_include_directories(${target} PRIVATE "${package}/include")
+    target_include_directories(${target} PRIVATE "${package}/include" "${package}/include/third_party/acl/inc")
     target_link_directories(${target} PRIVATE "${package}/lib")
   endforeach()
   target_link_libraries(${target} PRIVATE torch_npu)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -92,10 +93,39 @@ def test_the_example_meets_its_tiling_bug_through_aclnn(tmp_path):
     assert (report["findings"], report["result"]["launches"]) == ([], 2)
 
 
-def test_a_vendors_operator_is_named_as_not_modelled(built):
-    report = run_python(built, "-c", "import torch_npu; torch_npu.npu_rms_norm()")
+SETUP = """
+import setuptools, torch.utils.cpp_extension
+from torch_npu.utils.cpp_extension import NpuExtension
+kernels = dict(libraries=["kernels"], library_dirs=["build"], runtime_library_dirs=["$ORIGIN/build"])
+extension = NpuExtension("halves", ["extension.cpp"], extra_compile_args=["-O0", "-g"], **kernels)
+setuptools.setup(ext_modules=[extension], cmdclass=dict(build_ext=torch.utils.cpp_extension.BuildExtension))
+"""
+USE = """
+import torch, halves
+x, z = torch.arange(32.0).npu(), torch.empty(16).npu()
+halves.double_left_half(z.data_ptr(), x.data_ptr(), 2)
+print(z[7:9].tolist())
+halves.double_left_half(z.data_ptr(), x[16:].data_ptr(), 2)
+"""
+
+
+def test_an_extension_that_setuptools_builds(built):
+    (built / "setup.py").write_text(SETUP)
+    shutil.copy(HERE / "extension.cpp", built)
+    variables = os.environ | {"PYTHONPATH": f"{kernscope('toolkit').stdout.strip()}/python"}
+    subprocess.run([sys.executable, "setup.py", "build_ext", "--inplace"], cwd=built, env=variables, check=True)
+    report = run_python(built, "-c", USE)
+    assert report["stdout"] == "[14.0, 32.0]\n"
+    assert kinds(report) == ["out-of-bounds"]
+    assert line("extension.cpp", "// copies") in lines_of(report["findings"][0])
+
+
+@pytest.mark.parametrize("call", ["torch_npu.npu_rms_norm", "torchair.get_npu_backend"])
+def test_a_vendors_operator_or_graph_mode_is_named_as_not_modelled(built, call):
+    imports = "import torch_npu, torchair, torchair.configs.compiler_config, torchair.core.utils"
+    report = run_python(built, "-c", f"{imports}; {call}()")
     assert (report["status"], kinds(report)) == ("incomplete", ["unsupported"])
-    assert "torch_npu.npu_rms_norm" in report["findings"][0]["message"]
+    assert call in report["findings"][0]["message"]
 
 
 def test_the_arguments_and_the_status_are_pythons(built):

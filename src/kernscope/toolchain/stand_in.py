@@ -30,7 +30,7 @@ def stand_in_files() -> dict[str, str]:
             f"torch_npu/include/torch_npu/csrc/{name}.h": f'#include "pytorch/{ours}"\n' for name in names.split()
         }
     for name in ("acl", "acl_base", "acl_rt"):
-        files[f"torch_npu/include/third_party/acl/inc/acl/{name}.h"] = '#include "acl/acl.h"\n'
+        files[f"torch_npu/include/third_party/acl/inc/acl/{name}.h"] = '#include "pytorch/acl.h"\n'
     files["torch_npu/_headers.py"] = f"FOLDERS = {[str(INCLUDE), str(DEVICE)]!r}\n"
     return files
 

@@ -41,7 +41,7 @@ _TAKES_A_VALUE = (
 )
 _FOR_THE_PREPROCESSOR = re.compile(r"-(U|isystem|iquote|include)")
 _FOR_THE_LINKER = re.compile(r"-(L|l|Wl,|Xlinker|shared$|rdynamic$|static-lib)")
-_FOR_THE_HOST = re.compile(r"acl|(pytorch|runtime|tiling|register|graph|platform)/|securec")
+_FOR_THE_HOST = re.compile(r"acl|(pytorch|runtime|tiling|kernel_tiling|register|graph|platform)/|securec")
 _ONLY_CORE: dict[str, CoreKind] = {"dav-c220-vec": "Vector", "dav-c220-cube": "Cube"}
 _OLDER_NAME = re.compile(r"^dav-c220(-vec|-cube)?$")
 # These change the speed, the diagnostics or the form of the code, and never what it does.

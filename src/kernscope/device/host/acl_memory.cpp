@@ -1,4 +1,5 @@
 // Allocating, copying and freeing. The plain calls wait for no stream.
+#include <algorithm>
 #include <optional>
 
 #include "host/contexts.h"
@@ -75,6 +76,35 @@ aclError copy(const char* api, void* to, size_t most, const void* from, size_t c
   return status(host_copy(task, to, from, count)) ?: error;
 }
 
+// What the vendor's runtime refuses in a two-dimensional copy, if anything.
+const char* mistake_in(const void* to, const void* from, const PitchedRows& rows, bool asynchronous) {
+  constexpr uint64_t kMostWidth = 5'000'000;
+  constexpr uint64_t kMostHeight = 5 << 20;
+  if (!to || !from) return "it is given a null pointer";
+  if (rows.width > std::min(rows.to_pitch, rows.from_pitch)) return "`width` is more than a pitch";
+  if (rows.width > kMostWidth) return "`width` is more than 5,000,000 bytes";
+  if (rows.height > kMostHeight) return "`height` is more than 5,242,880 rows";
+  if (std::max(rows.to_pitch, rows.from_pitch) > INT64_MAX / rows.height) return "a pitch is negative, or far too long";
+  if (!on_device(to) && !on_device(from)) return "it does not copy from the host to the host";
+  if (!asynchronous && on_device(to) && on_device(from)) return "only `aclrtMemcpy2dAsync` copies within the device";
+  return nullptr;
+}
+
+aclError copy_rows(const char* api, void* to, const void* from, const PitchedRows& rows,
+                   std::optional<aclrtStream> stream = {}) {
+  const HostLock lock;
+  if (rows.width == 0 || rows.height == 0) return ACL_SUCCESS;
+  const Site site = here(api);
+  if (const char* mistake = mistake_in(to, from, rows, stream.has_value())) {
+    bad_argument(api, "%s", mistake);
+    excuse_host_write(site, to, rows.to_pitch * rows.height);
+    return status(false);
+  }
+  aclError error = ACL_SUCCESS;
+  const Task task = task_for(site, stream, is_pageable(to) || is_pageable(from), error);
+  return status(host_copy_rows(task, to, from, rows)) ?: error;
+}
+
 aclError fill(const char* api, void* to, size_t most, int value, size_t count, std::optional<aclrtStream> stream = {}) {
   const HostLock lock;
   if (!usable(api, to, to, most, count)) return status(false);
@@ -135,6 +165,16 @@ aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, a
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind,
                           aclrtStream stream) {
   return copy("aclrtMemcpyAsync", dst, destMax, src, count, stream);
+}
+
+aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
+                       aclrtMemcpyKind) {
+  return copy_rows("aclrtMemcpy2d", dst, src, {dpitch, spitch, width, height});
+}
+
+aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
+                            aclrtMemcpyKind, aclrtStream stream) {
+  return copy_rows("aclrtMemcpy2dAsync", dst, src, {dpitch, spitch, width, height}, stream);
 }
 
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {

@@ -120,6 +120,16 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   });
 }
 
+// No call that begins a capture is modelled, so no stream is in one.
+aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* modelRI) {
+  const HostLock lock;
+  aclError error = ACL_SUCCESS;
+  stream_of(here("aclmdlRICaptureGetInfo"), stream, error);
+  if (status) *status = ACL_MODEL_RI_CAPTURE_STATUS_NONE;
+  if (modelRI) *modelRI = nullptr;
+  return status || modelRI ? error : noted(ACL_ERROR_INVALID_PARAM);
+}
+
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
   return on_stream("aclrtResetEvent", event, stream, [](EventHandle& reset, Stream&) { reset = {}; });
 }

@@ -113,6 +113,21 @@ bool host_copy(const Task& task, void* to, const void* from, uint64_t bytes) {
   return true;
 }
 
+bool host_copy_rows(const Task& task, void* to, const void* from, const PitchedRows& rows) {
+  // Each end is admitted whole: a row that starts beyond a host buffer would pass for pageable memory.
+  const auto extent = [&](uint64_t pitch) { return (rows.height - 1) * pitch + rows.width; };
+  const bool source_admitted = End("src", Mode::Read, from, extent(rows.from_pitch)).admitted(task.site);
+  if (!End("dst", Mode::Write, to, extent(rows.to_pitch)).admitted(task.site) || !source_admitted) {
+    excuse_host_write(task.site, to, extent(rows.to_pitch));
+    return false;
+  }
+  for (uint64_t row = 0; row < rows.height; ++row) {
+    host_copy(task, static_cast<std::byte*>(to) + row * rows.to_pitch,
+              static_cast<const std::byte*>(from) + row * rows.from_pitch, rows.width);
+  }
+  return true;
+}
+
 bool host_fill(const Task& task, void* to, int value, uint64_t bytes) {
   if (bytes == 0) return true;
   End target("devPtr", Mode::Write, to, bytes);

@@ -74,23 +74,33 @@ class StorageShape {
   Shape storage_;
 };
 
+// Only the one that adds no dimension.
+class ExpandDimsType {};
+
 class StorageFormat {
  public:
-  StorageFormat(ge::Format format = ge::FORMAT_ND) : format_(format) {}
-  ge::Format GetOriginFormat() const {
-    switch (format_) {
+  StorageFormat(ge::Format storage = ge::FORMAT_ND) : origin_(usual_origin(storage)), storage_(storage) {}
+  StorageFormat(ge::Format origin, ge::Format storage, const ExpandDimsType&) : origin_(origin), storage_(storage) {}
+
+  ge::Format GetOriginFormat() const { return origin_; }
+  ge::Format GetStorageFormat() const { return storage_; }
+  void SetOriginFormat(ge::Format format) { origin_ = format; }
+  void SetStorageFormat(ge::Format format) { storage_ = format; }
+
+ private:
+  static ge::Format usual_origin(ge::Format storage) {
+    switch (storage) {
       case ge::FORMAT_FRACTAL_NZ: return ge::FORMAT_ND;
       case ge::FORMAT_NC1HWC0:
       case ge::FORMAT_FRACTAL_Z: return ge::FORMAT_NCHW;
       case ge::FORMAT_NDC1HWC0:
       case ge::FORMAT_FRACTAL_Z_3D: return ge::FORMAT_NCDHW;
-      default: return format_;
+      default: return storage;
     }
   }
-  ge::Format GetStorageFormat() const { return format_; }
 
- private:
-  ge::Format format_;
+  ge::Format origin_;
+  ge::Format storage_;
 };
 
 class CompileTimeTensorDesc {
@@ -99,6 +109,9 @@ class CompileTimeTensorDesc {
   const StorageFormat& GetFormat() const { return kernscope_format; }
   ge::Format GetOriginFormat() const { return kernscope_format.GetOriginFormat(); }
   ge::Format GetStorageFormat() const { return kernscope_format.GetStorageFormat(); }
+  void SetDataType(ge::DataType type) { kernscope_type = type; }
+  void SetOriginFormat(ge::Format format) { kernscope_format.SetOriginFormat(format); }
+  void SetStorageFormat(ge::Format format) { kernscope_format.SetStorageFormat(format); }
 
   ge::DataType kernscope_type = ge::DT_FLOAT;
   StorageFormat kernscope_format;
@@ -106,6 +119,11 @@ class CompileTimeTensorDesc {
 
 class Tensor : public CompileTimeTensorDesc {
  public:
+  Tensor() {}
+  // A description, with no data.
+  Tensor(const StorageShape& shape, const StorageFormat& format, ge::DataType type)
+      : CompileTimeTensorDesc{type, format}, kernscope_shape(shape) {}
+
   const StorageShape& GetShape() const { return kernscope_shape; }
   const Shape& GetOriginShape() const { return kernscope_shape.GetOriginShape(); }
   const Shape& GetStorageShape() const { return kernscope_shape.GetStorageShape(); }

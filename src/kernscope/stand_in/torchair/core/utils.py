@@ -1,0 +1,5 @@
+"""The logger, whose level tests set."""
+
+import logging
+
+logger = logging.getLogger("torchair")
