@@ -37,6 +37,7 @@ inline void touch(const volatile void* address, uint64_t bytes, Mode mode, uint3
   } else if (!running) {
     if (page_locked.may_be_in_use() || host_holds_undefined_bytes) touch_on_host(address, bytes, mode, purpose);
   } else if (!is_on_core_stack(pointer)) {
+    spend(*running, 1);  // a core may be waiting for another to change a `__gm__` variable
     running->launch->host_pointers.check(*running, pointer);
   } else if (unset_scalars && bytes != 0) {
     if (mode != Mode::Read) return unset_scalars->before_write(pointer, bytes);
