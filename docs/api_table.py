@@ -14,6 +14,7 @@ from kernscope.toolchain.rewrite.tokens import Source, is_name
 PARTS = {
     "Ascend C": ["kernel_operator.h", "lib/matmul_intf.h", "tikicpulib.h", "op_kernel/math_util.h"],
     "The C API": ["c_api/asc_simd.h"],
+    "The Ascend 950": ["kernel_operator.h", "c_api/asc_simd.h"],
     "The host": ["acl/acl.h", "aclnn/acl_meta.h", "runtime/rt.h", "tiling/tiling_api.h"],
     "PTO": ["pto/pto-inst.hpp", "pto/comm/pto_comm_inst.hpp"],
 }
@@ -74,8 +75,8 @@ class Declarations:
 
 def page() -> str:
     compiler, lines, listed = find_compiler(), [INTRODUCTION], set[str]()
-    flags = Unit(compiler, INCLUDE, BuildOptions()).flags()
     for title, headers in PARTS.items():
+        flags = Unit(compiler, INCLUDE, BuildOptions(chip="950" if "950" in title else None)).flags()
         includes = "".join(f'#include "{header}"\n' for header in ["kernscope/prelude.h", *headers])
         text = compiler.run(*flags, "-D__DAV_VEC__", "-E", "-xc++", "-", given=includes.encode()).decode()
         for ours, shown in SHARED.items():

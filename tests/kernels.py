@@ -51,7 +51,9 @@ def twins_in(source):
 def program_of(source):
     auto_sync = "// auto-sync: off" not in source.read_text()
     toolkit = SMALL_TOOLKIT if "// toolkit: small_toolkit" in source.read_text() else None
-    return build_program([source], BuildOptions(include_dirs=(INCLUDE,), auto_sync=auto_sync, cann_path=toolkit))
+    chip = "950" if "// chip: 950" in source.read_text() else None
+    options = BuildOptions(include_dirs=(INCLUDE,), chip=chip, auto_sync=auto_sync, cann_path=toolkit)
+    return build_program([source], options)
 
 
 def twin_tests(folder):

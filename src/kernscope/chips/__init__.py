@@ -21,6 +21,8 @@ class Buffer:
 class Chip:
     name: str
     architecture: int
+    core: int
+    """The number in the compiler's older name for the architecture."""
     cube_cores: int
     vector_cores: int
     buffers: dict[str, Buffer]
@@ -45,15 +47,24 @@ def chip_names() -> list[str]:
     return [name for family in _table()["families"] for name in family["names"]]
 
 
+def architectures() -> list[Chip]:
+    """The default part of each."""
+    return [find_chip(name) for name in _table()["architectures"]]
+
+
 def find_chip(name: str | None = None) -> Chip:
     """The chip called `name` ("910B4", "Ascend910B4", "A3"), or the default one."""
     table = _table()
     wanted = (name or table["default"]).upper().removeprefix("ASCEND")
     wanted = {alias.upper(): chip for alias, chip in table["aliases"].items()}.get(wanted, wanted)
     for family in table["families"]:
-        if wanted in family["names"]:
-            architecture = table["architectures"][family["architecture"]]
-            buffers = {space: Buffer(**sizes) for space, sizes in architecture["buffers"].items()}
-            return Chip(wanted, architecture["number"], family["cube_cores"], family["vector_cores"], buffers)
+        for part in family["names"]:
+            if part.upper() == wanted:
+                architecture = table["architectures"][family["architecture"]]
+                buffers = {space: Buffer(**sizes) for space, sizes in architecture["buffers"].items()}
+                cores = family["cube_cores"], family["vector_cores"]
+                return Chip(part, architecture["number"], architecture["core"], *cores, buffers)
     known = ", ".join(chip_names())
-    raise UnsupportedError(f"chip `{name}` is not modelled", help=f"choose an A2 or A3 part: {known}")
+    raise UnsupportedError(
+        f"chip `{name}` is not modelled", help=f"choose A2, A3 or 950, or one of their parts: {known}"
+    )

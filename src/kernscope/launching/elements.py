@@ -36,12 +36,8 @@ _STAND_INS = {
     "uint8": ("bool",),
     "bfloat16": ("uint16", "void16"),
 }
-ELEMENT_TYPES = (
-    *(
-        ElementType(cpp, numpy, macro, _STAND_INS.get(numpy, ()))
-        for _, cpp, numpy, macro, *_ in rows_of("element_types")
-    ),
-    ElementType("complex64", "complex64", "DT_COMPLEX64"),  # kernels only move it, as a struct
+ELEMENT_TYPES = tuple(
+    ElementType(cpp, numpy, macro, _STAND_INS.get(numpy, ())) for _, cpp, numpy, macro, *_ in rows_of("element_types")
 )
 _ALIASES = {"float16_t": "half", "float32_t": "float", "int": "int32_t", "unsigned": "uint32_t"}
 _BY_CPP_NAME = {element.cpp: element for element in ELEMENT_TYPES}

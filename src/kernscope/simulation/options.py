@@ -10,6 +10,7 @@ CHECKS = (
     *("out-of-bounds", "misaligned-access", "buffer-overflow", "use-after-free", "bad-free", "leak", "unused-memory"),
     *("uninitialized-read", "pipe-race", "core-race", "host-race", "unpaired-flag", "bad-argument"),
     *("integer-overflow", "stale-state", "deadlock", "dump-overflow", "no-launch"),
+    *("thread-race", "divergent-barrier"),
 )
 """The kinds that can be switched off or suppressed. A finding that ends the run is shown all the same."""
 
@@ -47,6 +48,7 @@ class RunOptions:
         """The words that support/settings.cpp reads."""
         chip = find_chip(self.chip)
         words: dict[str, object] = {"chip": chip.name, "cube_cores": chip.cube_cores, "vector_cores": chip.vector_cores}
+        words["architecture"] = chip.architecture
         for space, buffer in chip.buffers.items():
             words |= {f"{space}.capacity": buffer.capacity, f"{space}.alignment": buffer.alignment}
         words |= chip.platform

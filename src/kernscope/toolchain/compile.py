@@ -23,10 +23,9 @@ from kernscope.toolchain.user_toolkit import library_flags
 
 LARGEST_SOURCE = 64 << 20
 _END_OF_CORE_KIND = "using AscendC::g_coreType;"
-_KIND_MACROS: dict[CoreKind, tuple[str, ...]] = {
-    "Vector": ("-D__DAV_C220_VEC__", "-D__DAV_VEC__", "-DSPLIT_CORE_VEC"),
-    "Cube": ("-D__DAV_C220_CUBE__", "-D__DAV_CUBE__", "-DSPLIT_CORE_CUBE"),
-}
+_KIND_WORDS: dict[CoreKind, str] = {"Vector": "VEC", "Cube": "CUBE"}
+_WITH_TOOLKITS = 2201
+"""The architecture whose intrinsics we have, which a toolkit's library is written in."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,9 @@ class Unit:
     def preprocessed(self, kind: CoreKind) -> str:
         """Latin-1 carries any encoding's bytes through unchanged."""
         compiler, flags = self.compiler, self.flags()
-        core_kind: list[str | Path] = ["-include", INCLUDE / "kernscope" / "core_kind.h", *_KIND_MACROS[kind]]
+        word, core = _KIND_WORDS[kind], find_chip(self.options.chip).core
+        macros = [f"-D__DAV_C{core}_{word}__", f"-D__DAV_{word}__", f"-DSPLIT_CORE_{word}"]
+        core_kind: list[str | Path] = ["-include", INCLUDE / "kernscope" / "core_kind.h", *macros]
         if not compiler.is_clang:
             text = self._preprocessed_with("-include", gcc_prelude(compiler, flags), "-fpch-preprocess", *core_kind)
         elif self.options.cann_path:  # the user may change its files, so they are read each time
@@ -122,7 +123,8 @@ class Unit:
             "-D__KERNSCOPE__",
             "-D__CCE__=1",
             f"-D__NPU_ARCH__={chip.architecture}",
-            f"-D__CCE_AICORE__={chip.architecture // 10}",
+            f"-D__CCE_AICORE__={chip.core}",
+            f"-D__DAV_C{chip.core}__",
         ]
         library = self._library_flags(self.options.cann_path) if self.options.cann_path else []
         if self.options.host_only:
@@ -134,6 +136,11 @@ class Unit:
         return [*language_flags(self.compiler), *mode, *debug, *macros, *size_macros(chip), *folders]
 
     def _library_flags(self, toolkit: Path) -> list[str]:
+        if (chip := find_chip(self.options.chip)).architecture != _WITH_TOOLKITS:
+            raise UnsupportedError(
+                f"a toolkit's library is not modelled for the {chip.name}",
+                help="leave out `--cann-path` to use kernscope's own library",
+            )
         flags = library_flags(toolkit)
         if not self.compiler.is_clang:
             raise MissingToolError(

@@ -22,10 +22,11 @@ _CHECKED = (
     "-fstack-clash-protection",  # a huge local must hit the guard page, and not another core's stack
     *("-ffunction-sections", "-fdata-sections"),  # for the call graph
 )
-_GCC_CHECKED = ("--param=tsan-instrument-func-entry-exit=0",)
+_GCC_CHECKED = ("--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1")
 _CLANG_CHECKED = (
     "-fno-sanitize-thread-func-entry-exit",
     *("-mllvm", "-tsan-instrument-read-before-write"),  # or `g[0] += 1` would only be a write
+    *("-mllvm", "-tsan-distinguish-volatile"),  # a thread's volatile read passes its cache
     "-fno-addrsig",  # `ld -r` would leave that table stale
     "-fsanitize=unsigned-integer-overflow,implicit-integer-truncation",
     *("-Xclang", "-fembed-bitcode=bitcode", "-fno-discard-value-names"),  # for kernscope.flow

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
-from kernscope.chips import find_chip
+from kernscope.chips import architectures, find_chip
 from kernscope.errors import UnsupportedError, UsageError
 from kernscope.files import note_inputs, replacing
 from kernscope.toolchain.build import program_link_flags
@@ -42,11 +42,10 @@ _TAKES_A_VALUE = (
 _FOR_THE_PREPROCESSOR = re.compile(r"-(U|isystem|iquote|include)")
 _FOR_THE_LINKER = re.compile(r"-(L|l|Wl,|Xlinker|shared$|rdynamic$|static-lib)")
 _FOR_THE_HOST = re.compile(r"acl|(pytorch|runtime|tiling|kernel_tiling|register|graph|platform)/|securec")
-_ONLY_CORE: dict[str, CoreKind] = {"dav-c220-vec": "Vector", "dav-c220-cube": "Cube"}
-_OLDER_NAME = re.compile(r"^dav-c220(-vec|-cube)?$")
+_ONLY_CORE: dict[str, CoreKind] = {"vec": "Vector", "cube": "Cube"}
 # These change the speed, the diagnostics or the form of the code, and never what it does.
 _WITHOUT_EFFECT = re.compile(
-    r"-(O|g|W|w$|f|h|m|x|std=|-gcc-toolchain=|p(ipe|ie|thread)$|dc$|s$|Xaicore|Xhost-|-cce-(enable-print|fatobj-link)$|-run-mode=|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
+    r"-(O|g|W|w$|f|h|m|x|std=|-gcc-toolchain=|p(ipe|ie|thread)$|dc$|s$|Xaicore|Xhost-|-cce-(enable-print|fatobj-link)$|-run-mode=|-enable-simt$|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
 )
 
 
@@ -169,10 +168,11 @@ def _parsed(arguments: Sequence[str]) -> Command:
         elif _FOR_THE_LINKER.match(word):
             command.linked += spelled
         elif word.startswith("--npu-arch="):
-            _check_architecture(value)
+            command.options = _for_architecture(options, value)
         elif word.startswith("--cce-aicore-arch="):
-            _check_architecture(_OLDER_NAME.sub(f"dav-{find_chip(None).architecture}", value))
-            command.options = replace(options, only_core=_ONLY_CORE.get(value))
+            name, _, kind = value.rpartition("-")
+            only_core = _ONLY_CORE.get(kind)
+            command.options = replace(_for_architecture(options, name if only_core else value), only_core=only_core)
         elif word.startswith("--npu-soc="):
             command.options = replace(options, chip=find_chip(value).name)
         elif word.startswith("--cce-auto-sync"):
@@ -188,7 +188,11 @@ def _parsed(arguments: Sequence[str]) -> Command:
     return command
 
 
-def _check_architecture(name: str) -> None:
-    modelled = f"dav-{find_chip(None).architecture}"
-    if name != modelled:
-        raise UnsupportedError(f"the architecture `{name}` is not modelled", help=f"build for {modelled}")
+def _for_architecture(options: BuildOptions, name: str) -> BuildOptions:
+    """A part that was named already stays, if it is one of that architecture's."""
+    for chip in architectures():
+        if name in (f"dav-{chip.architecture}", f"dav-c{chip.core}"):
+            is_chosen = find_chip(options.chip).architecture == chip.architecture
+            return options if is_chosen else replace(options, chip=chip.name)
+    modelled = " or ".join(f"dav-{chip.architecture}" for chip in architectures())
+    raise UnsupportedError(f"the architecture `{name}` is not modelled", help=f"build for {modelled}")

@@ -13,7 +13,8 @@ struct Kernel {
   uint8_t cube_cores;  // for each block
   uint8_t vector_cores;
   bool auto_sync;
-  bool exclusive;  // `__schedmode__(1)`: it starts only once all its cores are free
+  bool exclusive;             // `__schedmode__(1)`: it starts only once all its cores are free
+  uint32_t most_threads = 0;  // its `__launch_bounds__`, if it states any
 #ifdef __clang__
   const char* compiler = "clang " __clang_version__;
 #else
@@ -28,19 +29,38 @@ struct Kernel {
 
 using KernelBody = void (*)(void* const* arguments);
 
+struct Extents {
+  uint32_t x = 1;
+  uint32_t y = 1;
+  uint32_t z = 1;
+};
+
+// What `<<<>>>` can say on the 950, besides the block count and the stream.
+struct Geometry {
+  uint64_t dynamic_ub_bytes = 0;
+  // Set for a kernel that is all threads. It calls `thread(closure)` once for each of a block's.
+  void (*run_threads)(void (*thread)(const void* closure), const void* closure) = nullptr;
+  Extents grid = {};
+  Extents threads = {};
+};
+// That of the running launch.
+const Geometry& geometry();
+
 // For the next kernel that this thread calls. Without a stream, the host waits for it to end.
 void configure_blocks(int64_t blocks);
-void configure_on_stream(int64_t blocks, void* stream);
+void configure_on_stream(int64_t blocks, void* stream, const Geometry& geometry = {});
 // A source file with mixed kernels is compiled for each kind of core; `key` pairs the two bodies.
 bool register_body(const char* key, CoreKind kind, KernelBody body);
 void run_kernel(const Kernel& kernel, const char* key, CoreKind kind, KernelBody body, void* const* arguments);
 
 inline void configure_launch(int64_t blocks) { configure_on_stream(blocks, nullptr); }
 
-// The second place is for an L2 descriptor or a size of dynamic UB, neither of which this chip's kernels use.
-template <class Unused>
-void configure_launch(int64_t blocks, Unused&&, void* stream = nullptr) {
-  configure_on_stream(blocks, stream);
+// The second place is for a size of dynamic UB, or for an L2 descriptor, which no kernel uses.
+template <class Second>
+void configure_launch(int64_t blocks, Second second, void* stream = nullptr) {
+  Geometry geometry;
+  if constexpr (std::is_integral_v<Second>) geometry.dynamic_ub_bytes = second;
+  configure_on_stream(blocks, stream, geometry);
 }
 
 // A launch takes a `void*` for any pointer, since the vendor's host stubs are declared so.
@@ -84,6 +104,12 @@ struct Entry {
     [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
       [](auto... values) {
         arguments_received();
+#if __NPU_ARCH__ == 3510
+        if (const auto run_threads = geometry().run_threads) {
+          const auto thread = [&] { Call{}(values...); };
+          return run_threads([](const void* closure) { (*static_cast<decltype(&thread)>(closure))(); }, &thread);
+        }
+#endif
         Call{}(values...);
       }(received<Arguments>(arguments[kIndex])...);
     }(std::index_sequence_for<Arguments...>{});

@@ -21,6 +21,12 @@ int take_event_id(const char* api, Event event);
 void release_event_id(Event event, int id);
 void release_event_ids();
 
+// A lock holds its pipe until the unlock before it, in program order, has run.
+void lock_mutex(const char* api, Pipe pipe, uint32_t id);
+void unlock_mutex(const char* api, Pipe pipe, uint32_t id);
+uint8_t take_mutex_id(const char* api);
+void release_mutex_id(const char* api, uint32_t id);
+
 // `mode` 0 joins all cores of the caller's kind, 1 the vector cores of a group, 2 a cube core and its vector cores.
 void cross_core_set(const char* api, int mode, Pipe pipe, int id);
 void cross_core_wait(const char* api, int id);

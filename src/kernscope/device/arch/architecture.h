@@ -25,6 +25,8 @@ struct Architecture {
   struct Units {
     uint32_t spaces;
     uint32_t pipes;
+    uint32_t pipes_in_order = 0;  // each instruction of these has ended before the next starts
+    uint32_t mutexes = 0;         // where there are any, queues use them in the place of flags
   };
   // The first one that matches carries a copy. `Space::None` matches any space.
   struct Path {
@@ -48,14 +50,16 @@ struct Architecture {
     uint32_t roundings;
   };
 
+  uint32_t number;
   Units vector_core;
-  Units cube_core;
+  Units cube_core;  // empty where it is not modelled
   std::span<const Path> paths;
   std::span<const Arithmetic> arithmetic;
   std::span<const FusedCast> fused_casts;
   std::span<const Conversion> conversions;
   uint32_t reserved_ub_bytes;          // at the top of UB, for the toolkit's own use
   uint32_t all_fixpipe_buffers_bytes;  // FB is the first of several, and the only one that scales are read from
+  uint32_t spare_gm_bytes;             // that `aclrtMalloc` adds
 
   const Units& units_of(CoreKind kind) const { return kind == CoreKind::Vector ? vector_core : cube_core; }
   Pipe pipe_between(Space from, Space to) const;
@@ -63,5 +67,6 @@ struct Architecture {
 };
 
 extern const Architecture kDav2201;
+extern const Architecture kDav3510;
 
 }  // namespace kernscope

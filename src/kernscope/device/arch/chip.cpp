@@ -7,7 +7,8 @@ namespace kernscope {
 
 Chip read_chip() {
   const auto number = [](const std::string& name) { return static_cast<uint32_t>(numeric_setting(name)); };
-  Chip read{setting("chip"), kDav2201, number("cube_cores"), number("vector_cores")};
+  const Architecture& architecture = number("architecture") == kDav3510.number ? kDav3510 : kDav2201;
+  Chip read{setting("chip"), architecture, number("cube_cores"), number("vector_cores")};
   for (int space = 0; space < kSpaces; ++space) {
     const std::string name = name_of(static_cast<Space>(space));
     read.capacity[space] = number(name + ".capacity");

@@ -75,6 +75,7 @@ constexpr Architecture::Conversion kConversions[] = {
 }  // namespace
 
 const Architecture kDav2201 = {
+    .number = 2201,
     .vector_core = {set_of(None, GM, UB), set_of(Pipe::S, Pipe::V, Pipe::MTE2, Pipe::MTE3)},
     .cube_core = {set_of(None, GM, L1, L0A, L0B, L0C, BT, FB),
                   set_of(Pipe::S, Pipe::M, Pipe::MTE1, Pipe::MTE2, Pipe::MTE3, Pipe::FIX)},
@@ -84,6 +85,7 @@ const Architecture kDav2201 = {
     .conversions = kConversions,
     .reserved_ub_bytes = 8 << 10,
     .all_fixpipe_buffers_bytes = 7 << 10,
+    .spare_gm_bytes = kBlockBytes,
 };
 
 }  // namespace kernscope

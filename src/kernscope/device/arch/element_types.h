@@ -12,7 +12,7 @@ enum class DType : uint8_t {
 #undef KERNSCOPE_ELEMENT_TYPE
 };
 
-enum class NumberClass : uint8_t { Signed, Unsigned, Float };
+enum class NumberClass : uint8_t { Signed, Unsigned, Float, Complex };
 
 struct ElementType {
   const char* cpp_name;
@@ -31,7 +31,7 @@ inline constexpr ElementType kElementTypes[] = {
 
 constexpr const ElementType& about(DType type) { return kElementTypes[static_cast<int>(type)]; }
 constexpr uint32_t bits_in(DType type) { return about(type).bits; }
-// In bytes; 1 for int4b_t, of which a byte holds two.
+// In bytes; 1 for the 4-bit types, of which a byte holds two.
 constexpr uint32_t size_of(DType type) { return divide_up(bits_in(type), 8); }
 constexpr bool is_float(DType type) { return about(type).number_class == NumberClass::Float; }
 

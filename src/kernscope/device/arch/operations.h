@@ -32,6 +32,7 @@ enum class Op : uint8_t {
   Rem,   // with the sign of b
   Pow,
   ExpDif,  // exp(a - b)
+  AbsDif,  // |a - b|
   AddRelu,
   SubRelu,
   AddDeqRelu,  // relu((a + b) * scale)
@@ -49,7 +50,7 @@ constexpr bool reads_target(Op op) { return op == Op::MulAddDst || op == Op::Fus
 constexpr bool is_bitwise(Op op) { return op == Op::And || op == Op::Or || op == Op::Xor || op == Op::Not; }
 
 // In the order of Ascend C's RoundMode and CMPMODE.
-enum class Rounding : uint8_t { None, Even, Floor, Ceil, Away, Trunc, Odd };
+enum class Rounding : uint8_t { None, Even, Floor, Ceil, Away, Trunc, Odd, Hybrid };
 enum class Comparison : uint8_t { Less, Greater, Equal, LessEqual, GreaterEqual, NotEqual };
 
 // How a copy to GM combines its data with what is there.

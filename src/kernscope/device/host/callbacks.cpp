@@ -7,6 +7,7 @@
 #include "machine/launch.h"
 #include "machine/scalar.h"
 #include "machine/unset_scalars.h"
+#include "machine/vector_function.h"
 #include "observers/definedness.h"
 #include "support/call_stacks.h"
 
@@ -16,7 +17,7 @@ namespace {
 bool is_on_core_stack(uint64_t pointer) { return stack_top - pointer <= kCoreStackBytes; }
 
 // A copy moves values without looking at them.
-enum class Purpose : uint8_t { Value, Copy };
+enum class Purpose : uint8_t { Value, Volatile, Copy };
 
 void touch_on_host(const volatile void* address, uint64_t bytes, Mode mode, Purpose purpose) {
   if (bytes == 0) return;
@@ -24,7 +25,7 @@ void touch_on_host(const volatile void* address, uint64_t bytes, Mode mode, Purp
     page_locked.check_host_access(const_cast<const void*>(address), bytes, mode != Mode::Read);
   if (!host_holds_undefined_bytes) return;
   if (mode != Mode::Read) return host_overwrites(address, bytes);
-  if (purpose == Purpose::Value) host_reads(address, bytes);
+  if (purpose != Purpose::Copy) host_reads(address, bytes);
 }
 
 inline void touch(const volatile void* address, uint64_t bytes, Mode mode, uint32_t alignment,
@@ -32,6 +33,8 @@ inline void touch(const volatile void* address, uint64_t bytes, Mode mode, uint3
   const auto pointer = reinterpret_cast<uint64_t>(address);
   if (__builtin_expect(is_device(pointer), false)) {
     if (bytes == 0) return;
+    if (running && running->function)
+      return running->function->raw_access(pointer, bytes, mode, alignment, purpose == Purpose::Volatile);
     if (running) return raw_access(*running, pointer, bytes, mode, alignment);
     host_access(pointer, bytes, mode);
   } else if (!running) {
@@ -41,7 +44,7 @@ inline void touch(const volatile void* address, uint64_t bytes, Mode mode, uint3
     running->launch->host_pointers.check(*running, pointer);
   } else if (unset_scalars && bytes != 0) {
     if (mode != Mode::Read) return unset_scalars->before_write(pointer, bytes);
-    if (purpose == Purpose::Value) unset_scalars->before_read(pointer, bytes);
+    if (purpose != Purpose::Copy) unset_scalars->before_read(pointer, bytes);
   }
 }
 
@@ -62,16 +65,21 @@ void before_free(void* block) {
 }  // namespace kernscope
 
 using kernscope::Mode;
+using kernscope::Purpose;
 using kernscope::touch;
 
-#define KERNSCOPE_ACCESSES(bytes, alignment)                                               \
-  void __tsan_read##bytes(void* address) { touch(address, bytes, Mode::Read, alignment); } \
-  void __tsan_write##bytes(void* address) { touch(address, bytes, Mode::Write, alignment); }
+#define KERNSCOPE_CALLBACKS(kind, bytes, alignment, purpose)                                                \
+  void __tsan_##kind##read##bytes(void* address) { touch(address, bytes, Mode::Read, alignment, purpose); } \
+  void __tsan_##kind##write##bytes(void* address) { touch(address, bytes, Mode::Write, alignment, purpose); }
+
+#define KERNSCOPE_ACCESSES(bytes, alignment)              \
+  KERNSCOPE_CALLBACKS(, bytes, alignment, Purpose::Value) \
+  KERNSCOPE_CALLBACKS(volatile_, bytes, alignment, Purpose::Volatile)
 
 // clang calls these for the members of a packed struct.
-#define KERNSCOPE_UNALIGNED_ACCESSES(bytes)                                                  \
-  void __tsan_unaligned_read##bytes(void* address) { touch(address, bytes, Mode::Read, 1); } \
-  void __tsan_unaligned_write##bytes(void* address) { touch(address, bytes, Mode::Write, 1); }
+#define KERNSCOPE_UNALIGNED_ACCESSES(bytes)                 \
+  KERNSCOPE_CALLBACKS(unaligned_, bytes, 1, Purpose::Value) \
+  KERNSCOPE_CALLBACKS(unaligned_volatile_, bytes, 1, Purpose::Volatile)
 
 #define KERNSCOPE_UPDATE(bits, name, builtin)                                                           \
   uint##bits##_t __tsan_atomic##bits##_##name(volatile uint##bits##_t* at, uint##bits##_t value, int) { \
@@ -122,7 +130,7 @@ KERNSCOPE_ATOMICS(16)
 KERNSCOPE_ATOMICS(32)
 KERNSCOPE_ATOMICS(64)
 
-void __tsan_read_range(void* address, size_t bytes) { touch(address, bytes, Mode::Read, 1, kernscope::Purpose::Copy); }
+void __tsan_read_range(void* address, size_t bytes) { touch(address, bytes, Mode::Read, 1, Purpose::Copy); }
 void __tsan_write_range(void* address, size_t bytes) { touch(address, bytes, Mode::Write, 1); }
 void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void __tsan_atomic_signal_fence(int) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }

@@ -19,6 +19,7 @@ constexpr int64_t kMostBlocks = 65535;
 struct Configuration {
   int64_t blocks;
   std::optional<aclrtStream> stream;  // with none, the host waits for the launch
+  Geometry geometry = {};
 };
 
 // For the next kernel that this thread calls.
@@ -47,10 +48,13 @@ void configure_blocks(int64_t blocks) {
   configured = {blocks, std::nullopt};
 }
 
-void configure_on_stream(int64_t blocks, void* stream) {
+void configure_on_stream(int64_t blocks, void* stream, const Geometry& geometry) {
   configure_blocks(blocks);
   configured->stream = stream;
+  configured->geometry = geometry;
 }
+
+const Geometry& geometry() { return this_core().launch->geometry; }
 
 uint64_t as_device_sees(uint64_t pointer) {
   if (running && running->identity.block == 0) note_argument(running->launch->task.site, pointer);
@@ -70,8 +74,12 @@ void run_kernel(const Kernel& kernel, const char* key, CoreKind kind, KernelBody
   if (given->blocks < 1 || given->blocks > kMostBlocks) {
     return bad_argument(kernel.name, "the block count is %ld, outside 1 to %ld", given->blocks, kMostBlocks);
   }
+  if (kernel.cube_cores && !architecture().cube_core.pipes) {
+    unsupported("the cube core of the %s, which `%s` runs on,", chip().name.c_str(), kernel.name);
+  }
   Launch launch{
       kernel, static_cast<uint32_t>(given->blocks), task_for(here(kernel.name), given->stream), {}, arguments};
+  launch.geometry = given->geometry;
   for (const CoreKind each : {CoreKind::Cube, CoreKind::Vector}) {
     const KernelBody found = each == kind || !launch.per_block(each) ? body : bodies[{library_of(body), key, each}];
     if (launch.per_block(each) && !found) {

@@ -17,6 +17,10 @@
 #include "ascendc/vector.h"
 #include "kernscope/intrinsics.h"
 
+#if __NPU_ARCH__ == 3510
+#include "ascend950/everything.h"
+#endif
+
 #ifdef KERNSCOPE_PAST_PRELUDE
 #include "ascendc/debug_switches.h"
 #endif

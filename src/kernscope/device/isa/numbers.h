@@ -85,6 +85,28 @@ struct Int4 {
   constexpr operator int() const { return (storage & 7) - (storage & 8); }
 };
 
+// A float of 8 bits, or two of 4 with the first in the low nibble. Only casts compute with them.
+template <DType kType>
+struct SmallFloat {
+  uint8_t bits;
+};
+
+template <class T>
+struct Complex {
+  using EleType = T;
+
+  constexpr Complex() : real(0), imag(0) {}
+  constexpr Complex(T real, T imag) : real(real), imag(imag) {}
+  template <class Real>
+    requires std::is_constructible_v<T, Real>
+  constexpr Complex(Real real) : real(real), imag(0) {}
+
+  constexpr bool operator==(const Complex& other) const { return real == other.real && imag == other.imag; }
+
+  T real;
+  T imag;
+};
+
 }  // namespace kernscope::numbers
 
 using half = kernscope::numbers::Float16<10>;
@@ -98,6 +120,15 @@ using float32_t = float;
 namespace kernscope {
 
 using int4b_t = numbers::Int4;
+// Only the 950's headers show these to a kernel.
+using fp8_e4m3fn_t = numbers::SmallFloat<DType::F8E4M3>;
+using fp8_e5m2_t = numbers::SmallFloat<DType::F8E5M2>;
+using fp8_e8m0_t = numbers::SmallFloat<DType::F8E8M0>;
+using hifloat8_t = numbers::SmallFloat<DType::HiF8>;
+using fp4x2_e2m1_t = numbers::SmallFloat<DType::F4E2M1>;
+using fp4x2_e1m2_t = numbers::SmallFloat<DType::F4E1M2>;
+using complex32 = numbers::Complex<half>;
+using complex64 = numbers::Complex<float>;
 
 template <class T>
 consteval DType dtype_for() {
@@ -117,7 +148,7 @@ template <class T>
 inline constexpr DType dtype_of = dtype_for<std::remove_cv_t<T>>();
 
 template <class T>
-inline constexpr uint32_t bits_of = dtype_of<T> == DType::I4 ? 4 : 8 * sizeof(T);
+inline constexpr uint32_t bits_of = bits_in(dtype_of<T>) == 4 ? 4 : 8 * sizeof(T);
 
 // One element of any type, as it lies in memory.
 struct Scalar {

@@ -25,6 +25,7 @@ void Core::begin_block(uint32_t group) {
   registers = registers_after(registers);
   on_chip.reset(launch->histories);
   pipes.begin_block();
+  if (units.mutexes) mutexes = {};
   slots = {};
   owners = {};
   cache = {};

@@ -12,6 +12,7 @@
 #include "abi/core.h"
 #include "arch/chip.h"
 #include "machine/buffer_owners.h"
+#include "machine/mutexes.h"
 #include "machine/on_chip.h"
 #include "machine/ordering.h"
 #include "machine/pipes.h"
@@ -22,6 +23,7 @@
 namespace kernscope {
 
 struct Launch;
+class VectorFunction;
 
 struct Core {
   enum class State : uint8_t { Ready, Blocked, Finished };
@@ -64,6 +66,7 @@ struct Core {
   Registers registers;
   OnChipMemories on_chip;
   Pipes pipes;
+  Mutexes mutexes;
   QueueSlots slots;
   BufferOwners owners;
   ScalarCache cache;
@@ -73,9 +76,10 @@ struct Core {
   uint32_t next_reference = 0;
   std::map<const void*, std::shared_ptr<void>> locals;
   uint64_t steps = 0;
-  uint64_t next_checkpoint = 0;  // when `steps` gets here, the scheduler looks in
-  Site executing = 0;            // where the instruction that is being carried out was issued
-  bool replaying = false;        // that instruction had been held back
+  uint64_t next_checkpoint = 0;        // when `steps` gets here, the scheduler looks in
+  Site executing = 0;                  // where the instruction that is being carried out was issued
+  bool replaying = false;              // that instruction had been held back
+  VectorFunction* function = nullptr;  // the one that is running
 
   // The scheduler's.
   State state = State::Finished;

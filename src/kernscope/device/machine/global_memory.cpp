@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "arch/chip.h"
 #include "machine/observer.h"
 #include "support/settings.h"
 #include "support/text.h"
@@ -38,7 +39,7 @@ uint64_t GlobalMemory::take_addresses(uint64_t bytes) {
 
 Memory* GlobalMemory::allocate(uint64_t bytes, bool padded, Site site) {
   if (bytes > kLargest) return nullptr;
-  const uint64_t given = round_up(bytes, kBlockBytes) + (padded ? kBlockBytes : 0);
+  const uint64_t given = round_up(bytes, kBlockBytes) + (padded ? architecture().spare_gm_bytes : 0);
   const uint64_t address = take_addresses(given);
   if (!map_at(address, given + kSlack, MAP_FIXED)) return nullptr;
   Memory& memory = allocations_[address];

@@ -22,6 +22,8 @@ void run_blocks(Core& core) {
     launch.bodies[static_cast<int>(core.identity.kind)](launch.arguments);
     if (in_trial) end_trial();
     core.pipes.end_block();
+    core.mutexes.end_block();
+    notify(&Observer::on_block_end, core);
     leave_modes(core);
     launch.polled_flags.end_block(core);
   }

@@ -24,6 +24,7 @@ struct Launch {
   Task task;             // on no stream, if the host waits for the launch to end
   KernelBody bodies[2];  // by kind of core
   void* const* arguments;
+  Geometry geometry = {};
 
   std::vector<Core*> cores = {};
   Scheduler scheduler{*this};

@@ -53,6 +53,8 @@ struct PipeStep {
   uint8_t id = 0;
 };
 
+enum class MutexMisuse : uint8_t { LockedTwice, NotLocked, OtherPipe, LeftLocked };
+
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -74,6 +76,8 @@ class Observer {
   virtual void on_sync_workspace(Range) {}
   virtual void on_flag_set_again(Site, Site /* earlier */, Event, int /* id */) {}
   virtual void on_flag_left_set(Site, Event, int /* id */) {}
+  // `lock` is the one that is held, or 0.
+  virtual void on_mutex_misused(Site, Site /* lock */, uint32_t /* id */, MutexMisuse) {}
   virtual void on_cross_core_flag_left_set(Site, int /* id */) {}
   // `last_wait` is 0 if the waiter has not waited yet.
   virtual void on_cross_core_counter_full(Site, Site /* last_wait */, int /* id */) {}
@@ -93,6 +97,7 @@ class Observer {
   virtual void on_free(Site, Memory&) {}
 
   virtual void on_launch_begin(Launch&) {}
+  virtual void on_block_end(Core&) {}
   // The histories of its memories are still there.
   virtual void on_launch_end(Launch&) {}
   // The run is cut short, perhaps in the middle of a launch.

@@ -109,6 +109,7 @@ class Newcomer {
     if (!same_block(other)) return other.core != core_.id && clock_.known(other.core, other.lane()) >= other.time;
     if (other.pipe == stamp_.pipe) {
       if (other.pipe == Pipe::S || other.time == stamp_.time) return true;
+      if (core_.units.pipes_in_order & set_of(other.pipe)) return true;
       if (other.is(Stamp::kInOrder) && stamp_.is(Stamp::kInOrder)) return true;
     }
     return clock_.own[other.lane()] >= other.time;

@@ -17,11 +17,16 @@ void set_for(Core& core, Site site, QueueSlot& slot, Event event) {
   if (event.source == event.target || !core.has(slot.buffer.space)) return;
   if (!core.has(event.source) || !core.has(event.target)) return;
   slot.event = event;
+  if (core.units.mutexes) {
+    slot.release = release_on(core, site, event.source);
+    return;
+  }
   slot.event_id = take_event_id(api_at(site), event);
   core.pipes.set(site, event, slot.event_id);
 }
 
 void wait_for(Core& core, Site site, QueueSlot& slot) {
+  if (slot.release) return acquire_on(core, site, slot.event.target, std::exchange(slot.release, nullptr));
   if (slot.event_id < 0) return;
   core.pipes.wait(site, slot.event, slot.event_id);
   release_event_id(slot.event, std::exchange(slot.event_id, -1));
@@ -100,6 +105,10 @@ void add_queue_buffer(const char* api, Queue& queue, const Place& buffer, const 
   slots[index].buffer.slot = index + 1;
   slots[index].buffer.lease = lease;
   note_queue_size(this_core(), queue.first_slot, ++queue.buffers);
+  const uint32_t mutexes = this_core().units.mutexes;
+  if (mutexes && this_core().slots.in_use() == mutexes + 1) {
+    bad_argument(api, "the queues now have more than %u buffers, and each needs a mutex of its own", mutexes);
+  }
 }
 
 Place alloc_tensor(Queue& queue) {

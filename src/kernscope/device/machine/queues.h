@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "isa/place.h"
+#include "machine/mutexes.h"
 
 namespace kernscope {
 
@@ -17,6 +18,7 @@ struct QueueSlot {
   Site freed_at = 0;
   Event event{};  // the flag that was set for this buffer and not yet waited for
   int event_id = -1;
+  std::shared_ptr<Release> release = {};  // in the flag's place, where each buffer has a mutex
 
   bool held() const { return state != State::Free && state != State::Retired; }
 };
@@ -32,6 +34,9 @@ class QueueSlots {
   bool lies_idle(const Place& tensor) const {
     const QueueSlot& slot = slots_[tensor.slot - 1];
     return slot.state == QueueSlot::State::Free && slot.buffer.lease == tensor.lease + 1;
+  }
+  uint32_t in_use() const {
+    return std::ranges::count_if(slots_, [](const QueueSlot& slot) { return slot.state != QueueSlot::State::Retired; });
   }
   std::vector<QueueSlot>& all() { return slots_; }
 

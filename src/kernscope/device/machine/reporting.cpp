@@ -4,6 +4,7 @@
 #include "machine/snapshot.h"
 #include "machine/system.h"
 #include "machine/trial.h"
+#include "machine/vector_function.h"
 #include "support/findings.h"
 #include "support/settings.h"
 #include "support/text.h"
@@ -18,6 +19,10 @@ class MachineContext final : public FindingContext {
     std::vector<bool>& seen = running->is_vector() ? finding.vector_blocks : finding.cube_blocks;
     if (seen.size() <= running->identity.block) seen.resize(running->identity.block + 1);
     seen[running->identity.block] = true;
+  }
+
+  void described(Finding& finding) override {
+    if (running && running->function) running->function->annotate(finding);
   }
 
   void published(const Finding& finding, const std::string& record) override {

@@ -1,4 +1,4 @@
-// Flags that are set more often than they are waited for.
+// Flags that are set more often than they are waited for, and locks that have no unlock.
 #include "machine/cross_core.h"
 #include "observers/wording.h"
 
@@ -24,6 +24,19 @@ struct Flags : Observer {
       finding.notes = {"on a device the flag outlives the kernel, and lets a wait in the next one pass early"};
       finding.help = text("add `WaitFlag<HardEvent::%s>(%d)` before the kernel ends", name.c_str(), id);
       if (std::string_view(api_at(site)) == "EnQue") finding.help = "`DeQue` every tensor that is queued";
+    });
+  }
+
+  void on_mutex_misused(Site site, Site lock, uint32_t id, MutexMisuse how) override {
+    constexpr const char* kDeeds[] = {"is locked again before it is unlocked", "is unlocked, and was not locked",
+                                      "is unlocked on another pipe than the one that locked it",
+                                      "is still locked when the kernel ends"};
+    report({"unpaired-flag", Severity::Error, site}, [&](Finding& finding) {
+      finding.message = text("mutex %u %s", id, kDeeds[static_cast<int>(how)]);
+      finding.spots = {{site, ""}};
+      if (lock) finding.spots.push_back({lock, "locked here"});
+      finding.facts.number("id", id);
+      finding.help = "follow each lock with its unlock, on the same pipe, before the next lock of that id";
     });
   }
 

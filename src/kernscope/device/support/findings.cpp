@@ -61,6 +61,7 @@ Finding& count_finding(const FindingKey& key) {
 }
 
 void publish(Finding& finding) {
+  finding_context().described(finding);
   if (!finding.superseded) finding_context().published(finding, send_finding(finding).str());
 }
 

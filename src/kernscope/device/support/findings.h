@@ -78,6 +78,8 @@ void forget_findings();
 class FindingContext {
  public:
   virtual void counted(Finding& finding) = 0;
+  // It has been described, and is about to be sent.
+  virtual void described(Finding& finding) = 0;
   virtual void published(const Finding& finding, const std::string& record) = 0;
   virtual void stopping() = 0;
 

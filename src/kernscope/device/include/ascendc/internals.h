@@ -21,8 +21,9 @@ namespace AscendC {
 
 using kernscope::cube::inc;
 
-// The later chips' number types are bytes on this one.
+#if __NPU_ARCH__ == 2201  // the later chips' number types are bytes on this one
 using fp8_e8m0_t = uint8_t;
+#endif
 
 struct LastAxisShapeND {
   uint32_t m, k;

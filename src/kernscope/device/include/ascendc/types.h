@@ -33,7 +33,11 @@ constexpr int32_t B32_DATA_NUM_PER_REPEAT = ONE_REPEAT_BYTE_SIZE / 4;
 constexpr uint32_t ONE_BLK_HALF_NUM = B16_DATA_NUM_PER_BLOCK;
 constexpr uint32_t ONE_BLK_FLOAT_NUM = B32_DATA_NUM_PER_BLOCK;
 constexpr uint32_t TMP_UB_SIZE = 8 << 10;
+#if __NPU_ARCH__ == 3510  // where it lies above the part that kernels have
+constexpr uint32_t TMP_UB_OFFSET = KERNSCOPE_UB_BYTES;
+#else
 constexpr uint32_t TMP_UB_OFFSET = KERNSCOPE_UB_BYTES - TMP_UB_SIZE;
+#endif
 constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 constexpr uint32_t TOTAL_UB_SIZE = KERNSCOPE_UB_BYTES;
 constexpr uint32_t TOTAL_L1_SIZE = KERNSCOPE_L1_BYTES;

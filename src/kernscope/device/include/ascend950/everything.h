@@ -1,0 +1,6 @@
+// What the Ascend 950 adds to Ascend C.
+#pragma once
+
+#include "ascend950/functions.h"
+#include "ascend950/mutex.h"
+#include "ascend950/numbers.h"
