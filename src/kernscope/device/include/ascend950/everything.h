@@ -4,3 +4,4 @@
 #include "ascend950/functions.h"
 #include "ascend950/mutex.h"
 #include "ascend950/numbers.h"
+#include "ascend950/reg/types.h"
