@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "abi/elementwise.h"
+#include "abi/saturation.h"
 #include "abi/sync.h"
 #include "arch/names.h"
 #include "compute/elementwise.h"
@@ -15,7 +16,6 @@ namespace {
 using enum DType;
 
 struct ConversionRegisters {
-  bool saturate = false;
   bool scale_set = false;
   uint64_t scale = 0;
   Place table;
@@ -329,6 +329,6 @@ void set_deq_scale(uint64_t word) {
 
 void set_deq_table(const Place& table) { conversion_registers().table = table; }
 
-bool& saturation() { return conversion_registers().saturate; }
+bool& saturation() { return saturation_control().floats; }
 
 }  // namespace kernscope::vector
