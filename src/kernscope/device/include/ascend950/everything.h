@@ -5,3 +5,6 @@
 #include "ascend950/mutex.h"
 #include "ascend950/numbers.h"
 #include "ascend950/reg/types.h"
+#include "ascend950/simt/memory.h"
+#include "ascend950/simt/threads.h"
+#include "ascend950/simt/warps.h"

@@ -1,0 +1,39 @@
+// Starting threads, and what orders them: barriers and fences.
+#pragma once
+
+#include "abi/buffers.h"
+#include "abi/threads.h"
+
+namespace cce {
+using ::dim3;
+}
+
+namespace kernscope {
+
+// `<<<>>>` with four places launches a kernel that is all threads.
+inline void configure_launch(dim3 grid, dim3 threads, uint64_t dynamic_ub_bytes, void* stream) {
+  simt::configure_grid(grid, threads, dynamic_ub_bytes, stream);
+}
+
+namespace simt {
+
+template <auto kFunction, class... Arguments>
+void call(const char* api, dim3 threads, Arguments... arguments) {
+  uses_core_with<Space::UB>();
+  auto thread = [=]() KERNSCOPE_THIN mutable { kFunction(arguments...); };
+  using Thread = decltype(thread);
+  call_threads(api, threads, {[](const void* closure) { (*(Thread*)closure)(); }, &thread, sizeof(thread)});
+}
+
+}  // namespace simt
+}  // namespace kernscope
+
+template <auto kFunction, class... Arguments>
+void asc_vf_call(dim3 threads, Arguments&&... arguments) {
+  kernscope::simt::call<kFunction>("asc_vf_call", threads, arguments...);
+}
+
+inline void asc_syncthreads() { kernscope::simt::synchronize("asc_syncthreads"); }
+inline void asc_threadfence() { kernscope::simt::fence("asc_threadfence", kernscope::simt::Scope::Device); }
+inline void asc_threadfence_block() { kernscope::simt::fence("asc_threadfence_block", kernscope::simt::Scope::Block); }
+inline void asc_nop() { kernscope::simt::pause(); }
