@@ -92,7 +92,7 @@ def test_a_refusal_has_the_text_of_its_log_macro(op):
         ("library", "`FromLibrary`, which loads a library", "probe_tiling.cpp", "FromLibrary"),
         ("variable", "uses `absentTable`", "probe_tiling.cpp", "absentTable"),
         ("entry", "`prefetch_num` of `SoCInfo`", "probe_tiling.cpp", "GetPlatformRes"),
-        ("broken", "`atvoss/reduce/reduce_tiling.h` is not modelled", "probe_tiling_broken.cpp", "atvoss"),
+        ("broken", "`atvoss/reduce/reduce_tiling.h` comes with the vendor's", "probe_tiling_broken.cpp", "atvoss"),
     ],
 )
 def test_what_is_missing_names_itself(op, ask, says, file, line):

@@ -44,7 +44,7 @@ def build_options(job: Callable[..., Result]) -> Callable[..., Result]:
 
     @click.option("-D", "defines", multiple=True, metavar="NAME[=VALUE]", help="Define a macro.")
     @click.option("-I", "include_dirs", multiple=True, type=Path, metavar="DIR", help="Look for headers here too.")
-    @click.option("--chip", metavar="NAME", help="910B1 (the default) to 910B4, or an A3 part such as 910_9391.")
+    @click.option("--chip", metavar="NAME", help="A2 (the default), A3, 950, or a part such as 910B4.")
     @click.option(
         "--cce-auto-sync",
         "auto_sync",

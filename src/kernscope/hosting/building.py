@@ -9,11 +9,13 @@ from pathlib import Path
 
 from kernscope.chips import find_chip
 from kernscope.errors import CompileError, KernscopeError, MissingToolError, UnsupportedError
+from kernscope.hosting.atvoss import Atvoss, is_built_on_atvoss
 from kernscope.hosting.headers import framework_headers
 from kernscope.hosting.linking import Program, link_host
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compiler import find_compiler
+from kernscope.toolchain.diagnostics import atvoss_missing
 from kernscope.toolchain.flags import language_flags, size_macros
 from kernscope.toolchain.forwarding_headers import forwarding_headers
 from kernscope.toolchain.included import included_files
@@ -24,7 +26,7 @@ _PRELUDE = INCLUDE / "framework" / "prelude.h"
 _MAIN = Path(__file__).with_name("host_main.cpp")
 _JSON = "nlohmann/json.hpp"
 _TOOLKIT_HEADER = re.compile(
-    r"the header `((?:op_common/)?(?:atvoss|exe_graph|graph|register|platform|opdev|hccl|aclnn|toolchain)/.*)` was not"
+    r"the header `((?:op_common/)?(?:exe_graph|graph|register|platform|opdev|hccl|aclnn|toolchain)/.*)` was not"
 )
 _TOOLKIT_NAME = re.compile(
     r"'(?P<name>\w+)' (?:is not a member of|in namespace) '(?P<scope>(?:gert|ge|fe|Ops::Base)(?:::\w+)*)'"
@@ -37,6 +39,7 @@ class HostBuild:
     """The objects of one program."""
 
     options: BuildOptions
+    atvoss: Atvoss | None = None
     objects: dict[Path, Path] = field(default_factory=dict)
     failures: dict[Path, KernscopeError] = field(default_factory=dict)
     included: set[Path] = field(default_factory=set)
@@ -52,24 +55,27 @@ class HostBuild:
     def program(self) -> Program:
         objects = (*self.objects.values(),)
         if objects not in self._programs:
-            main = self._compiled(_MAIN, BuildOptions(chip=self.options.chip))
-            self._programs[objects] = link_host([*objects, main], self.options.chip)
+            # Without the operator's options, so that all operators share these objects.
+            shared = [_MAIN, *(self.atvoss.sources_for(self.included) if self.atvoss else [])]
+            compiled = [self._compiled(source, BuildOptions(chip=self.options.chip)) for source in shared]
+            self._programs[objects] = link_host([*objects, *compiled], self.options.chip)
         return self._programs[objects]
 
     def attempt(self, source: Path) -> Path | KernscopeError:
         try:
             return self.failures.get(source) or self._compiled(source, self.options)
         except (CompileError, UnsupportedError) as error:
-            return self.failures.setdefault(source, _explained(error))
+            return self.failures.setdefault(source, _explained(error, self.options))
 
     def _compiled(self, source: Path, options: BuildOptions) -> Path:
         compiler = find_compiler()
         flags = host_flags(options.chip)
+        folders = [*([self.atvoss.include_folder] if self.atvoss else []), *options.include_dirs]
         text = compiler.run(
             *flags,
             *("-E", "-fpch-preprocess", "-include", gcc_prelude(compiler, flags, _PRELUDE)),
             *(f"-D{define}" for define in options.defines),
-            *(f"-I{folder}" for folder in options.include_dirs),
+            *(f"-I{folder}" for folder in folders),
             *("-xc++", source),
         )
         self.included |= included_files(text)
@@ -86,7 +92,7 @@ def host_flags(chip: str | None) -> list[str]:
     return [*flags, *size_macros(find_chip(chip)), *(word for folder in last for word in ("-idirafter", str(folder)))]
 
 
-def _explained(error: KernscopeError) -> KernscopeError:
+def _explained(error: KernscopeError, options: BuildOptions) -> KernscopeError:
     """Tells what the toolkit or the system would supply from a mistake in the source."""
     message, places = error.finding.message, error.finding.locations
     if f"{_JSON}` was not found" in message:
@@ -99,6 +105,8 @@ def _explained(error: KernscopeError) -> KernscopeError:
     if header := _TOOLKIT_HEADER.match(message):
         return UnsupportedError(f"the toolkit's header `{header[1]}` is not modelled", locations=places)
     if "incomplete type" in message and (declared := re.search(r"Ops::Base::\w+", message)):
+        if is_built_on_atvoss(options):
+            return atvoss_missing(declared[0], places)
         return UnsupportedError(f"`{declared[0]}` is not an API that kernscope models", locations=places)
     if found := _TOOLKIT_NAME.search(message):
         name = f"{found['scope'] or found['class']}::{found['name'] or found['member']}"

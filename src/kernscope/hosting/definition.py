@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from kernscope.errors import UnsupportedError
 from kernscope.hosting.headers import framework_numbers
 
 Record = dict[str, Any]
@@ -71,9 +70,6 @@ class Definition:
 
     @classmethod
     def described_by(cls, record: Record, soc: str) -> Self:
-        if soc not in record["chips"]:
-            others = f"its definition names {', '.join(record['chips']) or 'none'}"
-            raise UnsupportedError(f"the operator `{record['type']}` is not defined for {soc}", help=others)
         config = record["chips"][soc]
         inputs, outputs = (_overridden(record[side], config[side]) for side in ("inputs", "outputs"))
         for index in map(int, record["value_inputs"]):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kernscope.chips import find_chip
-from kernscope.errors import InputError, KernscopeError, UsageError
+from kernscope.errors import InputError, KernscopeError, UnsupportedError, UsageError
 from kernscope.hosting.definition import Definition, Element, Record
 from kernscope.hosting.layout import host_sources
 from kernscope.hosting.loading import HostCode, text_of
@@ -64,12 +64,13 @@ class Host:
         self, folder: Path, options: BuildOptions, name: str | None = None, sources: Sequence[Path] = ()
     ) -> None:
         """`name` is the operator's type, for a folder that defines several. `sources` are found, unless given."""
-        sources = sources or host_sources(folder)
+        sources = sources or host_sources(folder, options.chip)
         if not sources:
             advice = "name the folder that holds `op_host` and `op_kernel`"
             raise InputError(f"{folder} is not an operator's folder: it has no op_host/*.cpp", help=advice)
         self.code = HostCode(folder, sources, options)
         chosen = self._chosen(name, folder)
+        _check_chip(chosen, options.chip)
         if self.code.add_registrations(chosen["type"], has_tiling=chosen["has_tiling"]):
             chosen = self._chosen(name, folder)
         failures = self.code.build.failures
@@ -122,6 +123,15 @@ def _chosen(operators: list[Record], name: str | None, folder: Path) -> Record:
     if not name:
         raise SeveralOperators(folder, types)
     raise UsageError(f"{folder} defines no operator `{name}`", help=f"it defines {', '.join(types)}")
+
+
+def _check_chip(operator: Record, chip: str | None) -> None:
+    soc, named = find_chip(chip).soc, list(operator["chips"])
+    if soc not in named:
+        modelled = [each for each in map(find_chip, ("A2", "A3", "950")) if each.soc in named]
+        choice = f": pass `--chip {modelled[0].name}`" if modelled else ""
+        advice = f"its definition names {', '.join(named) or 'none'}{choice}"
+        raise UnsupportedError(f"the operator `{operator['type']}` is not defined for {soc}", help=advice)
 
 
 def _plain(name: str) -> str:

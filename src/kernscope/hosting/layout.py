@@ -4,11 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from kernscope.chips import find_chip
+from kernscope.hosting.atvoss import find_atvoss
 from kernscope.hosting.build_files import dependencies
+from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.cache import cached, digest
 
 SOURCE_SUFFIXES = (".cpp", ".cc")
-_FOR_OTHER_CHIPS = re.compile(r"arch(?!32|22)\d\d|regbase|_apt\b|_simt")
+# By the architecture that is being built for.
+_FOR_OTHER_CHIPS = {
+    2201: re.compile(r"arch(?!32|22)\d\d|regbase|_apt\b|_simt"),
+    3510: re.compile(r"arch(?!35)\d\d|ascend910b/"),
+}
 _NOT_FOR_TILING = re.compile(r"(^|/)(op_api|tests?)/|infer_?shape|_infer\b|_proto\b|(^|/)(aclnn|fallback)_")
 _DEEPEST_OPERATOR = 5
 # Each below a repository's root.
@@ -17,21 +24,25 @@ _SHARED_SOURCES = ("common/src", "utils/src")  # not common/stub, whose function
 _SHARED_KERNEL_HEADERS = ("common/include/kernel", "utils/inc/kernel")
 
 
-def is_for_other_chips(file: Path, folder: Path) -> bool:
-    return bool(_FOR_OTHER_CHIPS.search(str(file.relative_to(folder))))
+def is_for_other_chips(file: Path, folder: Path, chip: str | None) -> bool:
+    return bool(_FOR_OTHER_CHIPS[find_chip(chip).architecture].search(str(file.relative_to(folder))))
 
 
-def host_sources(folder: Path) -> list[Path]:
+def own_chip(folder: Path) -> str | None:
+    """The 950, for an operator whose definition names it and not the default chip."""
+    text = b"".join(file.read_bytes() for file in (folder / "op_host").rglob("*") if _is_code(file))
+    names_it = re.search(rf'AddConfig\s*\(\s*"{find_chip("950").soc}"'.encode(), text)
+    may_name_the_default = re.search(rf'[(,]\s*"?{find_chip().soc}"?\s*[,)]|AddConfig\s*\(\s*\w'.encode(), text)
+    return "950" if names_it and not may_name_the_default else None
+
+
+def host_sources(folder: Path, chip: str | None) -> list[Path]:
     """Those with the definition and the tiling."""
     host = folder / "op_host"
-    return [
-        file
-        for file in _sources_in(host)
-        if not is_for_other_chips(file, host) and not _NOT_FOR_TILING.search(str(file.relative_to(host)))
-    ]
+    return [file for file in _sources_in(host) if _is_for_the_tiling(file, host, chip)]
 
 
-def further_sources(folder: Path, included: Iterable[Path]) -> dict[Path, bool]:
+def further_sources(folder: Path, included: Iterable[Path], chip: str | None) -> dict[Path, bool]:
     """Where the host code may find what it lacks, nearest first, and whether each is for this chip's tiling."""
     operators = [folder, *_related(folder)]
     operators += sorted(
@@ -39,9 +50,7 @@ def further_sources(folder: Path, included: Iterable[Path]) -> dict[Path, bool]:
     )
     places = [*(operator / "op_host" for operator in operators), *_below_roots(folder, _SHARED_SOURCES)]
     return {
-        file: not is_for_other_chips(file, place) and not _NOT_FOR_TILING.search(str(file.relative_to(place)))
-        for place in dict.fromkeys(places)
-        for file in _sources_in(place)
+        file: _is_for_the_tiling(file, place, chip) for place in dict.fromkeys(places) for file in _sources_in(place)
     }
 
 
@@ -54,11 +63,13 @@ def include_folders(folder: Path) -> list[Path]:
     return list(dict.fromkeys(folders))
 
 
-def kernel_include_folders(source: Path) -> list[Path]:
+def kernel_include_folders(source: Path, options: BuildOptions) -> list[Path]:
     """The vendor's build puts each operator's `op_kernel` side by side, and `#include "../other/x.h"` relies on it."""
     folder = next((parent.parent for parent in source.parents[:2] if parent.name == "op_kernel"), None)
+    atvoss = find_atvoss(source, options)
+    library = [atvoss.include_folder] if atvoss else []
     if not folder:
-        return []
+        return library
     kernels = [*(each for root in _roots(folder) for each in sorted(root.glob("*/*/op_kernel")))]
     kernels += [*sorted(folder.parent.glob("*/op_kernel")), *(each / "op_kernel" for each in _related(folder))]
     siblings = {each.parent.name: each for each in kernels if each.is_dir()}  # the later one wins
@@ -72,7 +83,15 @@ def kernel_include_folders(source: Path) -> list[Path]:
 
     mirror = cached("operators", digest(siblings), make)
     shared_folders = [*_below_roots(folder, _SHARED_KERNEL_HEADERS), *folder.parent.glob("common/op_kernel")]
-    return [mirror / ".self", mirror / ".self" / ".below", *shared_folders]
+    return [mirror / ".self", mirror / ".self" / ".below", *shared_folders, *library]
+
+
+def _is_for_the_tiling(file: Path, place: Path, chip: str | None) -> bool:
+    return not is_for_other_chips(file, place, chip) and not _NOT_FOR_TILING.search(str(file.relative_to(place)))
+
+
+def _is_code(file: Path) -> bool:
+    return file.suffix in (".h", ".hpp", *SOURCE_SUFFIXES) and file.is_file()
 
 
 def _roots(folder: Path) -> list[Path]:

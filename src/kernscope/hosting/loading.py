@@ -6,18 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from kernscope.errors import KernscopeError, UnsupportedError
+from kernscope.hosting.atvoss import find_atvoss
 from kernscope.hosting.building import HostBuild
 from kernscope.hosting.definition import Record
 from kernscope.hosting.layout import further_sources, include_folders
 from kernscope.hosting.linking import defines, demangled
 from kernscope.hosting.process import HostProcess, Unresolved
 from kernscope.toolchain import BuildOptions
+from kernscope.toolchain.diagnostics import WITHOUT_ATVOSS
 
 
 class HostCode:
     def __init__(self, folder: Path, sources: Sequence[Path], options: BuildOptions) -> None:
         self._folder = folder
-        self.build = HostBuild(replace(options, include_dirs=(*options.include_dirs, *include_folders(folder))))
+        folders = (*options.include_dirs, *include_folders(folder))
+        self.build = HostBuild(replace(options, include_dirs=folders), find_atvoss(folder, options))
         self.build.add(sources)
         self.on_compiled: Callable[[Iterable[Path]], None] = lambda _: None
         """Is given the files that went into it, whenever there are more."""
@@ -84,12 +87,15 @@ class HostCode:
             error = type(failures[0])(finding.message)
             error.finding = finding
             raise error from None
+        if (atvoss := self.build.atvoss) and not atvoss.has_sources and "Ops::Base::" in name:
+            message = f"{used}, and {atvoss.root} has the headers of atvoss without its tiling's sources"
+            raise UnsupportedError(message, locations=missing.finding.locations, help=WITHOUT_ATVOSS) from None
         advice = "if a sibling operator defines it, name that one under DEPENDENCIES in CMakeLists.txt"
         message = f"{used}, which is neither among its sources nor modelled"
         raise UnsupportedError(message, locations=missing.finding.locations, help=advice) from None
 
     def _further_sources(self) -> dict[Path, bool]:
-        return further_sources(self._folder, self.build.included)
+        return further_sources(self._folder, self.build.included, self.build.options.chip)
 
 
 def text_of(file: Path) -> str:

@@ -32,14 +32,15 @@ class TilingStructs:
     @classmethod
     def found_in(cls, places: Sequence[Path], options: BuildOptions) -> Self:
         """For a kernel that is loaded alone. Each place is a file, or a folder to search."""
-        files = [file for place in places for file in _files_with_structs(place)]
+        files = [file for place in places for file in _files_with_structs(place, options.chip)]
         if not files:
             return cls()
         operator = next((folder.parent for folder in files[0].parents if folder.name == "op_host"), files[0].parent)
         code = HostCode(operator, files, options)
         # A header may rely on what the source that includes it has declared before.
         names = [f'{file.name}"' for file in code.build.failures]
-        code.build.add([file for file in host_sources(operator) if any(name in text_of(file) for name in names)])
+        sources = host_sources(operator, options.chip)
+        code.build.add([file for file in sources if any(name in text_of(file) for name in names)])
         structs = cls(code.described())
         code.close()
         structs.failures = {file: error for file, error in code.build.failures.items() if file not in structs.files}
@@ -137,12 +138,12 @@ def _joined(entry: str) -> str:
     return entry.replace("_", "").lower()
 
 
-def _files_with_structs(place: Path) -> Iterable[Path]:
+def _files_with_structs(place: Path, chip: str | None = None) -> Iterable[Path]:
     if not place.is_dir():
         place.stat()
         return [place]
     files = [file for file in place.rglob("*") if file.suffix in (".h", ".hpp", *SOURCE_SUFFIXES) and file.is_file()]
-    files.sort(key=lambda file: (is_for_other_chips(file, place), file))
+    files.sort(key=lambda file: (is_for_other_chips(file, place, chip), file))
     return [file for file in files if any(macro in _start(file) for macro in _MACROS)]
 
 

@@ -60,7 +60,8 @@ class Project:
         """With `any_entry`, the first kernel is taken if none is named."""
         self._compiler = find_kernel_compiler()
         self._sources = [source.absolute() for source in sources]
-        folders = (*(folder.absolute() for folder in options.include_dirs), *kernel_include_folders(self._sources[0]))
+        given = (folder.absolute() for folder in options.include_dirs)
+        folders = (*given, *kernel_include_folders(self._sources[0], options))
         self._options = replace(options, include_dirs=folders)
         self.defines = {name: value for name, _, value in (define.partition("=") for define in options.defines)}
         self._host_header = ""

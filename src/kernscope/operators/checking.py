@@ -51,7 +51,7 @@ def check_kernels(
     """A path is a source file, or a folder to search for those with a kernel."""
     sources = list(dict.fromkeys(source for path in paths for source in _sources_in(path)))
     if not entry and not any(define.startswith("DTYPE_") for define in options.defines):
-        sources = list(dict.fromkeys(_operator_of(source) or source for source in sources))
+        sources = list(dict.fromkeys(_operator_of(source, options.chip) or source for source in sources))
     outcomes: list[_Outcome] = []
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
 
@@ -83,9 +83,9 @@ def _sources_in(path: Path) -> Iterator[Path]:
     yield from found
 
 
-def _operator_of(source: Path) -> Path | None:
+def _operator_of(source: Path, chip: str | None) -> Path | None:
     folder = next((parent.parent for parent in source.absolute().parents if parent.name == "op_kernel"), None)
-    return folder if folder and any(b"OP_ADD" in file.read_bytes() for file in host_sources(folder)) else None
+    return folder if folder and any(b"OP_ADD" in file.read_bytes() for file in host_sources(folder, chip)) else None
 
 
 def _check_host_code(outcome: _Outcome) -> None:

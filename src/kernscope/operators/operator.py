@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from kernscope.errors import BadLaunch, InputError, UnsupportedError
 from kernscope.hosting.build_files import KernelBuild, kernel_build
 from kernscope.hosting.definition import Definition, Element
 from kernscope.hosting.host import Host
+from kernscope.hosting.layout import is_for_other_chips, own_chip
 from kernscope.launching.arguments import Workspace
 from kernscope.launching.elements import element_numbered
 from kernscope.launching.freshness import Freshness
@@ -25,6 +26,8 @@ from kernscope.report import Report
 from kernscope.simulation.collector import Collector
 from kernscope.simulation.options import RunOptions
 from kernscope.toolchain import BuildOptions
+
+_SUFFIXES = (".cpp", ".asc")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Operator:
         listed: Listed | None = None,
     ) -> None:
         self.folder = folder.resolve(strict=True)
+        build = replace(build, chip=build.chip or options.chip or own_chip(self.folder))
         self._build = replace(build, include_dirs=tuple(each.absolute() for each in build.include_dirs))
         self._options = replace(options, chip=options.chip or build.chip)
         is_listed = listed is not None
@@ -57,7 +61,7 @@ class Operator:
         self.definition = self.host.definition
         self.name = self.definition.type
         self._stated = KernelBuild() if is_listed else kernel_build(self.folder, self.name, find_chip(build.chip).soc)
-        self.source = self._stated.source or _kernel_source(listed.kernel_folders, self.definition, listed.kernel_file)
+        self.source = self._stated.source or _kernel_source(listed, self.definition, build.chip)
         self._freshness = Freshness()
         self._freshness.add(self.host.files)
         self.host.code.on_compiled = self._freshness.add
@@ -182,16 +186,18 @@ def load_operator(
         raise InputError.from_os_error(error) from error
 
 
-def _kernel_source(folders: Sequence[Path], definition: Definition, named: str | None) -> Path:
+def _kernel_source(listed: Listed, definition: Definition, chip: str | None) -> Path:
     """A project's build may give the file any name, so the last resort is the one that has the entry."""
-    files = [file for folder in folders for file in sorted(folder.rglob("*")) if file.suffix in (".cpp", ".asc")]
+    folders, named = listed.kernel_folders, listed.kernel_file
+    sources = {file: folder for folder in folders for file in sorted(folder.rglob("*")) if file.suffix in _SUFFIXES}
+    files = [file for file, folder in sources.items() if not is_for_other_chips(file, folder, chip)] or list(sources)
     if named:
         found = [folder / named for folder in folders if (folder / named).is_file()]
-    elif not (found := [file for file in files if file.stem == definition.kernel_file]):
+    elif not (found := [file for file in sources if file.stem == definition.kernel_file]):
         entry = re.compile(rf"__global__[^;{{]*\b{re.escape(definition.kernel_name)}\s*\(".encode())
         found = [file for file in files if entry.search(file.read_bytes())]
         found = found if len(found) == 1 else []
     if not found:
         advice = "the file is named after the operator's type, or by `opFile.value` in its definition"
         raise InputError(f"there is no {folders[0] / (named or f'{definition.kernel_file}.cpp')}", help=advice)
-    return min(found, key=lambda file: len(file.parts))
+    return min(found, key=lambda file: (file not in files, len(file.parts)))

@@ -9,6 +9,7 @@ from typing import Any
 
 from kernscope.chips import find_chip
 from kernscope.errors import Interrupted
+from kernscope.hosting.layout import own_chip
 from kernscope.report import Finding, Report
 from kernscope.sweeping.boundaries import Boundaries
 from kernscope.sweeping.choosing import corners, scattered
@@ -38,7 +39,7 @@ class Sweep:
         for function in filter(None, [job.reference, job.inputs]):
             loaded_function(*function)
         self._choices = job.type_choices(self._operator.definition)
-        chip = find_chip(job.build.chip)
+        chip = find_chip(job.build.chip or own_chip(job.folder))
         self._cores = (chip.cube_cores, chip.vector_cores)
         self._counts: Counter[str] = Counter()
         self._keys: set[int] = set()

@@ -44,6 +44,9 @@ _WITHOUT_THE_API = (
 _WITHOUT_THE_TOOLKIT = (
     "some of the host's tiling functions, for one, are in the toolkit's binaries: try without `--cann-path`"
 )
+WITHOUT_ATVOSS = (
+    "it is for `--chip 950`; clone the vendor's opbase repository beside the operator's, or name its folder with `-I`"
+)
 _MOST_OTHERS = 4
 
 
@@ -74,6 +77,8 @@ def failure_from(output: str, *, with_toolkit: bool = False) -> KernscopeError:
             locations=places,
             help=_WITHOUT_THE_OPERATOR,
         )
+    if re.match(r"(op_common/)?atvoss/|op_kernel/load_store_utils\.h", header):
+        return atvoss_missing(header, places)
     if name := _missing_api(first.message) or (_VENDOR_HEADER.match(header) and header):
         notes += re.findall(r"did you mean '.*'\?", first.message)
         if with_toolkit:
@@ -87,6 +92,11 @@ def failure_from(output: str, *, with_toolkit: bool = False) -> KernscopeError:
     return CompileError(
         first.message, locations=places, notes=[*first.reasons[:1], *notes], help=_advice(first.message, with_toolkit)
     )
+
+
+def atvoss_missing(name: str, places: list[Location]) -> KernscopeError:
+    message = f"`{name}` comes with the vendor's atvoss library, which was not found"
+    return UnsupportedError(message, locations=places, help=WITHOUT_ATVOSS)
 
 
 def _errors(output: str) -> list[_Error]:

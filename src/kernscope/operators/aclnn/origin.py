@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from kernscope.chips import find_chip
 from kernscope.errors import InputError
 from kernscope.operators.operator import Listed, Operator
 from kernscope.toolchain import BuildOptions
@@ -40,9 +41,10 @@ class Origin:
         return json.dumps(asdict(self), default=str)
 
     def load(self) -> Operator:
+        build = replace(self.build, chip=find_chip(self.build.chip).name)  # the program's, whatever the operator is for
         try:
             return _loaded_for_generating.pop(self, None) or Operator(
-                self.folder, self.build, name=self.name, listed=self.listed
+                self.folder, build, name=self.name, listed=self.listed
             )
         except OSError as error:
             raise InputError.from_os_error(error) from error
