@@ -20,7 +20,7 @@ namespace simt {
 template <auto kFunction, class... Arguments>
 void call(const char* api, dim3 threads, Arguments... arguments) {
   uses_core_with<Space::UB>();
-  auto thread = [=]() KERNSCOPE_THIN mutable { kFunction(arguments...); };
+  const auto thread = [=]() KERNSCOPE_THIN { kFunction(arguments...); };
   using Thread = decltype(thread);
   call_threads(api, threads, {[](const void* closure) { (*(Thread*)closure)(); }, &thread, sizeof(thread)});
 }
