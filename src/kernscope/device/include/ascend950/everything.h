@@ -4,6 +4,7 @@
 #include "ascend950/functions.h"
 #include "ascend950/mutex.h"
 #include "ascend950/numbers.h"
+#include "ascend950/precision.h"
 #include "ascend950/reg/types.h"
 #include "ascend950/simt/memory.h"
 #include "ascend950/simt/threads.h"
