@@ -25,6 +25,20 @@ struct Float16 {
   template <int kOther>
   constexpr explicit Float16(Float16<kOther> value) : bits(encode(static_cast<float>(value))) {}
 
+  // For volatile memory. They are templates, so that the type stays trivially copyable.
+  template <class = void>
+  Float16(const volatile Float16& other) : bits(other.bits) {}
+  template <class = void>
+  void operator=(const Float16& other) volatile {
+    bits = other.bits;
+  }
+  template <class Other>
+    requires std::is_same_v<const Other, const volatile Float16>
+  void operator=(Other& other) volatile {
+    bits = other.bits;
+  }
+  void operator+=(float other) volatile { bits = encode(decode(bits) + other); }
+
   static constexpr Float16 from_bits(uint16_t bits) { return std::bit_cast<Float16>(bits); }
 
   constexpr operator float() const { return decode(bits); }
