@@ -14,7 +14,7 @@ from kernscope.toolchain.rewrite.tokens import Source, is_name
 PARTS = {
     "Ascend C": ["kernel_operator.h", "lib/matmul_intf.h", "tikicpulib.h", "op_kernel/math_util.h"],
     "The C API": ["c_api/asc_simd.h"],
-    "The Ascend 950": ["kernel_operator.h", "c_api/asc_simd.h"],
+    "The Ascend 950": ["kernel_operator.h", "c_api/asc_simd.h", "simt_api/asc_fp8.h"],
     "The host": ["acl/acl.h", "aclnn/acl_meta.h", "runtime/rt.h", "tiling/tiling_api.h"],
     "PTO": ["pto/pto-inst.hpp", "pto/comm/pto_comm_inst.hpp"],
 }

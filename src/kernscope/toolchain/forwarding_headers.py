@@ -51,6 +51,14 @@ _MATMUL_NAMES = (
         for stem in ("matmul", "matmul_intf", "matmul_client", "matmul_tiling", "bmm_tiling", "tiling")
     ),
 )
+_THREAD_STEMS = (
+    "common_functions device_atomic_functions device_functions device_sync_functions device_types "
+    "device_warp_functions math_constants math_functions vector_functions"
+)
+_OLD_THREAD_STEMS = (
+    "intf utils atomic_intf bessel_intf cast_intf cmp_intf common_intf math_intf print_intf transcendental_intf "
+    "warp_level_intf"
+)
 _PTO_NAMES = ("pto/common/debug.h", "pto/npu/a2a3/TSort32.hpp")
 _SPELLINGS = {
     "kernel_operator.h": (("lib", "adv_api"), ("{}.h", "kernel_operator_{}_intf.h")),
@@ -85,6 +93,10 @@ def forwardings() -> Iterator[tuple[Path, str]]:
     yield from ((Path("acl", name), "acl/acl.h") for name in ("acl_base.h", "acl_rt.h"))
     yield Path("aclnn/aclnn_base.h"), "aclnn/acl_meta.h"
     yield Path("opdev/op_errno.h"), "aclnn/opdev/op_errno.h"
+    for stem in _THREAD_STEMS.split():
+        yield Path(f"simt_api/{stem}.h"), "simt_api/asc_simt.h"
+    for stem in _OLD_THREAD_STEMS.split():
+        yield Path(f"simt_api/cpp/kernel_simt_{stem}.h"), "kernel_operator.h"
     for name in _PTO_NAMES:
         yield Path(name), "pto/pto-inst.hpp"
     for umbrella, (roots, patterns) in _SPELLINGS.items():

@@ -7,5 +7,7 @@
 #include "ascend950/precision.h"
 #include "ascend950/reg/types.h"
 #include "ascend950/simt/memory.h"
+#include "ascend950/simt/old_maths.h"
+#include "ascend950/simt/old_threads.h"
 #include "ascend950/simt/threads.h"
 #include "ascend950/simt/warps.h"

@@ -14,6 +14,11 @@ enum class RoundMode : uint8_t {
   CAST_ROUND,
   CAST_TRUNC,
   CAST_ODD,
+#if __NPU_ARCH__ == 3510
+  CAST_HYBRID,
+  CAST_EVEN,  // this and the next are for `Simt::Cast`
+  CAST_ZERO,
+#endif
   UNKNOWN = 0xff
 };
 
