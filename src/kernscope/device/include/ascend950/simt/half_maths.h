@@ -9,30 +9,30 @@
 #define KERNSCOPE_PAIR kernscope::numbers::Pair<T>
 #define KERNSCOPE_LIKE(Type) std::type_identity_t<Type>
 
-#define KERNSCOPE_UNARY(one, two, ...)                         \
+#define KERNSCOPE_THREAD_UNARY(one, two, ...)                  \
   KERNSCOPE_OF_HALVES T one(T number) {                        \
     const double x = number;                                   \
     return kernscope::thread_maths::result_in<T>(__VA_ARGS__); \
   }                                                            \
   KERNSCOPE_OF_HALVES KERNSCOPE_PAIR two(KERNSCOPE_PAIR a) { return {one(a.x), one(a.y)}; }
-KERNSCOPE_UNARY(hcos, h2cos, cos(x))
-KERNSCOPE_UNARY(hsin, h2sin, sin(x))
-KERNSCOPE_UNARY(htanh, h2tanh, tanh(x))
-KERNSCOPE_UNARY(hexp, h2exp, exp(x))
-KERNSCOPE_UNARY(hexp2, h2exp2, exp2(x))
-KERNSCOPE_UNARY(hexp10, h2exp10, exp10(x))
-KERNSCOPE_UNARY(hlog, h2log, log(x))
-KERNSCOPE_UNARY(hlog2, h2log2, log2(x))
-KERNSCOPE_UNARY(hlog10, h2log10, log10(x))
-KERNSCOPE_UNARY(hsqrt, h2sqrt, sqrt(x))
-KERNSCOPE_UNARY(hrsqrt, h2rsqrt, 1 / sqrt(x))
-KERNSCOPE_UNARY(hrcp, h2rcp, 1 / x)
-KERNSCOPE_UNARY(hfloor, h2floor, floor(x))
-KERNSCOPE_UNARY(hceil, h2ceil, ceil(x))
-KERNSCOPE_UNARY(hrint, h2rint, rint(x))
-KERNSCOPE_UNARY(htrunc, h2trunc, trunc(x))
-KERNSCOPE_UNARY(__hneg, __hnegx2, -x)
-#undef KERNSCOPE_UNARY
+KERNSCOPE_THREAD_UNARY(hcos, h2cos, cos(x))
+KERNSCOPE_THREAD_UNARY(hsin, h2sin, sin(x))
+KERNSCOPE_THREAD_UNARY(htanh, h2tanh, tanh(x))
+KERNSCOPE_THREAD_UNARY(hexp, h2exp, exp(x))
+KERNSCOPE_THREAD_UNARY(hexp2, h2exp2, exp2(x))
+KERNSCOPE_THREAD_UNARY(hexp10, h2exp10, exp10(x))
+KERNSCOPE_THREAD_UNARY(hlog, h2log, log(x))
+KERNSCOPE_THREAD_UNARY(hlog2, h2log2, log2(x))
+KERNSCOPE_THREAD_UNARY(hlog10, h2log10, log10(x))
+KERNSCOPE_THREAD_UNARY(hsqrt, h2sqrt, sqrt(x))
+KERNSCOPE_THREAD_UNARY(hrsqrt, h2rsqrt, 1 / sqrt(x))
+KERNSCOPE_THREAD_UNARY(hrcp, h2rcp, 1 / x)
+KERNSCOPE_THREAD_UNARY(hfloor, h2floor, floor(x))
+KERNSCOPE_THREAD_UNARY(hceil, h2ceil, ceil(x))
+KERNSCOPE_THREAD_UNARY(hrint, h2rint, rint(x))
+KERNSCOPE_THREAD_UNARY(htrunc, h2trunc, trunc(x))
+KERNSCOPE_THREAD_UNARY(__hneg, __hnegx2, -x)
+#undef KERNSCOPE_THREAD_UNARY
 
 // The documentation has the pair's form saturate, and not the other.
 KERNSCOPE_OF_HALVES T __habs(T x) { return fabsf(x); }
@@ -44,18 +44,18 @@ KERNSCOPE_OF_HALVES bool __hisnan(T x) { return std::isnan(float{x}); }
 KERNSCOPE_OF_HALVES bool __hisinf(T x) { return std::isinf(float{x}); }
 KERNSCOPE_OF_HALVES KERNSCOPE_PAIR __isnanx2(KERNSCOPE_PAIR a) { return {__hisnan(a.x), __hisnan(a.y)}; }
 
-#define KERNSCOPE_BINARY(one, two, ...)                        \
+#define KERNSCOPE_THREAD_BINARY(one, two, ...)                 \
   KERNSCOPE_OF_HALVES T one(T a, KERNSCOPE_LIKE(T) b) {        \
     const double x = a;                                        \
     const double y = b;                                        \
     return kernscope::thread_maths::result_in<T>(__VA_ARGS__); \
   }                                                            \
   KERNSCOPE_OF_HALVES KERNSCOPE_PAIR two(KERNSCOPE_PAIR a, KERNSCOPE_PAIR b) { return {one(a.x, b.x), one(a.y, b.y)}; }
-KERNSCOPE_BINARY(__hadd, __haddx2, x + y)
-KERNSCOPE_BINARY(__hsub, __hsubx2, x - y)
-KERNSCOPE_BINARY(__hmul, __hmulx2, x* y)
-KERNSCOPE_BINARY(__hdiv, __hdivx2, x / y)
-#undef KERNSCOPE_BINARY
+KERNSCOPE_THREAD_BINARY(__hadd, __haddx2, x + y)
+KERNSCOPE_THREAD_BINARY(__hsub, __hsubx2, x - y)
+KERNSCOPE_THREAD_BINARY(__hmul, __hmulx2, x* y)
+KERNSCOPE_THREAD_BINARY(__hdiv, __hdivx2, x / y)
+#undef KERNSCOPE_THREAD_BINARY
 
 // Only the plain form passes over a NaN, and only the plain form of a pair saturates.
 #define KERNSCOPE_EXTREME(name, choose)                                                                  \
@@ -74,7 +74,7 @@ KERNSCOPE_EXTREME(__hmax, larger)
 KERNSCOPE_EXTREME(__hmin, smaller)
 #undef KERNSCOPE_EXTREME
 
-#define KERNSCOPE_TERNARY(one, two, ...)                                                         \
+#define KERNSCOPE_THREAD_TERNARY(one, two, ...)                                                  \
   KERNSCOPE_OF_HALVES T one(T a, KERNSCOPE_LIKE(T) b, KERNSCOPE_LIKE(T) c) {                     \
     const double sum = fma(a, b, c);                                                             \
     return kernscope::thread_maths::result_in<T>(__VA_ARGS__);                                   \
@@ -82,9 +82,9 @@ KERNSCOPE_EXTREME(__hmin, smaller)
   KERNSCOPE_OF_HALVES KERNSCOPE_PAIR two(KERNSCOPE_PAIR a, KERNSCOPE_PAIR b, KERNSCOPE_PAIR c) { \
     return {one(a.x, b.x, c.x), one(a.y, b.y, c.y)};                                             \
   }
-KERNSCOPE_TERNARY(__hfma, __hfmax2, sum)
-KERNSCOPE_TERNARY(__hfma_relu, __hfmax2_relu, sum <= 0 ? 0 : sum)
-#undef KERNSCOPE_TERNARY
+KERNSCOPE_THREAD_TERNARY(__hfma, __hfmax2, sum)
+KERNSCOPE_THREAD_TERNARY(__hfma_relu, __hfmax2_relu, sum <= 0 ? 0 : sum)
+#undef KERNSCOPE_THREAD_TERNARY
 
 // a * b + c, with each pair as a complex number.
 KERNSCOPE_OF_HALVES KERNSCOPE_PAIR __hcmadd(KERNSCOPE_PAIR a, KERNSCOPE_PAIR b, KERNSCOPE_PAIR c) {
