@@ -13,7 +13,9 @@ _STEMS = {
     "filter": "dropout",
     "index": "arithprogression",
     "math": "acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum digamma erf erfc exp floor fmod frac "
-    "lgamma log power round sign sin sinh tan tanh trunc xor",
+    "lgamma log power round sign sin sinh tan tanh trunc xor "
+    "bitwise_and bitwise_not bitwise_or bitwise_xor fma hypot is_finite is_inf is_nan logical_and logical_ands "
+    "logical_not logical_or logical_ors logical_xor philox rint sincos where",
     "normalization": "batchnorm deepnorm groupnorm layernorm layernormgrad layernorm_grad layernormgradbeta "
     "layernorm_grad_beta normalize rmsnorm welfordfinalize",
     "pad": "broadcast pad",
@@ -26,7 +28,7 @@ _STEMS = {
 }
 _BASIC_STEMS = {
     "kernel_operator_{}_intf.h": "atomic block_sync cache common data_copy determine_compute_sync dump_tensor "
-    "fixpipe intf list_tensor mm "
+    "fixpipe intf limits list_tensor mm "
     "proposal scalar set_atomic swap_mem sys_var utils vec_binary vec_binary_scalar vec_brcb vec_cmpsel "
     "vec_createvecindex vec_duplicate vec_gather vec_gather_mask vec_mulcast vec_reduce vec_scatter "
     "vec_ternary_scalar vec_transpose vec_unary vec_vconv group_barrier",

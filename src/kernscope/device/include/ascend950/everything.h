@@ -2,6 +2,9 @@
 #pragma once
 
 #include "ascend950/functions.h"
+#include "ascend950/high_level/math.h"
+#include "ascend950/high_level/shaping.h"
+#include "ascend950/limits.h"
 #include "ascend950/mutex.h"
 #include "ascend950/numbers.h"
 #include "ascend950/precision.h"

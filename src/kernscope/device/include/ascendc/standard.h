@@ -54,6 +54,26 @@ template <class T>
 struct is_floating_point : bool_constant<is_floating_point_v<T>> {};
 
 template <class T, class U>
+using IsSame = bool_constant<is_same_v<T, U>>;
+template <class T, class... Listed>
+inline constexpr bool is_one_of_v = (is_same_v<T, Listed> || ...);
+template <class T, class... Listed>
+struct is_one_of : bool_constant<is_one_of_v<T, Listed...>> {};
+template <class T>
+inline constexpr bool is_tuple_v = requires { tuple_size<T>::value; };
+template <class T>
+struct is_tuple : bool_constant<is_tuple_v<T>> {};
+
+template <class T, class U>
+constexpr auto ceil_division(const T& value, const U& divisor) {
+  return (value + divisor - 1) / divisor;
+}
+template <class T, class U>
+constexpr auto ceil_align(const T& value, const U& unit) {
+  return ceil_division(value, unit) * unit;
+}
+
+template <class T, class U>
 constexpr auto min(const T& src0, const U& src1) {
   return src1 < src0 ? src1 : src0;
 }
@@ -83,6 +103,11 @@ struct SizeOfBits : Std::integral_constant<uint32_t, kernscope::bits_of<T>> {};
 template <class T, class... Listed>
 constexpr bool SupportType() {
   return (std::is_same_v<T, Listed> || ...);
+}
+
+template <class T, size_t... listed>
+constexpr bool SupportBytes() {
+  return ((sizeof(T) == listed) || ...);
 }
 
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }

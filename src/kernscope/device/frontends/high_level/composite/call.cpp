@@ -147,7 +147,10 @@ void report_overlap(const char* api, const Part& a, const Part& b, const char* r
 
 uint32_t bytes_each(const Tensor& tensor) { return size_of(tensor.type); }
 
+bool is_on_registers() { return &architecture() == &kDav3510; }
+
 void leave_mask(uint64_t low, uint64_t high) {
+  if (is_on_registers()) return;
   Core& core = this_core();
   reset_mask(core.registers);
   core.registers.mask[0] = low;
@@ -199,6 +202,10 @@ Operand Call::graze(const char* role, const Tensor& tensor, Grid grid) {
 }
 
 void Call::use(const Scratch& scratch, const std::vector<Stretch>& stretches) {
+  if (!is_on_registers()) occupy(scratch, stretches);
+}
+
+void Call::occupy(const Scratch& scratch, const std::vector<Stretch>& stretches) {
   uint64_t end = 0;
   for (const Stretch stretch : stretches) end = std::max(end, stretch.bytes ? stretch.begin + stretch.bytes : 0);
   // A device does not look at the tensor's size here, so the rest of its buffer serves too.
@@ -224,7 +231,7 @@ void Call::use(const Scratch& scratch, const std::vector<Stretch>& stretches) {
 }
 
 void Call::use(const Scratch& scratch, const Split& split, uint64_t count) {
-  if (!split.lane_bytes() || !require_space(scratch, split.least())) return;
+  if (is_on_registers() || !split.lane_bytes() || !require_space(scratch, split.least())) return;
   const uint64_t round = split.lanes_in(scratch.bytes) * split.lane_bytes();
   require(count * split.lane_bytes() <= round || round % kBlockBytes == 0 || split.granule > 1,
           "it works in rounds of %lu bytes, the size of its temporary space, so the second would be misaligned", round);
@@ -232,6 +239,7 @@ void Call::use(const Scratch& scratch, const Split& split, uint64_t count) {
 }
 
 bool Call::require_space(const Scratch& scratch, uint64_t least) {
+  if (is_on_registers()) return false;  // there are no rounds to plan
   return scratch.bytes >= least || require(false, "%s", lack_of_space(scratch, least).c_str());
 }
 
@@ -244,6 +252,7 @@ void Call::end_with(Edge edge) { plan_->closing = std::move(edge); }
 void Call::open_on_scalar_unit(Edge edge) { plan_->on_scalar_unit = std::move(edge); }
 
 void Call::spoil_compare_register() {
+  if (is_on_registers()) return;
   this_core().pipes.in_turn(Pipe::V, [api = plan_->api] { compare_register() = {.spoilt_by = api}; });
 }
 
@@ -314,6 +323,7 @@ void Call::run(Body body) {
 }
 
 void Call::run_keeping_mask(Body body) {
+  if (is_on_registers()) return run_as_one(Pipe::V, std::move(body));
   plan_->body = std::move(body);
   touch(*plan_, Pipe::S, plan_->on_scalar_unit);
   touch(*plan_, Pipe::V, plan_->opening);

@@ -47,6 +47,8 @@ inline Tensor operator+(Tensor tensor, uint64_t elements) {
 }
 
 inline uint64_t low_bits(uint64_t count) { return count < 64 ? (uint64_t{1} << count) - 1 : UINT64_MAX; }
+// The 950's library works on registers: it keeps the mask and the compare register, and needs far less space.
+bool is_on_registers();
 // Leaves this mask for the calls that follow, in normal mode.
 void leave_mask(uint64_t low, uint64_t high);
 
@@ -95,7 +97,10 @@ class Call {
   void spoil(const char* role, const Tensor& tensor, Grid grid, uint32_t alignment = 0);
   // Bytes that only an edge touches, such as padding whose values do not matter.
   Operand graze(const char* role, const Tensor& tensor, Grid grid);
-  // These spoil temporary space, which must lie inside its buffer and clear of the operands named so far.
+  // Spoils temporary space, which must lie inside its buffer and clear of the operands named so far.
+  void occupy(const Scratch& scratch, const std::vector<Stretch>& stretches);
+  void occupy(const Scratch& scratch, uint64_t bytes) { occupy(scratch, {{0, bytes}}); }
+  // The same for what a function takes on A2. These and the edges, events and masks below do nothing on the 950.
   void use(const Scratch& scratch, const std::vector<Stretch>& stretches);
   void use(const Scratch& scratch, uint64_t bytes) { use(scratch, {{0, bytes}}); }
   void use(const Scratch& scratch, const Split& split, uint64_t count);

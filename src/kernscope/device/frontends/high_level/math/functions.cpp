@@ -5,6 +5,7 @@
 
 #include "abi/high_level/math.h"
 #include "abi/sync.h"
+#include "compute/numbers.h"
 #include "frontends/high_level/composite/call.h"
 #include "frontends/high_level/math/methods.h"
 #include "support/text.h"
@@ -51,9 +52,9 @@ double exponential(double x, int degree) {
   return std::exp(whole) * series;
 }
 
-int32_t integer_power(int32_t base, int32_t exponent) {
+int64_t integer_power(int64_t base, int64_t exponent) {
   if (exponent < 0 && base != 1 && base != -1) return 0;
-  int32_t power = 1;
+  int64_t power = 1;
   for (uint32_t bits = exponent; bits; bits /= 2, base *= base) power *= bits % 2 ? base : 1;
   return power;
 }
@@ -127,19 +128,28 @@ Reals compute(const Work& work, const Function& function, const Mapping& mapping
   return results;
 }
 
-// Apart from the rest because a float cannot hold every int32_t.
+// Apart from the rest because a float cannot hold every integer.
 Values integer_powers(const Work& work, const Mapping& mapping, Sources sources, Values results) {
-  const auto element = [&](Operand operand, const Source& source, size_t lane) -> int32_t {
-    return source.uniform ? source.number : work.values(operand).data<int32_t>()[lane];
+  const auto integers = [&](Operand operand, const Source& source) {
+    std::vector<int64_t> lanes(results.count(), static_cast<int64_t>(source.number));
+    if (!source.uniform) widen_integers(mapping.dst.type, work.values(operand).data(), lanes.data(), lanes.size());
+    return lanes;
   };
+  std::vector<int64_t> powers = integers(sources.first, mapping.first);
+  const std::vector<int64_t> exponents = integers(sources.second, mapping.second);
   const Values& first = work.values(mapping.first.uniform ? sources.second : sources.first);
   const Values& second = work.values(mapping.second.uniform ? sources.first : sources.second);
   for (size_t lane = 0; lane < results.count(); ++lane) {
-    results.data<int32_t>()[lane] =
-        integer_power(element(sources.first, mapping.first, lane), element(sources.second, mapping.second, lane));
+    powers[lane] = integer_power(powers[lane], exponents[lane]);
     results.set_origin(lane, merge(first.origin(lane), second.origin(lane)));
   }
+  narrow_integers(mapping.dst.type, powers.data(), results.data(), powers.size(), false);
   return results;
+}
+
+TypeSet types_of(const Function& function) {
+  if (is_on_registers() && function.name == "Power") return k8Bit | k16Bit | k32Bit;
+  return function.types | (is_on_registers() && function.name == "Sign" ? type_set(DType::I64) : 0);
 }
 
 void check_overlap(Call& call, const Function& function, bool reread, Operand result, Operand source) {
@@ -189,8 +199,8 @@ void map(const char* api, const Mapping& mapping) {
   const Tensor& second = mapping.second.tensor;
   const bool binary = second.type != DType::Opaque;
   Call call(api);
-  call.require_type(dst, function.types);
-  call.require_type(first, function.types);
+  call.require_type(dst, types_of(function));
+  call.require_type(first, types_of(function));
   call.require(bytes_each(first) <= bytes_each(dst), "a %s source cannot be added to %s", name_of(first.type),
                name_of(dst.type));
   const bool accumulates = function.name == "Axpy";  // its second source is the result itself
@@ -203,6 +213,7 @@ void map(const char* api, const Mapping& mapping) {
   check_overlap(call, function, habits & kRereadsFirst, result, sources.first);
   if (!accumulates) check_overlap(call, function, habits & kRereadsSecond, result, sources.second);
   call.use(mapping.scratch, split, mapping.count);
+  if (is_on_registers()) call.occupy(mapping.scratch, space_on_registers(api, mapping));
   if (habits & kSpoilsSource) call.consume(sources.first, result);
   const bool has_room = split.lane_bytes() && mapping.scratch.bytes >= split.least();
   const auto parts = has_room ? split.written(mapping.scratch.bytes, mapping.count) : std::vector<Stretch>{};
@@ -211,7 +222,7 @@ void map(const char* api, const Mapping& mapping) {
   if (habits & kSelects) call.spoil_compare_register();
   if (habits & kReadsBack) call.synchronize(Events::OfReduceSum);
   const Call::Body body = [=, &function](Work& work) {
-    if (mapping.dst.type == DType::I32)
+    if (function.name == "Power" && !is_float(mapping.dst.type))
       return work.put(result, integer_powers(work, mapping, sources, work.room(result)));
     work.put(result, compute(work, function, mapping, sources));
   };

@@ -5,6 +5,8 @@
 
 #include "arch/hardware.h"
 
+#include "frontends/high_level/composite/call.h"
+
 namespace kernscope::math {
 namespace {
 
@@ -91,7 +93,18 @@ Method power_method(const Mapping& mapping) {
 
 }  // namespace
 
+uint64_t space_on_registers(std::string_view function, const Mapping& mapping) {
+  if (function == "Exp") return static_cast<uint64_t>(mapping.parameter) * sizeof(float);  // the factorials
+  const bool is_power = function == "Power" && is_float(mapping.dst.type);
+  if (!mapping.high_precision || !(is_power || function == "Sin" || function == "Cos")) return 0;
+  // The precise methods keep some floats for each lane, and work in as many rounds as the space asks for.
+  const uint64_t lanes = std::min<uint64_t>(mapping.count, kBlockBytes);
+  const uint64_t each = (is_power ? 3 : 2) * sizeof(float);
+  return std::clamp<uint64_t>(mapping.scratch.bytes, lanes * each, mapping.count * each);
+}
+
 Method method_of(std::string_view function, const Mapping& mapping) {
+  if (composite::is_on_registers()) return {};
   if (function == "Power") return power_method(mapping);
   if (function == "Exp" && mapping.parameter == 0) return kSingle;
   const Methods& all = *std::ranges::lower_bound(kMethods, function, {}, &Methods::function);

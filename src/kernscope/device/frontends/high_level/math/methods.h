@@ -26,5 +26,7 @@ struct Method {
 };
 
 Method method_of(std::string_view function, const Mapping& mapping);
+// The temporary bytes that it takes on the 950.
+uint64_t space_on_registers(std::string_view function, const Mapping& mapping);
 
 }  // namespace kernscope::math

@@ -146,6 +146,7 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, U scalarValue, c
   kernscope::map_two("Axpy", dst, src, dst, kernscope::scratch_in(tmp), count, scalarValue);
 }
 
+#if __NPU_ARCH__ != 3510  // which has these in ascend950/high_level
 template <class T>
 void Arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {
   kernscope::math::arange("Arange", kernscope::plain(dst), firstValue, diffValue, count);
@@ -155,5 +156,6 @@ template <class T>
 void ArithProgression(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {
   kernscope::math::arange("ArithProgression", kernscope::plain(dst), firstValue, diffValue, count);
 }
+#endif
 
 }  // namespace AscendC

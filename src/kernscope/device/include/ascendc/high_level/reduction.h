@@ -4,6 +4,10 @@
 #include "abi/high_level/math.h"
 #include "ascendc/high_level/arguments.h"
 
+#if __NPU_ARCH__ == 3510
+#include "abi/high_level/regbase.h"
+#endif
+
 namespace AscendC {
 
 struct SumParams {
@@ -66,10 +70,16 @@ void cumulative_sum(const math::Reduction& operands, const AscendC::LocalTensor<
 
 }  // namespace kernscope
 
+#if __NPU_ARCH__ == 3510
+#define KERNSCOPE_REDUCE_WITH(api, fold, scratch)                               \
+  kernscope::regbase::reduce(api, kernscope::math::Fold::fold, pattern::kAlong, \
+                             kernscope::reduction(dst, src, scratch, srcShape[0], srcShape[1], isReuseSource))
+#else
 #define KERNSCOPE_REDUCE_WITH(api, fold, scratch)                                                           \
   kernscope::math::reduce(api, kernscope::math::Fold::fold, pattern::kAlong,                                \
                           kernscope::reduction(dst, src, scratch, srcShape[0], srcShape[1], isReuseSource), \
                           srcInnerPad)
+#endif
 #define KERNSCOPE_PATTERN_REDUCTION(Name, fold)                                                                  \
   template <class T, class pattern, bool isReuseSource = false>                                                  \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const kernscope::Temporary& tmp,               \

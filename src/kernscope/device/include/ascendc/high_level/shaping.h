@@ -21,8 +21,10 @@
 
 namespace AscendC {
 
+#if __NPU_ARCH__ != 3510  // which has these in ascend950/high_level
 KERNSCOPE_BROADCAST(Broadcast)
 KERNSCOPE_BROADCAST(BroadCast)
+#endif
 
 struct PadParams {
   uint16_t leftPad = 0, rightPad = 0;

@@ -6,6 +6,10 @@
 
 #include "tiling/temporary/range.h"
 
+#ifndef KERNSCOPE_TOOLKIT  // whose library has these
+#include "kernel_tiling/sorting.h"
+#endif
+
 namespace kernscope::sizes {
 
 inline Range sort(const ge::Shape& shape, ge::DataType values, ge::DataType indices, bool reused, const auto& config) {
@@ -59,14 +63,6 @@ inline std::vector<uint64_t> transpose_fields(const ge::Shape& shape, uint64_t s
 }  // namespace kernscope::sizes
 
 namespace AscendC {
-
-#ifndef KERNSCOPE_TOOLKIT  // whose library has these
-enum class SortType { RADIX_SORT, MERGE_SORT };
-struct SortConfig {
-  SortType type = SortType::RADIX_SORT;
-  bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
-};
-#endif
 
 // Sort merges through a second copy of its 8-byte records.
 inline uint32_t GetSortTmpSize(KERNSCOPE_PLATFORM, uint32_t elemCount, uint32_t) { return 8 * elemCount; }
