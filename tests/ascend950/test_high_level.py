@@ -1,7 +1,7 @@
 import math
 
 import numpy as np
-from formulas import FLOATS, Row, formula_test
+from formulas import FLOATS, KEPT, Row, formula_test
 
 N = 512
 INTEGERS = "int8_t uint16_t int32_t int64_t"
@@ -140,6 +140,31 @@ ROWS += [
         TOP.format(values="t", indices="z"),
         lambda a, b: np.argsort(a[:256].reshape(2, 128)[:, :100], kind="stable")[:, :16],
         "float>int32_t",
+    ),
+]
+
+
+def normalized(a, b):
+    """The padding of each row stays as it was."""
+    rows = (a[:128].reshape(2, 64)[:, :50] - [[1], [2]]) / 2 * b[:50] + b[:50]
+    return np.pad(rows, [(0, 0), (0, 14)], constant_values=KEPT)
+
+
+FLOAT_ROOM = "auto f = t.ReinterpretCast<float>();"
+ROWS += [
+    Row(
+        f"{FLOAT_ROOM} f(1) = 1; f(2) = 2; f(3) = f(4) = 4; PipeBarrier<PIPE_ALL>();"
+        "Normalize<T, T>(z, f[5], f[1], f[3], a, b, b, {}, 0, {2, 50, 64})",
+        normalized,
+        "bfloat16_t",
+        edges=False,
+    ),
+    Row(
+        "static constexpr WelfordFinalizeConfig config{true}; Duplicate(t, 0, 64);"
+        "WelfordFinalize<false, config>(z, z[1], a, t, tmp, WelfordFinalizePara{1, 64, 1, 64, 0, 0, 0, 1. / 64, 1. / 63})",
+        lambda a, b: [a[:64].mean(), a[:64].var(ddof=1)],
+        "float",
+        edges=False,
     ),
 ]
 

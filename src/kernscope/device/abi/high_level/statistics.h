@@ -122,7 +122,7 @@ void welford_update(const Moments& out, const Moments& in, const Tensor& x, cons
 struct WelfordLanes {
   Tensor counts;
   uint32_t length, head, head_count, tail_count;
-  float weight;
+  float weight, variance_weight;
 };
 void welford_finalize(const Moments& out, const Moments& in, const Scratch& scratch, const WelfordLanes& lanes);
 

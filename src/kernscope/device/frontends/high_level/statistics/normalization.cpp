@@ -6,16 +6,21 @@ namespace {
 
 using namespace composite;
 
-Operand read_if_given(Call& call, const char* role, const Tensor& tensor, Grid grid) {
-  return tensor.given() ? call.read(role, tensor, grid) : Operand::None;
+// On registers a mean or a variance is loaded and stored by itself.
+uint32_t alignment_for(const Tensor& statistic) { return is_on_registers() ? bytes_each(statistic) : 0; }
+
+Operand read_if_given(Call& call, const char* role, const Tensor& tensor, Grid grid, uint32_t alignment = 0) {
+  return tensor.given() ? call.read(role, tensor, grid, alignment) : Operand::None;
 }
 
-Operand write_if_given(Call& call, const char* role, const Tensor& tensor, Grid grid) {
-  return tensor.given() ? call.write(role, tensor, grid) : Operand::None;
+Operand write_statistic(Call& call, const char* role, const Tensor& tensor, Grid grid) {
+  return tensor.given() ? call.write(role, tensor, grid, alignment_for(tensor)) : Operand::None;
 }
+
+TypeSet source_types() { return kHalfOrFloat | (is_on_registers() ? type_set(DType::BF16) : 0); }
 
 Grid checked_grid(Call& call, const Tensor& src, Rows rows) {
-  call.require_type(src, kHalfOrFloat);
+  call.require_type(src, source_types());
   call.require(rows.count && rows.columns && rows.columns <= rows.pitch,
                "the tiling or shape is empty or inconsistent");
   call.require_whole_blocks("the length of a row", src, rows.pitch);
@@ -23,6 +28,7 @@ Grid checked_grid(Call& call, const Tensor& src, Rows rows) {
 }
 
 void use_as_planned(Call& call, const Scratch& scratch, Rows rows, NormRounds rounds) {
+  if (is_on_registers()) return;
   call.require(rounds.step != 0, "the tiling has a shape and no rounds; the host's tiling function fills it");
   call.synchronize(rounds.events);
   const uint64_t row = 2 * uint64_t{rows.pitch};
@@ -61,18 +67,20 @@ void normalize(const char* api, const Normalization& given, const Scratch& scrat
   const Operand residual = read_if_given(call, "gx", given.residual, grid);
   const Operand gamma = read_if_given(call, "gamma", given.gamma, weights);
   const Operand beta = read_if_given(call, "beta", given.beta, weights);
-  const Operand in_mean = read_if_given(call, "inputMean", given.in_mean, groups);
-  const Operand in_variance = read_if_given(call, "inputVariance", given.in_variance, groups);
-  const Operand dst = call.write("output", given.dst, grid);
-  const Operand mean = write_if_given(call, "outputMean", given.mean, groups);
-  const Operand variance = write_if_given(call, "outputVariance", given.variance, groups);
-  const Operand rstd = write_if_given(call, "outputRstd", given.rstd, groups);
+  const Operand in_mean = read_if_given(call, "inputMean", given.in_mean, groups, alignment_for(given.in_mean));
+  const Operand in_variance =
+      read_if_given(call, "inputVariance", given.in_variance, groups, alignment_for(given.in_variance));
+  const bool keeps_padding = is_on_registers() && given.padding == Zeroed;
+  const Operand dst = call.write("output", given.dst, keeps_padding ? Grid(rows.count, rows.columns, rows.pitch) : grid);
+  const Operand mean = write_statistic(call, "outputMean", given.mean, groups);
+  const Operand variance = write_statistic(call, "outputVariance", given.variance, groups);
+  const Operand rstd = write_statistic(call, "outputRstd", given.rstd, groups);
   // GroupNorm of floats works in its result while it still needs its source.
   const bool floats = given.src.type == DType::F32;
   const bool works_in_result = given.channels && floats;
   works_in_result ? call.apart(dst, {src}) : call.apart_or_same(dst, {src});
   use_as_planned(call, scratch, rows, rounds);
-  if (rounds.reuses_sources) call.consume(src, dst);
+  if (rounds.reuses_sources && !is_on_registers()) call.consume(src, dst);
   if (in_variance != Operand::None) {
     call.open_with({{in_variance}, {rstd}});
   } else if (works_in_result) {
@@ -122,6 +130,10 @@ void normalize(const char* api, const Normalization& given, const Scratch& scrat
         if (!shift.empty()) value = value + shift[weight];
         if (is_padding(at(i)) && value.origin) value.origin = unset[at(i)].origin ? unset[at(i)].origin : kUnwritten;
       }
+    }
+    if (keeps_padding) {
+      for (size_t at = 0; at < uint64_t{rows.count} * rows.columns; ++at) x[at] = x[at / rows.columns * rows.pitch + at % rows.columns];
+      x.resize(uint64_t{rows.count} * rows.columns);
     }
     work.put(dst, x);
     work.put(mean, means);
@@ -210,14 +222,14 @@ void scale_gradients(const Tensor& dgamma, const Tensor& dbeta, const Tensor& sc
 void welford_update(const Moments& out, const Moments& in, const Tensor& x, const Scratch& scratch, uint32_t length,
                     uint32_t computed, float weight, bool reuse_source) {
   Call call("WelfordUpdate");
-  call.require_type(x, kHalfOrFloat);
+  call.require_type(x, source_types());
   call.require(computed <= length, "`abComputeLength` is %u, which is more than `abLength`, %u", computed, length);
   const Operand input = call.read("inputX", x, computed);
   const Operand old_mean = call.read("inputMean", in.mean, length);
   const Operand old_variance = call.read("inputVariance", in.variance, length);
   const Operand mean = call.write("outputMean", out.mean, length);
   const Operand variance = call.write("outputVariance", out.variance, length);
-  const bool reuses = reuse_source && x.type == DType::F32;
+  const bool reuses = reuse_source && x.type == DType::F32 && !is_on_registers();
   call.use(scratch, Split{reuses ? "f" : x.type == DType::F32 ? "ff" : "fff", 0, 64}, computed);
   if (reuses) call.consume(input);
   call.run([=](Work& work) {
@@ -240,10 +252,10 @@ void welford_finalize(const Moments& out, const Moments& in, const Scratch& scra
   const Operand lane_means = call.read("inputMean", in.mean, lanes.length);
   const Operand lane_squares = call.read("inputVariance", in.variance, lanes.length);
   const Operand counts = read_if_given(call, "counts", lanes.counts, lanes.length);
-  const Operand mean = call.write("outputMean", out.mean, 1);
-  const Operand variance = call.write("outputVariance", out.variance, 1);
+  const Operand mean = write_statistic(call, "outputMean", out.mean, 1);
+  const Operand variance = write_statistic(call, "outputVariance", out.variance, 1);
   for (const Tensor& result : {out.mean, out.variance})
-    call.spoil("output", result + 1, per_block(result) - 1, sizeof(float));
+    call.spoil("output", result + 1, is_on_registers() ? 0 : per_block(result) - 1, sizeof(float));
   call.use(scratch, Split{.parts = "ff", .granule = 64, .head = 2 * kRepeatBytes}, lanes.length);
   call.spoil_compare_register();
   call.open_with({.reads = {lane_means, counts}, .space = kAllSpace});
@@ -257,7 +269,7 @@ void welford_finalize(const Moments& out, const Moments& in, const Scratch& scra
     const Real spread = total(
         lanes.length, [&](uint64_t i) { return squares[i] + seen[i] * (means[i] - overall) * (means[i] - overall); });
     work.put(mean, Reals{overall});
-    work.put(variance, Reals{spread * lanes.weight});
+    work.put(variance, Reals{spread * lanes.variance_weight});
   });
 }
 

@@ -98,8 +98,13 @@ struct WelfordUpdateParam {
 
 struct WelfordFinalizePara {
   uint32_t rnLength, abLength, headCount, headCountLength, tailCount, tailCountLength;
-  float abRec, rRec;
+  float abRec, rRec, rRecWithCorrection;
 };
+
+struct WelfordFinalizeConfig {
+  bool isCorrection = false;
+};
+inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG;
 
 #define KERNSCOPE_NORMALIZATION(TMP, scratch)                                                                          \
   template <class T, bool isReuseSource = false>                                                                       \
@@ -232,7 +237,7 @@ struct WelfordFinalizePara {
                                config.isInplace ? para.abLength : para.abComputeLength, para.abComputeLength,          \
                                para.nRec, isReuseSource);                                                              \
   }                                                                                                                    \
-  template <bool isReuseSource = false>                                                                                \
+  template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>                                                                     \
   void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,                             \
                        const LocalTensor<float>& inMean, const LocalTensor<float>& inVariance,                         \
                        const LocalTensor<int32_t>& counts, TMP() const WelfordFinalizePara& para) {                    \
@@ -240,15 +245,15 @@ struct WelfordFinalizePara {
     const bool even = para.tailCountLength == 0;                                                                       \
     statistics::welford_finalize({plain(mean), plain(variance)}, {plain(inMean), plain(inVariance)}, scratch,          \
                                  {plain(counts), para.abLength, even ? para.abLength : para.headCountLength,           \
-                                  even ? para.rnLength : para.headCount, para.tailCount, para.rRec});                  \
+                                  even ? para.rnLength : para.headCount, para.tailCount, para.rRec, config.isCorrection ? para.rRecWithCorrection : para.rRec});                  \
   }
 KERNSCOPE_BOTH_FORMS(KERNSCOPE_NORMALIZATION)
 
-template <bool isReuseSource = false, class... Rest>
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG, class... Rest>
   requires(!(std::is_same_v<Rest, LocalTensor<int32_t>> || ...))
 void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,
                      const LocalTensor<float>& inMean, const LocalTensor<float>& inVariance, const Rest&... rest) {
-  WelfordFinalize(mean, variance, inMean, inVariance, LocalTensor<int32_t>(), rest...);
+  WelfordFinalize<isReuseSource, config>(mean, variance, inMean, inVariance, LocalTensor<int32_t>(), rest...);
 }
 
 }  // namespace AscendC
