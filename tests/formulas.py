@@ -67,7 +67,7 @@ def sorted_pairs(a, length):
     return np.stack([a[order].astype(np.float32), order.astype(np.uint32).view(np.float32)], 1)
 
 
-def formula_test(rows, scaffold, shape):
+def formula_test(rows, scaffold, shape, chip=None):
     """`scaffold` is a header of tests/include that defines `KERNEL` and `ON_CHIP(T, R, code)`."""
     cases = [(row, *(word.split(">") * 2)[:2]) for row in rows for word in row.types.split()]
     branches = "".join(f"    case {n}: ON_CHIP({t}, {r}, {row.code};) break;\n" for n, (row, t, r) in enumerate(cases))
@@ -83,7 +83,7 @@ def formula_test(rows, scaffold, shape):
         path = (folder.parent if "popen" in folder.name else folder) / f"{len(source)}-{scaffold}.asc"
         with replacing(path) as scratch:  # one path for all workers, so that they share the build
             scratch.write_text(source)
-        with kernscope.load(path, include_dirs=ROOT / "tests" / "include") as loaded:
+        with kernscope.load(path, include_dirs=ROOT / "tests" / "include", chip=chip) as loaded:
             yield loaded
 
     @pytest.mark.parametrize("number", range(len(cases)), ids=[f"{row.code[:48]}-{t}-{r}" for row, t, r in cases])

@@ -32,7 +32,9 @@ def test_the_reference_gives_the_published_philox_numbers():
 
 
 def power(base, exponent):
-    return base ** np.maximum(exponent, 0) * (exponent >= 0) + (exponent < 0) * (abs(base) == 1) * base ** (exponent % 2)
+    return base ** np.maximum(exponent, 0) * (exponent >= 0) + (exponent < 0) * (abs(base) == 1) * base ** (
+        exponent % 2
+    )
 
 
 ROWS = [
@@ -101,7 +103,11 @@ ROWS += [
         lambda a, b: np.tile(a[:5], 3),
         "float",
     ),
-    Row("PhiloxRandom<10>(z, {1, 2}, {~0u, ~0u, 0, 0}, 301)", lambda a, b: philox((1, 2), 2**64 - 1, 10, 301), "uint32_t"),
+    Row(
+        "PhiloxRandom<10>(z, {1, 2}, {~0u, ~0u, 0, 0}, 301)",
+        lambda a, b: philox((1, 2), 2**64 - 1, 10, 301),
+        "uint32_t",
+    ),
     Row(
         "PhiloxRandom(z, {5, 0}, {3, 0, 0, 0}, PhiloxRandomParams{16, 4, 12})",
         lambda a, b: philox((5, 0), 3, 7, 64).reshape(4, 16)[:, :12] % 2**23 / 2**23,
@@ -113,7 +119,7 @@ ROWS += [
 FALLING = "static constexpr SortConfig config{SortType::RADIX_SORT, true};"
 MERGING = "static constexpr SortConfig config{SortType::MERGE_SORT, false};"
 TOP = (
-    "static constexpr TopKConfig config{TopKAlgo::RADIX_SELECT, TopKOrder::SMALLEST, true};"
+    "static constexpr TopKConfig config{{TopKAlgo::RADIX_SELECT, TopKOrder::SMALLEST, true}};"
     "TopK<T, false, false, false, TOPK_NORMAL, config>({values}, {indices}, a, {{}}, {{}}, tmp, 16, {{}}, {{2, 128, 100}})"
 )
 ROWS += [
@@ -168,7 +174,7 @@ ROWS += [
     ),
 ]
 
-LIMITS = "Max Lowest Min Infinity NegativeInfinity QuietNaN SignalingNaN DeNormMin".split()
+LIMITS = ["Max", "Lowest", "Min", "Infinity", "NegativeInfinity", "QuietNaN", "SignalingNaN", "DeNormMin"]
 ROWS += [
     Row(
         "".join(f"z.SetValue({index}, NumericLimits<T>::{name}());" for index, name in enumerate(LIMITS)),

@@ -64,15 +64,17 @@ void reduce(const char* api, Fold kind, Along along, const math::Reduction& redu
 void broadcast(const char* api, const Tensor& dst, const Tensor& src, uint32_t rank, const uint32_t* to,
                const uint32_t* from) {
   Call call(api);
-  if (!call.require(rank >= 1 && rank <= kMostAxes, "the rank is %u, and must be from 1 to %u", rank, kMostAxes)) rank = 0;
-  call.require(std::has_single_bit(bytes_each(src)) && bits_in(src.type) >= 8, "it takes elements of 1, 2, 4 or 8 bytes");
+  if (!call.require(rank >= 1 && rank <= kMostAxes, "the rank is %u, and must be from 1 to %u", rank, kMostAxes))
+    rank = 0;
+  call.require(std::has_single_bit(bytes_each(src)) && bits_in(src.type) >= 8,
+               "it takes elements of 1, 2, 4 or 8 bytes");
   std::array<uint64_t, kMostAxes> sizes{};
   std::array<uint64_t, kMostAxes> strides{};
   uint64_t given = 1;
   uint64_t count = 1;
   for (uint32_t axis = rank; axis-- > 0;) {
-    call.require(from[axis] == to[axis] || from[axis] == 1, "axis %u has %u elements, which do not broadcast to %u", axis,
-                 from[axis], to[axis]);
+    call.require(from[axis] == to[axis] || from[axis] == 1, "axis %u has %u elements, which do not broadcast to %u",
+                 axis, from[axis], to[axis]);
     sizes[axis] = to[axis];
     strides[axis] = from[axis] == 1 ? 0 : given;
     given *= from[axis];

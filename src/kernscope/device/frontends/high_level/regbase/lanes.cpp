@@ -128,7 +128,8 @@ void map(const char* api, const Tensor& dst, uint32_t count, const Input& a, con
         origins[lane] = is_first ? lanes.origin(lane) : merge(origins[lane], lanes.origin(lane));
     }
     auto& [first, second, third] = numbers;
-    for (uint32_t lane = 0; lane < count; ++lane) first[lane] = function.formula({first[lane], second[lane], third[lane]});
+    for (uint32_t lane = 0; lane < count; ++lane)
+      first[lane] = function.formula({first[lane], second[lane], third[lane]});
     Values results = work.room(result);
     store(results, dst.type, first);
     for (size_t lane = 0; lane < origins.size(); ++lane) {
@@ -173,7 +174,8 @@ void choose(const Tensor& dst, const Tensor& condition, const Input& if_true, co
     Values results = spread(work, if_false, second, count);
     for (uint32_t lane = 0; lane < count; ++lane) {
       if (chooses.data<uint8_t>()[lane]) results.assign(lane, chosen, lane);
-      if (const Origin doubt = chooses.origin(lane)) results.set_origin(lane, whole(merge(doubt, results.origin(lane))));
+      if (const Origin doubt = chooses.origin(lane))
+        results.set_origin(lane, whole(merge(doubt, results.origin(lane))));
     }
     work.put(result, results);
   });

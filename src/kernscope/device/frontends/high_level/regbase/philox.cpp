@@ -37,9 +37,10 @@ void philox(const Tensor& dst, const RandomRows& stream) {
   call.require_type(dst, k32Bit);
   call.require(stream.rounds == 7 || stream.rounds == 10, "`Rounds` is %u, and must be 7 or 10", stream.rounds);
   const bool is_one_run = stream.rows == 1 || stream.stride == stream.columns;
-  call.require(is_one_run || (stream.columns % kWords == 0 && stream.stride % kWords == 0 && stream.stride >= stream.columns),
-               "`column` is %u and `stride` %u; they must be multiples of 4, and rise in this order", stream.columns,
-               stream.stride);
+  call.require(
+      is_one_run || (stream.columns % kWords == 0 && stream.stride % kWords == 0 && stream.stride >= stream.columns),
+      "`column` is %u and `stride` %u; they must be multiples of 4, and rise in this order", stream.columns,
+      stream.stride);
   Key key{};
   Counter counter = 0;
   memcpy(key.data(), stream.key, sizeof key);

@@ -72,7 +72,8 @@ uint64_t selection_space(const Selection& given) {
   const bool converts = !given.largest || about(given.src.type).number_class != NumberClass::Unsigned;
   const uint64_t made_indices = is_given(given.given_indices) ? 0 : row * (given.packed ? given.rows : 1);
   return width * row * (converts && !given.reuses_source ? 2 : 1) + std::max(4 * row, kHistogramBytes) +
-         made_indices * sizeof(int32_t) + (given.sorted ? radix_space(given.k, width, sizeof(int32_t), false, false) : 0);
+         made_indices * sizeof(int32_t) +
+         (given.sorted ? radix_space(given.k, width, sizeof(int32_t), false, false) : 0);
 }
 
 }  // namespace
@@ -84,8 +85,8 @@ void sort(const Sorting& given) {
   Call call("Sort");
   call.require_type(given.src, given.by_merging ? kHalfOrFloat : kNumbers);
   if (takes_indices) call.require_type(given.given_indices, given.by_merging ? type_set(DType::U32) : kWideIntegers);
-  call.require(!given.by_merging || count % kSortedTogether == 0, "`calCount` is %lu; to be merged it must be a multiple of %u",
-               count, kSortedTogether);
+  call.require(!given.by_merging || count % kSortedTogether == 0,
+               "`calCount` is %lu; to be merged it must be a multiple of %u", count, kSortedTogether);
   const Operand source = call.read("srcTensor", given.src, count);
   const Operand labels = takes_indices ? call.read("srcIndexTensor", given.given_indices, count) : Operand::None;
   const Operand values = call.write("dstTensor", given.values, count);
@@ -141,7 +142,8 @@ void select_top(const Selection& given) {
     Values places = work.room(indices);
     for (uint64_t row = 0; row < given.rows; ++row) {
       const uint64_t first = row * given.columns;
-      take_in_order(work, {source, labels, given.src.type, first, given.packed ? first : 0, given.columns, given.largest},
+      take_in_order(work,
+                    {source, labels, given.src.type, first, given.packed ? first : 0, given.columns, given.largest},
                     best, &places, row * given.k, given.k);
     }
     work.put(values, best);

@@ -71,7 +71,8 @@ void normalize(const char* api, const Normalization& given, const Scratch& scrat
   const Operand in_variance =
       read_if_given(call, "inputVariance", given.in_variance, groups, alignment_for(given.in_variance));
   const bool keeps_padding = is_on_registers() && given.padding == Zeroed;
-  const Operand dst = call.write("output", given.dst, keeps_padding ? Grid(rows.count, rows.columns, rows.pitch) : grid);
+  const Operand dst =
+      call.write("output", given.dst, keeps_padding ? Grid(rows.count, rows.columns, rows.pitch) : grid);
   const Operand mean = write_statistic(call, "outputMean", given.mean, groups);
   const Operand variance = write_statistic(call, "outputVariance", given.variance, groups);
   const Operand rstd = write_statistic(call, "outputRstd", given.rstd, groups);
@@ -132,7 +133,8 @@ void normalize(const char* api, const Normalization& given, const Scratch& scrat
       }
     }
     if (keeps_padding) {
-      for (size_t at = 0; at < uint64_t{rows.count} * rows.columns; ++at) x[at] = x[at / rows.columns * rows.pitch + at % rows.columns];
+      for (size_t at = 0; at < uint64_t{rows.count} * rows.columns; ++at)
+        x[at] = x[at / rows.columns * rows.pitch + at % rows.columns];
       x.resize(uint64_t{rows.count} * rows.columns);
     }
     work.put(dst, x);

@@ -37,25 +37,25 @@ inline void map_by(const char* api, const Tensor& dst, const math::Source& first
 // A choice of method trades speed for accuracy on a device. Here every result is correctly rounded, and only the
 // temporary space differs. The second method of each is the precise one.
 #define KERNSCOPE_METHODS(Name, fallback, first, second) \
-  enum class Name##Algo { first, second };               \
+  enum class Name##Algo{first, second};                  \
   struct Name##Config {                                  \
     Name##Algo algo = Name##Algo::first;                 \
   };                                                     \
   inline constexpr Name##Config fallback;
-#define KERNSCOPE_UNARY_BY_METHOD(Name, ...)                                                                    \
-  KERNSCOPE_METHODS(Name, __VA_ARGS__)                                                                          \
-  template <class T, bool isReuseSource, const Name##Config& config>                                            \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const auto&... rest) {                        \
-    using namespace kernscope;                                                                                  \
-    regbase::map_by(#Name, plain(dst), source(src), {}, regbase::Extent(src.GetSize(), rest...),                \
-                    config.algo != Name##Algo{});                                                               \
+#define KERNSCOPE_UNARY_BY_METHOD(Name, ...)                                                     \
+  KERNSCOPE_METHODS(Name, __VA_ARGS__)                                                           \
+  template <class T, bool isReuseSource, const Name##Config& config>                             \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const auto&... rest) {         \
+    using namespace kernscope;                                                                   \
+    regbase::map_by(#Name, plain(dst), source(src), {}, regbase::Extent(src.GetSize(), rest...), \
+                    config.algo != Name##Algo{});                                                \
   }
-#define KERNSCOPE_BINARY_BY_METHOD(Name, First, Second, whole)                                                  \
-  template <class T, bool isReuseSource, const Name##Config& config>                                            \
-  void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1, const auto&... rest) {            \
-    using namespace kernscope;                                                                                  \
-    regbase::map_by(#Name, plain(dst), source(src0), source(src1), regbase::Extent(whole.GetSize(), rest...),   \
-                    config.algo != Name##Algo{});                                                               \
+#define KERNSCOPE_BINARY_BY_METHOD(Name, First, Second, whole)                                                \
+  template <class T, bool isReuseSource, const Name##Config& config>                                          \
+  void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1, const auto&... rest) {          \
+    using namespace kernscope;                                                                                \
+    regbase::map_by(#Name, plain(dst), source(src0), source(src1), regbase::Extent(whole.GetSize(), rest...), \
+                    config.algo != Name##Algo{});                                                             \
   }
 
 // The one field is reserved.
@@ -65,38 +65,39 @@ inline void map_by(const char* api, const Tensor& dst, const math::Source& first
   };                                       \
   inline constexpr Name##Config DEFAULT_##NAME##_CONFIG = {false};
 // `Source` is the sources' type; the rest are the template's type parameters.
-#define KERNSCOPE_OF_ONE(Name, NAME, Source, ...)                                                \
-  KERNSCOPE_PLAIN_CONFIG(Name, NAME)                                                             \
-  template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, __VA_ARGS__>                   \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, uint32_t count) {         \
+#define KERNSCOPE_OF_ONE(Name, NAME, Source, ...)                                                 \
+  KERNSCOPE_PLAIN_CONFIG(Name, NAME)                                                              \
+  template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, __VA_ARGS__>                    \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, uint32_t count) {          \
     kernscope::regbase::map(#Name, kernscope::plain(dst), count, kernscope::regbase::input(src)); \
   }
-#define KERNSCOPE_OF_ONE_WITH_SPACE(Name, NAME, Source, ...)                                                        \
-  KERNSCOPE_OF_ONE(Name, NAME, Source, __VA_ARGS__)                                                                 \
-  template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, __VA_ARGS__>                                      \
+#define KERNSCOPE_OF_ONE_WITH_SPACE(Name, NAME, Source, ...)                                                          \
+  KERNSCOPE_OF_ONE(Name, NAME, Source, __VA_ARGS__)                                                                   \
+  template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, __VA_ARGS__>                                        \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, const kernscope::Temporary&, uint32_t count) { \
-    Name<config>(dst, src, count);                                                                                  \
+    Name<config>(dst, src, count);                                                                                    \
   }
-#define KERNSCOPE_OF_TWO(Name, NAME, Source, ...)                                                                      \
-  KERNSCOPE_PLAIN_CONFIG(Name, NAME)                                                                                   \
-  template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, __VA_ARGS__>                                         \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1, uint32_t count) { \
-    using namespace kernscope;                                                                                         \
-    regbase::map(#Name, plain(dst), count, regbase::input(src0), regbase::input(src1));                                \
+#define KERNSCOPE_OF_TWO(Name, NAME, Source, ...)                                                        \
+  KERNSCOPE_PLAIN_CONFIG(Name, NAME)                                                                     \
+  template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, __VA_ARGS__>                           \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1, \
+            uint32_t count) {                                                                            \
+    using namespace kernscope;                                                                           \
+    regbase::map(#Name, plain(dst), count, regbase::input(src0), regbase::input(src1));                  \
   }
 // Of two tensors, the config names the one whose first element is the number.
-#define KERNSCOPE_WITH_A_NUMBER(Name, NAME)                                                                  \
-  struct Name##Config {                                                                                      \
-    bool isReuseSource;                                                                                      \
-    int8_t scalarTensorIndex;                                                                                \
-  };                                                                                                         \
-  inline constexpr Name##Config DEFAULT_##NAME##_CONFIG = {false, 1};                                        \
-  template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, class T, class U, class S>                 \
-  void Name(const LocalTensor<T>& dst, const U& src0, const S& src1, uint32_t count) {                       \
-    using namespace kernscope;                                                                               \
-    constexpr bool two_tensors = requires { src0.place, src1.place; };                                       \
-    regbase::map(#Name, plain(dst), count, regbase::input(src0, two_tensors && config.scalarTensorIndex == 0), \
-                 regbase::input(src1, two_tensors && config.scalarTensorIndex != 0));                        \
+#define KERNSCOPE_WITH_A_NUMBER(Name, NAME)                                                                   \
+  struct Name##Config {                                                                                       \
+    bool isReuseSource;                                                                                       \
+    int8_t scalarTensorIndex;                                                                                 \
+  };                                                                                                          \
+  inline constexpr Name##Config DEFAULT_##NAME##_CONFIG = {false, 1};                                         \
+  template <const Name##Config& config = DEFAULT_##NAME##_CONFIG, class T, class U, class S>                  \
+  void Name(const LocalTensor<T>& dst, const U& src0, const S& src1, uint32_t count) {                        \
+    using namespace kernscope;                                                                                \
+    constexpr bool two_tensors = requires { src0.place, src1.place; };                                        \
+    regbase::map(#Name, plain(dst), count, regbase::input(src0, two_tensors&& config.scalarTensorIndex == 0), \
+                 regbase::input(src1, two_tensors&& config.scalarTensorIndex != 0));                          \
   }
 
 namespace AscendC {
@@ -149,23 +150,25 @@ void Hypot(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTen
 
 KERNSCOPE_PLAIN_CONFIG(Fma, FMA)
 KERNSCOPE_PLAIN_CONFIG(SinCos, SINCOS)
-#define KERNSCOPE_FMA_AND_SINCOS(TMP, scratch)                                                                        \
-  template <const FmaConfig& config = DEFAULT_FMA_CONFIG, class T>                                                    \
-  void Fma(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,                         \
-           const LocalTensor<T>& src2, TMP() uint32_t count) {                                                        \
-    using namespace kernscope;                                                                                        \
-    regbase::map("Fma", plain(dst), count, regbase::input(src0), regbase::input(src1), regbase::input(src2));         \
-  }                                                                                                                   \
-  template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, class T>                                              \
-  void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src, TMP() uint32_t count) { \
-    using namespace kernscope;                                                                                        \
-    regbase::sine_and_cosine(plain(dst0), plain(dst1), plain(src), scratch, count);                                   \
+#define KERNSCOPE_FMA_AND_SINCOS(TMP, scratch)                                                                \
+  template <const FmaConfig& config = DEFAULT_FMA_CONFIG, class T>                                            \
+  void Fma(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,                 \
+           const LocalTensor<T>& src2, TMP() uint32_t count) {                                                \
+    using namespace kernscope;                                                                                \
+    regbase::map("Fma", plain(dst), count, regbase::input(src0), regbase::input(src1), regbase::input(src2)); \
+  }                                                                                                           \
+  template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, class T>                                      \
+  void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src,              \
+              TMP() uint32_t count) {                                                                         \
+    using namespace kernscope;                                                                                \
+    regbase::sine_and_cosine(plain(dst0), plain(dst1), plain(src), scratch, count);                           \
   }
 KERNSCOPE_BOTH_FORMS(KERNSCOPE_FMA_AND_SINCOS)
 
 // A number or a tensor.
 template <class T, class... Operands>
-inline constexpr bool kernscope_are_of = ((std::is_same_v<Operands, T> || std::is_same_v<Operands, LocalTensor<T>>) && ...);
+inline constexpr bool kernscope_are_of =
+    ((std::is_same_v<Operands, T> || std::is_same_v<Operands, LocalTensor<T>>) && ...);
 
 KERNSCOPE_PLAIN_CONFIG(Clamp, CLAMP)
 template <const ClampConfig& config = DEFAULT_CLAMP_CONFIG, class T, class U, class S>
@@ -183,11 +186,11 @@ void Where(const LocalTensor<T>& dst, const U& src0, const S& src1, const LocalT
   regbase::choose(plain(dst), plain(condition), regbase::input(src0), regbase::input(src1), count);
 }
 
-#define KERNSCOPE_PROGRESSION(Name)                                                                      \
-  template <class T>                                                                                     \
-  void Name(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {                       \
-    using namespace kernscope;                                                                           \
-    regbase::arange(#Name, plain(dst), Scalar::of(firstValue), Scalar::of(diffValue), count);            \
+#define KERNSCOPE_PROGRESSION(Name)                                                           \
+  template <class T>                                                                          \
+  void Name(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {            \
+    using namespace kernscope;                                                                \
+    regbase::arange(#Name, plain(dst), Scalar::of(firstValue), Scalar::of(diffValue), count); \
   }
 KERNSCOPE_PROGRESSION(Arange)
 KERNSCOPE_PROGRESSION(ArithProgression)

@@ -47,38 +47,38 @@ KERNSCOPE_FIXED_BROADCAST(BroadCast)
 inline constexpr SortConfig DEFAULT_SORT_CONFIG;
 inline constexpr TopKConfig defaultTopKConfig;
 
-#define KERNSCOPE_SORTED(indices, given_indices, scratch)                                                        \
+#define KERNSCOPE_SORTED(indices, given_indices, scratch)                                                         \
   kernscope::regbase::sort({kernscope::plain(dst), indices, kernscope::plain(src), given_indices, scratch, count, \
                             config.isDescend, config.type == SortType::MERGE_SORT, isReuseSource})
-#define KERNSCOPE_CONFIGURED_SORTS(TMP, scratch)                                                                       \
-  template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>                       \
-  void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() uint32_t count) {                              \
-    KERNSCOPE_SORTED({}, {}, scratch);                                                                                 \
-  }                                                                                                                    \
-  template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>                       \
-  void Sort(LocalTensor<T>& dst, LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& src, TMP() uint32_t count) {   \
-    KERNSCOPE_SORTED(kernscope::plain(dstIndex), {}, scratch);                                                         \
-  }                                                                                                                    \
-  template <class T, class U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>              \
-  void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dstIndex, const LocalTensor<T>& src,                      \
-            const LocalTensor<U>& srcIndex, TMP() uint32_t count) {                                                    \
-    KERNSCOPE_SORTED(kernscope::plain(dstIndex), kernscope::plain(srcIndex), scratch);                                 \
-  }                                                                                                                    \
-  template <class T, bool isInitIndex, bool isHasfinish, bool isReuseSrc, TopKMode mode, const TopKConfig& config>     \
-  void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,           \
-            const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, TMP() int32_t k,                    \
-            const TopkTiling& tiling, const TopKInfo& info, bool isLargest = true) {                                   \
-    using namespace kernscope;                                                                                         \
-    if constexpr (config.algo == TopKAlgo::MERGE_SORT) {                                                               \
-      TopK<T, isInitIndex, isHasfinish, isReuseSrc, mode>(dstValue, dstIndex, src, srcIndex, finish, k, tiling, info,  \
-                                                          isLargest);                                                  \
-    } else {                                                                                                           \
-      static_assert(!isHasfinish, "a radix selection takes no `finish`");                                              \
-      regbase::select_top({plain(dstValue), plain(dstIndex), plain(src), isInitIndex ? plain(srcIndex) : Tensor{},     \
-                           scratch, uint32_t(info.outter), uint32_t(info.n), uint32_t(info.inner), uint32_t(k),        \
-                           config.order == TopKOrder::UNSET ? isLargest : config.order == TopKOrder::LARGEST,          \
-                           config.sorted, isReuseSrc, mode == TOPK_NSMALL});                                           \
-    }                                                                                                                  \
+#define KERNSCOPE_CONFIGURED_SORTS(TMP, scratch)                                                                      \
+  template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>                      \
+  void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() uint32_t count) {                             \
+    KERNSCOPE_SORTED({}, {}, scratch);                                                                                \
+  }                                                                                                                   \
+  template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>                      \
+  void Sort(LocalTensor<T>& dst, LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& src, TMP() uint32_t count) {  \
+    KERNSCOPE_SORTED(kernscope::plain(dstIndex), {}, scratch);                                                        \
+  }                                                                                                                   \
+  template <class T, class U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>             \
+  void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dstIndex, const LocalTensor<T>& src,                     \
+            const LocalTensor<U>& srcIndex, TMP() uint32_t count) {                                                   \
+    KERNSCOPE_SORTED(kernscope::plain(dstIndex), kernscope::plain(srcIndex), scratch);                                \
+  }                                                                                                                   \
+  template <class T, bool isInitIndex, bool isHasfinish, bool isReuseSrc, TopKMode mode, const TopKConfig& config>    \
+  void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,          \
+            const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, TMP() int32_t k,                   \
+            const TopkTiling& tiling, const TopKInfo& info, bool isLargest = true) {                                  \
+    using namespace kernscope;                                                                                        \
+    if constexpr (config.algo == TopKAlgo::MERGE_SORT) {                                                              \
+      TopK<T, isInitIndex, isHasfinish, isReuseSrc, mode>(dstValue, dstIndex, src, srcIndex, finish, k, tiling, info, \
+                                                          isLargest);                                                 \
+    } else {                                                                                                          \
+      static_assert(!isHasfinish, "a radix selection takes no `finish`");                                             \
+      regbase::select_top({plain(dstValue), plain(dstIndex), plain(src), isInitIndex ? plain(srcIndex) : Tensor{},    \
+                           scratch, uint32_t(info.outter), uint32_t(info.n), uint32_t(info.inner), uint32_t(k),       \
+                           config.order == TopKOrder::UNSET ? isLargest : config.order == TopKOrder::LARGEST,         \
+                           config.sorted, isReuseSrc, mode == TOPK_NSMALL});                                          \
+    }                                                                                                                 \
   }
 KERNSCOPE_BOTH_FORMS(KERNSCOPE_CONFIGURED_SORTS)
 

@@ -237,7 +237,7 @@ inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG;
                                config.isInplace ? para.abLength : para.abComputeLength, para.abComputeLength,          \
                                para.nRec, isReuseSource);                                                              \
   }                                                                                                                    \
-  template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>                                                                     \
+  template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>                  \
   void WelfordFinalize(const LocalTensor<float>& mean, const LocalTensor<float>& variance,                             \
                        const LocalTensor<float>& inMean, const LocalTensor<float>& inVariance,                         \
                        const LocalTensor<int32_t>& counts, TMP() const WelfordFinalizePara& para) {                    \
@@ -245,7 +245,8 @@ inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG;
     const bool even = para.tailCountLength == 0;                                                                       \
     statistics::welford_finalize({plain(mean), plain(variance)}, {plain(inMean), plain(inVariance)}, scratch,          \
                                  {plain(counts), para.abLength, even ? para.abLength : para.headCountLength,           \
-                                  even ? para.rnLength : para.headCount, para.tailCount, para.rRec, config.isCorrection ? para.rRecWithCorrection : para.rRec});                  \
+                                  even ? para.rnLength : para.headCount, para.tailCount, para.rRec,                    \
+                                  config.isCorrection ? para.rRecWithCorrection : para.rRec});                         \
   }
 KERNSCOPE_BOTH_FORMS(KERNSCOPE_NORMALIZATION)
 
