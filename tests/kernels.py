@@ -23,7 +23,7 @@ from kernscope.toolchain import BuildOptions, build_program
 INCLUDE = ROOT / "tests" / "include"
 SMALL_TOOLKIT = ROOT / "tests" / "toolkit" / "small_toolkit"
 STEP_LIMIT = 20_000_000  # an endless poll takes most of a minute to reach the default
-_NAME = re.compile(r"^(?:(?:HOST_)?TWINS\(|TWINS_ON\(\w+(?:\(.*?\))?, )(\w+)", re.MULTILINE)
+_NAME = re.compile(r"^(?:(?:HOST_|THREAD_)?TWINS\(|TWINS_ON\(\w+(?:\(.*?\))?, )(\w+)", re.MULTILINE)
 
 
 @dataclass

@@ -85,8 +85,8 @@ class Printout:
             for record in core.records:
                 self.add(core.core, core.block, record)
 
-    def add(self, core: str, block: int, record: Record) -> None:
-        """One more call, which is kept only if it fits."""
+    def add(self, core: str, block: int, record: Record, *, plain: bool = False) -> None:
+        """One more call, which is kept only if it fits. A thread's is `plain`: it does not name its block."""
         fifo = self.form.fifo
         buffer = self._by_core.get((core, block)) or self._new_buffer(core, block)
         if isinstance(record, Tensor):
@@ -95,7 +95,7 @@ class Printout:
             if (size := binary_writer.tensor_size(record, fifo)) > buffer.room:
                 self._drop(buffer, record, size)
                 return
-        stored, data = self._encode(record, buffer)
+        stored, data = self._encode(record, buffer, plain)
         if len(data) > buffer.room:
             self._drop(buffer, record, len(data))
             return
@@ -158,7 +158,7 @@ class Printout:
         self.dropped.append(Dropped(buffer.core, buffer.block, record, size, buffer.room))
         buffer.overflowed = True
 
-    def _encode(self, record: Record, core: _Buffer) -> tuple[Tensor | Printf | Timestamp, bytes]:
+    def _encode(self, record: Record, core: _Buffer, plain: bool) -> tuple[Tensor | Printf | Timestamp, bytes]:
         fifo = self.form.fifo
         if isinstance(record, Tensor):
             return record, binary_writer.encode_tensor(record, core.block, fifo)
@@ -166,7 +166,7 @@ class Printout:
             stamp = record if fifo else replace(record, entry=None)
             return stamp, binary_writer.encode_timestamp(stamp, core.block, fifo)
         call = self._assertion_call(record) if isinstance(record, Assertion) else record
-        if fifo:
+        if fifo and not plain:
             call = Printf(
                 f"[{core.core} Block %u/%u] {call.format}", (core.block, self._count_of[core.core], *call.arguments)
             )

@@ -56,7 +56,7 @@ class Printer:
         if "frames" in call:
             self._sites[call["site"]] = {"api": call["api"], "frames": call["frames"]}
         record = _record(call)
-        printout.add(call["core"], call["block"], record)
+        printout.add(call["core"], call["block"], record, plain=bool(call["plain"]))
         message = record.message if isinstance(record, Assertion) else record
         if isinstance(record, Assertion) and isinstance(message, Printf):
             self.assertion_message = render(pack_arguments(message.format, message.arguments), fifo=False).strip()

@@ -24,8 +24,13 @@ void bound_registers(int64_t most);
 void synchronize(const char* api);
 enum class Scope : uint8_t { Block, Device };
 void fence(const char* api, Scope scope);
-// Lets other threads run, for one that waits.
-void pause();
+// The rewriter puts these around each round of a loop that holds a warp call, so that its threads can be kept together.
+void begin_round();
+void end_round();
+// Where `extern __ubuf__` arrays lie.
+void* dynamic_ub();
+// An instruction that does nothing.
+void idle();
 
 enum class WarpOp : uint8_t { Ballot, Active, All, Any, Index, Up, Down, Xor, Add, Max, Min };
 // Waits for the other active threads of the warp. `operand` is a shuffle's lane or distance.

@@ -1,5 +1,6 @@
 #include "machine/core.h"
 
+#include "abi/thread_indices.h"
 #include "machine/launch.h"
 #include "machine/modes.h"
 #include "support/call_stacks.h"
@@ -20,6 +21,8 @@ void Core::begin_block(uint32_t group) {
   identity.group = group;
   identity.groups = launch->blocks;
   identity.block = group * identity.sub_blocks + identity.sub_block;
+  blockIdx = {identity.block, 0, 0};
+  gridDim = {identity.groups * identity.sub_blocks};
   borrows_l1 = false;
   has_its_arguments = false;
   registers = registers_after(registers);

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "machine/launch.h"
+#include "machine/manners.h"
 #include "machine/trial.h"
 #include "support/settings.h"
 
@@ -106,7 +107,11 @@ class Newcomer {
   bool same_block(const Stamp& other) const { return other.core == core_.id && other.time > core_.pipes.block_start(); }
 
   bool follows(const Stamp& other) const {
-    if (!same_block(other)) return other.core != core_.id && clock_.known(other.core, other.lane()) >= other.time;
+    if (!same_block(other)) {
+      // Only threads, which reach GM from V, can hand their results to a later block of their own core.
+      const bool can_be_known = other.core != core_.id || other.pipe == Pipe::V;
+      return can_be_known && clock_.known(other.core, other.lane()) >= other.time;
+    }
     if (other.pipe == stamp_.pipe) {
       if (other.pipe == Pipe::S || other.time == stamp_.time) return true;
       if (core_.units.pipes_in_order & set_of(other.pipe)) return true;
@@ -139,6 +144,7 @@ class Newcomer {
     if (in_trial) return;
     const Stamp& other = pair.earlier;
     const bool ordered = follows(other);
+    if (!ordered && memory_.space == Space::GM && may_overlap(manner_of(other.site), manner_of(stamp_.site))) return;
     if (!ordered && !compiler_orders(other)) forget_cached_read(pair);
     const bool may_poll = other.is(Stamp::kMayPoll) || stamp_.is(Stamp::kMayPoll);
     if (may_poll && needs_a_flag(other, ordered)) {

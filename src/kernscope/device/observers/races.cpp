@@ -3,6 +3,7 @@
 #include <set>
 
 #include "machine/launch.h"
+#include "machine/manners.h"
 #include "machine/system.h"
 #include "observers/wording.h"
 
@@ -117,6 +118,17 @@ Finding& report_core_race(const Conflict& conflict) {
   });
 }
 
+void report_repeated_store(const Conflict& conflict) {
+  FindingKey key = between_cores(conflict);
+  key.severity = Severity::Warning;
+  report(key, [&](Finding& finding) {
+    describe(finding, conflict);
+    finding.message = "threads of two blocks store the same value to GM, and nothing orders the two";
+    finding.notes = {"the result is right only for as long as the values are equal"};
+    finding.help = "let one thread store it";
+  });
+}
+
 void report_cached_poll(Site site) {
   report({"core-race", Severity::Error, site}, [&](Finding& finding) {
     finding.message = "this loop polls GM through the scalar cache, so it may never see another core's write";
@@ -195,6 +207,8 @@ class Races : public Observer {
     const bool both_write = conflict.earlier.mode != Mode::Read && conflict.later.mode != Mode::Read;
     const Range range = conflict.addresses();
     if (both_write && in_sync_workspace(range)) return;
+    if (conflict.earlier.mode == Mode::Write && manner_of(conflict.later.site) == Manner::Repeat)
+      return report_repeated_store(conflict);
     Finding& race = report_core_race(conflict);
     core_races_[in_either_order(conflict)] = &race;
     if (!both_write) return;

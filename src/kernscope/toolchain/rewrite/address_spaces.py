@@ -165,6 +165,8 @@ def _place_objects(source: Source, start: int, mention: _Mention, rewritten: set
     if not on_chip:
         return
     specifiers = range(start, declared[0].tokens.start)
+    if any(source.current(index) == "typedef" for index in specifiers):  # the dynamic area; see threads.py
+        return
     for each in on_chip:
         if obstacle := _obstacle(source, each, specifiers):
             raise _cannot_place(source, each.name, mention, obstacle)

@@ -26,7 +26,7 @@ _TASK_TYPES = {
     "KERNEL_TYPE_MIX_AIC_1_1": (1, 1),
     "KERNEL_TYPE_MIX_AIC_1_2": (1, 2),
 }
-_NOT_THE_NAME = {"__attribute__", "__mix__", "__schedmode__", "decltype", "__launch_bounds__"}
+_NOT_THE_NAME = {"__attribute__", "__mix__", "__schedmode__", "decltype", "__launch_bounds__", "__maxnreg__"}
 _TYPE_WORDS = {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
 _QUALIFIERS = {
     "const",

@@ -34,7 +34,7 @@ void send_call(const char* call, Site site, Json record, std::string_view payloa
   const Core& core = this_core();
   if (!core.launch->at_end) begin_output(*core.launch);
   record.string("call", call).string("core", core.is_vector() ? "AIV" : "AIC").number("block", core.identity.block);
-  record.number("physical", core.id).number("site", site);
+  record.number("physical", core.id).number("site", site).number("plain", core.function != nullptr);
   if (described.insert(site).second) record.string("api", api_at(site)).objects("frames", frames_of(site));
   send_record("print", record, payload);
 }

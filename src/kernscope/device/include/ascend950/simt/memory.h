@@ -83,3 +83,14 @@ inline void asc_dcci_entire(void*) { kernscope::simt::invalidate("asc_dcci_entir
 inline unsigned __isGlobal(const void* ptr) { return kernscope::simt::space_of(ptr) == kernscope::Space::GM; }
 inline unsigned __isUbuf(const void* ptr) { return kernscope::simt::space_of(ptr) == kernscope::Space::UB; }
 inline unsigned __isLocal(const void* ptr) { return kernscope::simt::space_of(ptr) == kernscope::Space::None; }
+
+// A pointer already says which memory it is in, so these keep all of its bits.
+inline size_t __cvta_generic_to_global(const void* ptr) { return reinterpret_cast<size_t>(ptr); }
+inline size_t __cvta_generic_to_local(const void* ptr) { return reinterpret_cast<size_t>(ptr); }
+inline void* __cvta_global_to_generic(size_t rawbits) { return reinterpret_cast<void*>(rawbits); }
+inline void* __cvta_local_to_generic(size_t rawbits) { return reinterpret_cast<void*>(rawbits); }
+// In UB the number is the offset.
+inline size_t __cvta_generic_to_ubuf(const void* ptr) { return static_cast<uint32_t>(reinterpret_cast<size_t>(ptr)); }
+inline void* __cvta_ubuf_to_generic(size_t rawbits) {
+  return reinterpret_cast<void*>(kernscope::pointer_to(kernscope::place_of(rawbits, kernscope::Space::UB)));
+}

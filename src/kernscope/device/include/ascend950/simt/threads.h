@@ -4,6 +4,9 @@
 #include "abi/buffers.h"
 #include "abi/threads.h"
 
+#define LAUNCH_BOUND(threads) __launch_bounds__(threads)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
 namespace cce {
 using ::dim3;
 }
@@ -25,6 +28,21 @@ void call(const char* api, dim3 threads, Arguments... arguments) {
   call_threads(api, threads, {[](const void* closure) { (*(Thread*)closure)(); }, &thread, sizeof(thread)});
 }
 
+struct Round {
+  KERNSCOPE_FAST constexpr Round() {
+    if (!__builtin_is_constant_evaluated()) begin_round();
+  }
+  KERNSCOPE_FAST constexpr ~Round() {
+    if (!__builtin_is_constant_evaluated()) end_round();
+  }
+};
+
+template <class Array>
+KERNSCOPE_THIN Array& dynamic_array() {
+  uses_core_with<Space::UB>();
+  return *static_cast<Array*>(dynamic_ub());
+}
+
 }  // namespace simt
 }  // namespace kernscope
 
@@ -36,4 +54,4 @@ void asc_vf_call(dim3 threads, Arguments&&... arguments) {
 inline void asc_syncthreads() { kernscope::simt::synchronize("asc_syncthreads"); }
 inline void asc_threadfence() { kernscope::simt::fence("asc_threadfence", kernscope::simt::Scope::Device); }
 inline void asc_threadfence_block() { kernscope::simt::fence("asc_threadfence_block", kernscope::simt::Scope::Block); }
-inline void asc_nop() { kernscope::simt::pause(); }
+inline void asc_nop() { kernscope::simt::idle(); }
