@@ -9,4 +9,9 @@ uint64_t read();
 // A field that is not modelled ends the run.
 void write(const char* api, uint64_t word);
 
+// Bits `first` to `last`, both included.
+uint64_t read_bits(const char* api, int first, int last);
+void write_bits(const char* api, int first, int last, uint64_t value);
+void reset_bits(const char* api, int first, int last);
+
 }  // namespace kernscope::control

@@ -10,8 +10,9 @@ namespace kernscope::vector {
 struct Bursts {
   uint32_t count;
   uint32_t length;
-  uint32_t source_gap;
-  uint32_t target_gap;
+  int64_t source_gap;
+  int64_t target_gap;
+  bool compact = false;  // in UB each burst follows the last at once, and only the end is padded
 };
 
 void copy_elements(const char* api, const Place& dst, const Place& src, uint64_t count, uint32_t element_bits);

@@ -19,6 +19,8 @@ void reduce_repeats(const char* api, Reduction reduction, const Mask& mask, int6
                     const Strided& src, const Place& scratch, bool with_index);
 void extreme_of_first(const char* api, Reduction reduction, int64_t count, const Place& dst, const Strided& src,
                       const Place& scratch, bool with_index);
+// On registers.
+void sum_of_first(const char* api, int64_t count, const Place& dst, const Strided& src, const Place& scratch);
 // This one needs no scratch, and sums the repeats in order.
 void sum_in_order(const char* api, const Lanes& lanes, const Place& dst, const Strided& src);
 

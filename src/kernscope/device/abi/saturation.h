@@ -10,6 +10,7 @@ struct SaturationControl {
   bool keeps_nan = false;   // bit 50
   bool integers = false;    // bit 53: integer arithmetic saturates
   bool rules_casts = true;  // bit 60: a cast's own mode is ignored
+  Site set_at = 0;          // where the block last changed one of those that `InitSocState` resets
 };
 
 // Bit 59 is `Registers::casts_wrap`.

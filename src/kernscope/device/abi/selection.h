@@ -11,7 +11,9 @@ enum class Selection : uint8_t { SameBitsEachRepeat, TensorOrScalar, TensorOrTen
 
 // The `count` form of a comparison, which has to be whole repeats.
 Lanes whole_repeats(const char* api, uint32_t count, DType type);
-// A bit for each lane, whatever the mask. Without `src1` the scalar is compared with.
+// The repeat form. Only on registers does it heed the mask.
+Lanes compared(const Mask& mask, bool set, int64_t repeats);
+// A bit for each lane. Without `src1` the scalar is compared with.
 void compare(const char* api, Comparison comparison, const Lanes& lanes, const Place& dst, const Strided& src0,
              const Strided* src1, Scalar scalar);
 void compare(const char* api, Comparison comparison, const Lanes& lanes, const Place& dst, const Strided& src0,

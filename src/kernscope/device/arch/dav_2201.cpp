@@ -1,5 +1,5 @@
 // The A2 and A3 chips, from the vendor's API reference.
-#include "arch/architecture.h"
+#include "arch/tensor_calls.h"
 
 namespace kernscope {
 namespace {
@@ -86,6 +86,16 @@ const Architecture kDav2201 = {
     .reserved_ub_bytes = 8 << 10,
     .all_fixpipe_buffers_bytes = 7 << 10,
     .spare_gm_bytes = kBlockBytes,
+};
+
+const TensorCalls kTensorCallsOf2201 = {
+    .on_registers = false,
+    .moved = k16Bit | k32Bit,
+    .compared = kHalfOrFloat | type_set(I32),
+    .selected = kHalfOrFloat,
+    .compressed = k16Bit | k32Bit,
+    .reduced = kHalfOrFloat,
+    .counted = kSignedNumbers,
 };
 
 }  // namespace kernscope

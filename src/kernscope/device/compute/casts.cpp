@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "compute/numbers.h"
+#include "compute/wide_arithmetic.h"
 
 namespace kernscope {
 namespace {
@@ -51,8 +52,57 @@ void to_low_bits(Rounding rounding, DType target, std::byte* out, DType source, 
   for (uint64_t i = 0; i < count; ++i) set_small(target, out, i, whole[i]);
 }
 
+// Cut towards zero, and with the lowest bit set if that changed it, so that a second rounding is like the only one.
+float rounded_to_odd(double value) {
+  const auto nearest = static_cast<float>(value);
+  if (nearest == value || std::isnan(value)) return nearest;
+  return std::bit_cast<float>((std::bit_cast<uint32_t>(nearest) - (std::abs(nearest) > std::abs(value))) | 1);
+}
+
+// `Wide` holds every number of both types.
+template <class Narrow, class Wide>
+Narrow rounded(Rounding rounding, Wide value) {
+  const auto nearest = static_cast<Narrow>(value);
+  const auto back = static_cast<Wide>(nearest);
+  if (rounding <= Rounding::Even || back == value || value != value) return nearest;
+  const Narrow other = std::nextafter(nearest, static_cast<Narrow>(back < value ? INFINITY : -INFINITY));
+  const auto [low, high] = std::minmax(nearest, other);
+  if (rounding == Rounding::Floor) return low;
+  if (rounding == Rounding::Ceil) return high;
+  if (rounding == Rounding::Trunc) return value < 0 ? high : low;
+  if (value - static_cast<Wide>(low) != static_cast<Wide>(high) - value) return nearest;
+  return value < 0 ? low : high;
+}
+
+int64_t truncated(double value) {
+  if (std::isnan(value)) return 0;
+  if (std::abs(value) < 0x1p63) return static_cast<int64_t>(value);
+  return value < 0 ? INT64_MIN : INT64_MAX;
+}
+
+void from_doubles(Rounding rounding, DType target, std::byte* out, const double* in, uint64_t count) {
+  if (!is_float(target)) {
+    int64_t whole[kChunk];
+    std::transform(in, in + count, whole, truncated);
+    return narrow_integers(target, whole, out, count, true);
+  }
+  float values[kChunk];
+  const bool once = target == DType::F32;
+  for (uint64_t i = 0; i < count; ++i) values[i] = once ? rounded<float>(rounding, in[i]) : rounded_to_odd(in[i]);
+  convert(once ? Rounding::None : rounding, target, out, DType::F32, values, count);
+}
+
+void to_doubles(Rounding rounding, double* out, DType source, const std::byte* in, uint64_t count) {
+  if (is_float(source)) unsupported("a conversion from a float to double");
+  int64_t whole[kChunk];
+  widen_integers(source, in, whole, count);
+  for (uint64_t i = 0; i < count; ++i) out[i] = rounded<double, long double>(rounding, whole[i]);
+}
+
 void cast_piece(Rounding rounding, Overflow overflow, DType target, std::byte* out, DType source, const std::byte* in,
                 uint64_t count) {
+  if (source == DType::F64) return from_doubles(rounding, target, out, reinterpret_cast<const double*>(in), count);
+  if (target == DType::F64) return to_doubles(rounding, reinterpret_cast<double*>(out), source, in, count);
   if (!is_float(target) && overflow == Overflow::Passes && (is_float(source) || bits_in(target) <= bits_in(source))) {
     return to_low_bits(rounding, target, out, source, in, count);
   }
@@ -78,6 +128,9 @@ void cast_piece(Rounding rounding, Overflow overflow, DType target, std::byte* o
 
 void cast_numbers(Rounding rounding, Overflow overflow, DType target, void* out, DType source, const void* in,
                   uint64_t count) {
+  if (is_complex(source) && is_complex(target)) {
+    return cast_numbers(rounding, overflow, part_type(target), out, part_type(source), in, 2 * count);
+  }
   for (uint64_t done = 0; done < count; done += kChunk) {
     cast_piece(rounding, overflow, target, static_cast<std::byte*>(out) + done * bits_in(target) / 8, source,
                static_cast<const std::byte*>(in) + done * bits_in(source) / 8, std::min(kChunk, count - done));

@@ -1,4 +1,4 @@
-// Conversions between any two real element types, with a choice of what overflow does.
+// Conversions between any two element types, with a choice of what overflow does.
 #pragma once
 
 #include "abi/small_floats.h"

@@ -23,7 +23,7 @@ void compare_arrays(Comparison comparison, const T* a, const T* b, uint8_t* trut
   }
 }
 
-// In float or in int64_t, to which `widen_to` converts.
+// In `Wide`, to which `widen_to` converts.
 template <class Wide, class Widen>
 void compare_as(Widen widen_to, Comparison comparison, DType type, const Values& a, const Other& b, Values& truth) {
   Wide scalar{};
@@ -39,7 +39,14 @@ void compare_as(Widen widen_to, Comparison comparison, DType type, const Values&
 
 Values compare(Site site, Comparison comparison, DType type, const Values& a, const Other& b) {
   Values truth(a.count(), 1);
-  if (is_float(type)) {
+  const auto as_they_are = []<class T>(DType, const void* from, T* to, uint64_t count) {
+    memcpy(to, from, count * sizeof(T));
+  };
+  if (type == DType::F64) {
+    compare_as<double>(as_they_are, comparison, type, a, b, truth);
+  } else if (type == DType::U64) {
+    compare_as<uint64_t>(as_they_are, comparison, type, a, b, truth);
+  } else if (is_float(type)) {
     compare_as<float>(widen, comparison, type, a, b, truth);
   } else {
     compare_as<int64_t>(widen_integers, comparison, type, a, b, truth);

@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "arch/tensor_calls.h"
 #include "compute/undefined.h"
+#include "compute/wide_arithmetic.h"
 #include "support/unchecked.h"
 
 namespace kernscope {
@@ -65,6 +67,7 @@ void apply_shared(Op op, const Piece<T> piece) {
     case Op::Mul: return piece.map([](T a, T b, T) { return a * b; });
     case Op::Max: return piece.map([](T a, T b, T) { return greater(a, b); });
     case Op::Min: return piece.map([](T a, T b, T) { return lesser(a, b); });
+    case Op::AbsDif: return piece.map([](T a, T b, T) { return std::abs(a - b); });
     case Op::AddRelu: return piece.map([](T a, T b, T) { return relu(a + b); });
     case Op::SubRelu: return piece.map([](T a, T b, T) { return relu(a - b); });
     case Op::MulAddDst: return piece.map([](T a, T b, T d) { return a * b + d; });
@@ -88,6 +91,9 @@ void apply_op(Op op, const Piece<float> piece) {
   }
 }
 
+// Any longer shift gives the same.
+uint64_t distance(int64_t b) { return std::min<uint64_t>(b, 63); }
+
 void apply_op(Op op, DType type, const Piece<int64_t> piece) {
   using T = int64_t;
   // A signed left shift keeps the sign, and drops the bits below it.
@@ -99,10 +105,10 @@ void apply_op(Op op, DType type, const Piece<int64_t> piece) {
     case Op::Or: return piece.map([](T a, T b, T) { return a | b; });
     case Op::Xor: return piece.map([](T a, T b, T) { return a ^ b; });
     case Op::Div: return piece.map([](T a, T b, T) { return quotient(a, b); });
-    case Op::ShiftLeftIntoSign: return piece.map([](T a, T b, T) { return a << (b & 63); });
-    case Op::ShiftLeft: return piece.map([sign](T a, T b, T) { return (a & sign) | (a << (b & 63) & ~sign); });
-    case Op::ShiftRight: return piece.map([](T a, T b, T) { return a >> (b & 63); });
-    case Op::ShiftRightRounded: return piece.map([](T a, T b, T) { return ((2 * a >> (b & 63)) + 1) >> 1; });
+    case Op::ShiftLeftIntoSign: return piece.map([](T a, T b, T) { return a << distance(b); });
+    case Op::ShiftLeft: return piece.map([sign](T a, T b, T) { return (a & sign) | (a << distance(b) & ~sign); });
+    case Op::ShiftRight: return piece.map([](T a, T b, T) { return a >> distance(b); });
+    case Op::ShiftRightRounded: return piece.map([](T a, T b, T) { return ((2 * a >> distance(b)) + 1) >> 1; });
     default: return apply_shared(op, piece);
   }
 }
@@ -186,7 +192,11 @@ void evaluate_integers(const Formula& formula, Arrays at, uint64_t total) {
     } else {
       if (reads_target(formula.op)) widen_integers(at.target, at.out, d, count);
       apply_op(formula.op, at.source, {a, a, b, reads_target(formula.op) ? d : a, count});
-      narrow_integers(at.target, a, at.out, count, at.target != at.source);
+      // Only a product of two uint32_t can pass the sign.
+      for (uint64_t i = 0; formula.saturate && at.source == DType::U32 && formula.op == Op::Mul && i < count; ++i) {
+        if (a[i] < 0) a[i] = INT64_MAX;
+      }
+      narrow_integers(at.target, a, at.out, count, formula.saturate || at.target != at.source);
     }
   }
 }
@@ -246,7 +256,8 @@ void follow_undefined(Site site, const Formula& formula, Values& result, const S
   if (shifts && !b && result.element() == a.element()) return inherit_shifted(formula, sources.type, result, a);
   if (result.count() != a.count()) return inherit_nibbles(site, result, a);
   const bool carries = op == Op::Add || op == Op::Sub || op == Op::Mul;
-  const bool wraps = !is_float(sources.type) && !formula.saturate && result.element() == a.element();
+  const bool wraps =
+      !is_float(sources.type) && !is_complex(sources.type) && !formula.saturate && result.element() == a.element();
   // A source that is named twice adds nothing.
   if (carries && wraps) return inherit_upwards(site, result, a, b ? *b : a);
   inherit(site, result, {&a, b ? b : &a, held_counts ? &result : &a});
@@ -269,6 +280,10 @@ void evaluate(const Formula& formula, DType target, void* out, DType source, con
     narrow_integers(target, wide.data(), out, count, false);
   } else if (formula.op == Op::Convert) {
     convert(formula.rounding, target, out, source, a, count);
+  } else if (is_complex(source)) {
+    evaluate_complex(formula, target, out, source, a, b, count);
+  } else if (source == DType::I64 || source == DType::U64) {
+    evaluate_long_integers(formula, target, out, source, a, b, count);
   } else if (is_float(source)) {
     evaluate_floats(formula, arrays, count);
   } else {
@@ -279,7 +294,7 @@ void evaluate(const Formula& formula, DType target, void* out, DType source, con
 
 void apply(Site site, const Formula& formula, DType type, Values& result, const Sources& sources) {
   if (formula.op == Op::Fill) return fill(result, formula.scalar);
-  if (formula.op == Op::Rsqrt || formula.op == Op::Reciprocal)
+  if ((formula.op == Op::Rsqrt || formula.op == Op::Reciprocal) && !calls_use_registers())
     leave_unchecked("the precision of `Rsqrt` and `Reciprocal`: they are exact here, and on a device miss 1e-4");
   const auto [source_type, a, b] = sources;
   follow_undefined(site, formula, result, sources);

@@ -1,7 +1,9 @@
 #include "machine/cross_core.h"
 
+#include "abi/pipe_waits.h"
 #include "abi/sync.h"
 #include "arch/names.h"
+#include "arch/tensor_calls.h"
 #include "machine/launch.h"
 #include "machine/library_flags.h"
 #include "support/call_stacks.h"
@@ -10,6 +12,7 @@ namespace kernscope {
 namespace {
 
 constexpr int kCrossCoreIds = 16;
+constexpr int kVectors = 14;  // the flag of `SyncAll` among vector cores
 
 // Runs `deliver` when `pipe` has finished its earlier work.
 template <class Deliver>
@@ -21,10 +24,30 @@ void after_pipe(Core& core, Site site, Pipe pipe, Deliver deliver) {
   core.pipes.perform(pipe, site, instruction);
 }
 
-void take_token(Core& core, Site site, Tokens& tokens, std::string what) {
+void take_token(Core& core, Site site, Tokens& tokens, std::string what, Pipe pipe = Pipe::S) {
   core.launch->scheduler.block_until(core, site, std::move(what), [&tokens] { return !tokens.empty(); });
-  core.pipes.clock(Pipe::S).acquire(core.id, tokens.front().times);
+  core.pipes.in_turn(pipe,
+                     [&core, pipe, times = tokens.front().times] { core.pipes.clock(pipe).acquire(core.id, times); });
   tokens.pop_front();
+}
+
+// The whole core stands still meanwhile, but only `pipe` learns what the setters had done.
+void wait_for_flag(const char* api, Pipe pipe, int id) {
+  Core& core = this_core();
+  id &= kCrossCoreIds - 1;
+  const Site site = here(api);
+  check_flag_is_free(core, site, id);
+  const bool barrier = std::string_view(api) == "SyncAll";
+  Counter& counter = core.launch->cross_core.counter(core.identity, id);
+  take_token(core, site, counter.tokens, barrier ? "every core to arrive" : text("cross-core flag %d", id), pipe);
+  counter.note_wait(core.id, core.pipes.now(), site);
+}
+
+// The 950's library drops a flag on a pipe of the other kind of core.
+bool concerns_this_core(const char* api, int mode, Pipe pipe) {
+  if (!this_core().has(pipe)) return false;
+  if (mode == 2 || mode == 4) unsupported("`%s` in mode %d, with the 950's cube unit,", api, mode);
+  return true;
 }
 
 Tokens& tokens_of(Signal signal) { return this_core().launch->cross_core.signals[{signal.workspace, signal.index}]; }
@@ -92,11 +115,13 @@ void CrossCore::end() const {
 
 void cross_core_set(const char* api, int mode, Pipe pipe, int id) {
   Core& core = this_core();
+  if (calls_use_registers() && !concerns_this_core(api, mode, pipe)) return;
   if (mode < 0 || mode > 2) return bad_argument(api, "mode %d does not exist on this chip; use 0, 1 or 2", mode);
   if (id < 0 || id >= kCrossCoreIds) bad_argument(api, "flag id %d is outside 0 to %d", id, kCrossCoreIds - 1);
   if (!core.has(pipe)) return bad_argument(api, "%s has no pipe %s", core.name.c_str(), name_of(pipe));
   const bool by_a_store = std::string_view(api) == "st_dev";  // the scalar unit's own way to send the message
-  if (pipe == Pipe::S && !by_a_store) bad_argument(api, "a cross-core flag cannot be set on `PIPE_S`");
+  if (pipe == Pipe::S && !by_a_store && !calls_use_registers())
+    bad_argument(api, "a cross-core flag cannot be set on `PIPE_S`");
   const Site site = here(api);
   if (mode == 0 && !core.launch->barrier) core.launch->barrier = site;
   after_pipe(core, site, pipe, [&core, setter = core.identity, mode, id](const Token& token) {
@@ -104,15 +129,15 @@ void cross_core_set(const char* api, int mode, Pipe pipe, int id) {
   });
 }
 
-void cross_core_wait(const char* api, int id) {
-  Core& core = this_core();
-  id &= kCrossCoreIds - 1;
-  check_flag_is_free(core, here(api), id);
-  const bool barrier = std::string_view(api) == "SyncAll";
-  const Site site = here(api);
-  Counter& counter = core.launch->cross_core.counter(core.identity, id);
-  take_token(core, site, counter.tokens, barrier ? "every core to arrive" : text("cross-core flag %d", id));
-  counter.note_wait(core.id, core.pipes.now(), site);
+void cross_core_wait(const char* api, int id) { wait_for_flag(api, Pipe::S, id); }
+
+void cross_core_wait_on(const char* api, int mode, Pipe pipe, int id) {
+  if (concerns_this_core(api, mode, pipe)) wait_for_flag(api, pipe, id);
+}
+
+void sync_vector_cores(Pipe before, Pipe after) {
+  cross_core_set("SyncAll", 0, before, kVectors);
+  wait_for_flag("SyncAll", after, kVectors);
 }
 
 // SyncAll is made of cross-core flags, so a kernel that uses the same ids clashes with it here as on a device.
@@ -120,7 +145,6 @@ void sync_all(bool vector_cores_only) {
   constexpr int kCubes = 11;
   constexpr int kVectorsArrived = 12;
   constexpr int kCubesReleased = 13;
-  constexpr int kVectors = 14;
   const char* api = "SyncAll";
   const bool vector = this_core().is_vector();
   if (vector_cores_only && !vector) return;

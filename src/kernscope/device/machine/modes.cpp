@@ -1,6 +1,9 @@
 #include "machine/modes.h"
 
 #include "abi/cube.h"
+#include "abi/loop_mode.h"
+#include "abi/saturation.h"
+#include "arch/tensor_calls.h"
 #include "machine/core.h"
 #include "support/call_stacks.h"
 
@@ -82,6 +85,11 @@ void reset_modes() {
   Core& core = this_core();
   set_atomic_mode("", Atomic::None);
   reset_mask(core.registers);
+  if (calls_use_registers()) {
+    saturation_control() = {.floats = saturation_control().floats};
+    core.registers.casts_wrap = false;
+    loop_mode(true) = loop_mode(false) = {};
+  }
   if (core.is_vector()) return;
   core.local<cube::CubeRegisters>().boundary = 0;
   core.local<cube::CubeRegisters>().padding = {0};

@@ -1,4 +1,8 @@
 // What a core keeps for longer than a kernel expects: its modes, its mask, and the lines of its scalar cache.
+#include "abi/loop_mode.h"
+#include "abi/saturation.h"
+#include "arch/tensor_calls.h"
+#include "machine/core.h"
 #include "machine/system.h"
 #include "observers/wording.h"
 
@@ -20,15 +24,31 @@ constexpr Wording kWordings[kLasting] = {
 
 FindingKey left_on(Site site) { return {"stale-state", Severity::Warning, site}; }
 
+void report_left_on(Site site, const char* left, const char* reset) {
+  report(left_on(site), [&](Finding& finding) {
+    finding.message = text("the kernel ends with %s", left);
+    finding.spots = {{site, actor(site) + " sets it"}};
+    finding.notes = {"the mode stays on the core, for any later kernel that has no `TPipe` or `InitSocState`"};
+    finding.help = text("call `%s` before the kernel ends", reset);
+  });
+}
+
 struct StaleState : Observer {
   void on_mode_left_on(Site site, Lasting which) override {
     const Wording& wording = kWordings[static_cast<int>(which)];
-    report(left_on(site), [&](Finding& finding) {
-      finding.message = text("the kernel ends with %s", wording.left);
-      finding.spots = {{site, actor(site) + " sets it"}};
-      finding.notes = {"the mode stays on the core, for any later kernel that has no `TPipe` or `InitSocState`"};
-      finding.help = text("call `%s` before the kernel ends", wording.reset);
-    });
+    report_left_on(site, wording.left, wording.reset);
+  }
+
+  void on_block_end(Core& core) override {
+    if (!calls_use_registers()) return;
+    for (const bool into_ub : {true, false}) {
+      if (const LoopMode& mode = loop_mode(into_ub); mode.on())
+        report_left_on(mode.set_at, "loop mode on", "ResetLoopModePara");
+    }
+    const SaturationControl& control = saturation_control();
+    if (control.keeps_nan || control.integers || !control.rules_casts || core.registers.casts_wrap) {
+      report_left_on(control.set_at, "a saturation bit of the control register changed", "ResetCtrlSpr");
+    }
   }
 
   void on_stale_mode(Site site, Site left, Lasting which) override {

@@ -1,6 +1,9 @@
 // What the Ascend 950 adds to Ascend C.
 #pragma once
 
+#include "ascend950/control.h"
+#include "ascend950/copies.h"
+#include "ascend950/cross_core.h"
 #include "ascend950/functions.h"
 #include "ascend950/high_level/math.h"
 #include "ascend950/high_level/shaping.h"
@@ -19,3 +22,5 @@
 #include "ascend950/simt/old_threads.h"
 #include "ascend950/simt/threads.h"
 #include "ascend950/simt/warps.h"
+#include "ascend950/tensor_arithmetic.h"
+#include "ascend950/tensor_moves.h"

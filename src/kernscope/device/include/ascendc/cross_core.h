@@ -1,6 +1,7 @@
 // Flags and barriers between cores.
 #pragma once
 
+#include "abi/pipe_waits.h"
 #include "ascendc/group_barrier.h"
 #include "ascendc/system.h"
 #include "kernscope/soft_sync.h"
@@ -15,7 +16,12 @@ void CrossCoreSetFlag(uint16_t flagId) {
 
 template <uint8_t modeId = 0, pipe_t pipe = PIPE_S>
 void CrossCoreWaitFlag(uint16_t flagId) {
+#if __NPU_ARCH__ == 3510
+  if (pipe == PIPE_ALL) return kernscope::bad_argument("CrossCoreWaitFlag", "it cannot wait on `PIPE_ALL`");
+  kernscope::cross_core_wait_on("CrossCoreWaitFlag", modeId, kernscope::pipe_of(pipe), flagId);
+#else
   kernscope::cross_core_wait("CrossCoreWaitFlag", flagId);
+#endif
 }
 
 template <pipe_t pipe>

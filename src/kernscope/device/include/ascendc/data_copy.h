@@ -3,6 +3,7 @@
 
 #include "abi/copy.h"
 #include "abi/narrow.h"
+#include "abi/small_floats.h"
 #include "ascendc/tensors.h"
 #include "intrinsics/copies.h"
 
@@ -27,28 +28,38 @@ struct DataCopyParams {
 };
 
 struct DataCopyExtParams {
+#if __NPU_ARCH__ == 3510
+  using Gap = int64_t;
+#else
+  using Gap = uint32_t;
+#endif
+
   DataCopyExtParams() {}
-  DataCopyExtParams(kernscope::Narrow<uint16_t> count, uint32_t len, uint32_t srcGap, uint32_t dstGap,
-                    uint32_t reserved)
+  DataCopyExtParams(kernscope::Narrow<uint16_t> count, uint32_t len, Gap srcGap, Gap dstGap, uint32_t reserved)
       : blockCount(count), blockLen(len), srcStride(srcGap), dstStride(dstGap), rsv(reserved) {}
 
   uint16_t blockCount = 1;
   uint32_t blockLen = 0;
-  uint32_t srcStride = 0;
-  uint32_t dstStride = 0;
+  Gap srcStride = 0;
+  Gap dstStride = 0;
   uint32_t rsv = 0;
 };
 
 template <class T>
 struct DataCopyPadExtParams {
+  using TYPE = std::conditional_t<kernscope::is_small_float(kernscope::dtype_of<T>), uint8_t, T>;
+
   DataCopyPadExtParams() {}
-  DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
+  DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, TYPE value)
       : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
+  DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, std::same_as<T> auto value)
+    requires(!std::is_same_v<T, TYPE>)
+      : DataCopyPadExtParams(pad, left, right, value.bits) {}
 
   bool isPad = false;
   uint8_t leftPadding = 0;
   uint8_t rightPadding = 0;
-  T paddingValue = 0;
+  TYPE paddingValue = 0;
 };
 
 struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
@@ -103,8 +114,8 @@ struct SliceInfo {
 namespace kernscope::vector {
 
 template <class Params>
-KERNSCOPE_THIN Bursts bursts_of(const Params& params) {
-  return {params.blockCount, params.blockLen, params.srcStride, params.dstStride};
+KERNSCOPE_THIN Bursts bursts_of(const Params& params, bool compact = false) {
+  return {params.blockCount, params.blockLen, params.srcStride, params.dstStride, compact};
 }
 
 // An extent that a slice leaves out is taken from its tensor's shape.

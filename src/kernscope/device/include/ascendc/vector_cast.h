@@ -1,6 +1,7 @@
 // Conversions between element types, and quantization.
 #pragma once
 
+#include "abi/control.h"
 #include "abi/elementwise.h"
 #include "ascendc/vector_mask.h"
 
@@ -88,6 +89,7 @@ void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& info) {
 
 enum class SaturationMode : uint8_t { FLOAT, FLOAT8, INT, CAST };
 
+#if __NPU_ARCH__ != 3510  // see ascend950/control.h
 template <SaturationMode mode>
 void SetSaturationFlag(bool enableSat) {
   if (mode != SaturationMode::FLOAT)
@@ -99,23 +101,21 @@ template <SaturationMode mode>
 bool GetSaturationFlag() {
   return mode != SaturationMode::FLOAT || kernscope::vector::saturation();
 }
+#endif
 
-// Of the control register, this chip lets kernels have bit 48 alone, which turns saturation off.
 template <int8_t startBit, int8_t endBit>
 void SetCtrlSpr(int64_t value) {
-  if (startBit != 48 || endBit != 48) return kernscope::bad_argument("SetCtrlSpr", "this chip only lets bit 48 be set");
-  kernscope::vector::saturation() = !(value & 1);
+  kernscope::control::write_bits("SetCtrlSpr", startBit, endBit, value);
 }
 
 template <int8_t startBit, int8_t endBit>
 int64_t GetCtrlSpr() {
-  if (startBit != 48 || endBit != 48) kernscope::bad_argument("GetCtrlSpr", "this chip only lets bit 48 be read");
-  return !kernscope::vector::saturation();
+  return kernscope::control::read_bits("GetCtrlSpr", startBit, endBit);
 }
 
 template <int8_t startBit, int8_t endBit>
 void ResetCtrlSpr() {
-  SetCtrlSpr<startBit, endBit>(0);
+  kernscope::control::reset_bits("ResetCtrlSpr", startBit, endBit);
 }
 
 }  // namespace AscendC

@@ -19,10 +19,10 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
 
 template <class T, class U, bool isSetMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
-             kernscope::vector::Mask /* mask */, kernscope::Narrow<uint8_t> repeatTime,
+             kernscope::vector::Mask mask, kernscope::Narrow<uint8_t> repeatTime,
              const BinaryRepeatParams& repeatParams) {
   using namespace kernscope::vector;
-  compare("Compare", Comparison(cmpMode), unmasked(repeatTime), dst.place,
+  compare("Compare", Comparison(cmpMode), compared(mask, isSetMask, repeatTime), dst.place,
           strided(src0, repeatParams.src0BlkStride, repeatParams.src0RepStride),
           strided(src1, repeatParams.src1BlkStride, repeatParams.src1RepStride));
 }
@@ -46,10 +46,10 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
   }                                                                                                                   \
   template <class T, class U, bool isSetMask = true>                                                                  \
   void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, std::type_identity_t<T> scalar, CMPMODE cmpMode,    \
-            kernscope::vector::Mask /* mask */, kernscope::Narrow<uint8_t> repeatTime,                                \
+            kernscope::vector::Mask mask, kernscope::Narrow<uint8_t> repeatTime,                                      \
             const UnaryRepeatParams& repeatParams) {                                                                  \
     using namespace kernscope::vector;                                                                                \
-    compare(#Name, Comparison(cmpMode), unmasked(repeatTime), dst.place,                                              \
+    compare(#Name, Comparison(cmpMode), compared(mask, isSetMask, repeatTime), dst.place,                             \
             strided(src, repeatParams.srcBlkStride, repeatParams.srcRepStride), nullptr, scalar_of(scalar));          \
   }
 KERNSCOPE_COMPARE_SCALAR(Compares)

@@ -87,7 +87,14 @@ KERNSCOPE_THIN Scalar scalar_of(T value) {
   return scalar;
 }
 
+// Whether the tensor calls are loops over registers.
+#if __NPU_ARCH__ == 3510
+constexpr bool kOnRegisters = true;
+#else
+constexpr bool kOnRegisters = false;
+#endif
+
 // The `count` forms that can leave the mask to `SetVectorMask`.
-KERNSCOPE_THIN inline Lanes first(int64_t count, bool set) { return set ? first(count) : repeated(1); }
+KERNSCOPE_THIN inline Lanes first(int64_t count, bool set) { return set || kOnRegisters ? first(count) : repeated(1); }
 
 }  // namespace kernscope::vector

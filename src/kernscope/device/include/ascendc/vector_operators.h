@@ -14,7 +14,7 @@ struct PendingArithmetic {
 
   void assign_to(const AscendC::LocalTensor<T>& dst) const {
     // Logic is done on 16-bit lanes, whatever the type.
-    const bool doubled = (op == Op::And || op == Op::Or) && sizeof(T) == 4;
+    const bool doubled = (op == Op::And || op == Op::Or) && sizeof(T) == 4 && !kOnRegisters;
     binary(api, op, first(dst.GetSize() * (doubled ? 2 : 1)), strided(dst), a, b);
   }
 };

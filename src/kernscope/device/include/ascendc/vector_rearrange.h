@@ -45,7 +45,7 @@ KERNSCOPE_TARGET_STRIDES(GatherRepeatParams, uint8_t);
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, kernscope::Narrow<uint8_t> repeatTime,
           const BrcbRepeatParams& repeatParams) {
-  ResetMask();
+  if (!kernscope::vector::kOnRegisters) ResetMask();
   kernscope::vector::broadcast_to_blocks(
       "Brcb", repeatTime, kernscope::vector::strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
       src.place);
@@ -83,7 +83,7 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 template <class T>
 void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
              kernscope::Narrow<uint8_t> repeatTime, const GatherRepeatParams& repeatParams) {
-  ResetMask();
+  if (!kernscope::vector::kOnRegisters) ResetMask();
   kernscope::vector::gather_blocks(
       "Gatherb", repeatTime, kernscope::vector::strided(dst, repeatParams.dstBlkStride, repeatParams.dstRepStride),
       src.place, offset.place);

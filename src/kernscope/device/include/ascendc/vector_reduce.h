@@ -18,7 +18,9 @@ template <ReduceType reduceType, class T, class U = T, bool isSetMask = true>
 void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, kernscope::vector::Mask mask,
                   int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
                   ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
-  static_assert(std::is_same_v<T, U>, "on this chip `dst` and `src` have the same type");
+  static_assert(std::is_same_v<T, U> || kernscope::vector::kOnRegisters,
+                "on this chip `dst` and `src` have the same type");
+  if (!std::is_same_v<T, U>) kernscope::unsupported("`ReduceRepeat` into a wider type");
   KERNSCOPE_REDUCE_GROUPS(ReduceRepeat, reduceType, Repeat, order);
 }
 
@@ -79,9 +81,10 @@ KERNSCOPE_REDUCE_EXTREME(ReduceMax, Max)
 KERNSCOPE_REDUCE_EXTREME(ReduceMin, Min)
 
 template <class T, bool isSetMask = true>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& /* sharedTmpBuffer */,
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
                int32_t count) {
   using namespace kernscope::vector;
+  if (kOnRegisters) return sum_of_first("ReduceSum", count, dst.place, strided(src), sharedTmpBuffer.place);
   if (count) sum_in_order("ReduceSum", first(count, isSetMask), dst.place, strided(src));
 }
 

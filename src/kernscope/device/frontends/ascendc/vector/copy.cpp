@@ -1,5 +1,6 @@
 #include "abi/copy.h"
 
+#include "abi/loop_mode.h"
 #include "arch/names.h"
 #include "compute/copy.h"
 #include "compute/elementwise.h"
@@ -19,7 +20,27 @@ uint32_t block_bytes(Space target) {
   return target == Space::BT ? 64 : kBlockBytes;
 }
 
+// The loops around a copy, if it has any.
+LoopMode loops_between(Space from, Space to) {
+  const bool into_ub = from == Space::GM && to == Space::UB;
+  const bool out_of_ub = from == Space::UB && to == Space::GM;
+  return calls_use_registers() && (into_ub || out_of_ub) ? loop_mode(into_ub) : LoopMode{};
+}
+
+Region looped(Region region, const LoopMode& mode, uint64_t CopyLoop::* stride) {
+  if (!mode.on()) return region;
+  if (region.axes[1].count != 1 || region.axes[2].count != 1) unsupported("this copy while loop mode is on");
+  for (const int level : {0, 1}) {
+    region.axes[level + 1] = {mode.loops[level].count, static_cast<int64_t>(mode.loops[level].*stride)};
+  }
+  return region;
+}
+
 void transfer(const char* api, Access&& dst, Access&& src) {
+  if (const LoopMode loops = loops_between(src.place.space, dst.place.space); loops.on()) {
+    dst.region = looped(dst.region, loops, &CopyLoop::target_stride);
+    src.region = looped(src.region, loops, &CopyLoop::source_stride);
+  }
   Instruction copy(Opcode::Copy, architecture().pipe_between(src.place.space, dst.place.space));
   if (src.place.space == Space::GM) src.alignment = src.region.element;
   if (dst.place.space == Space::GM) dst.alignment = dst.region.element;
@@ -40,40 +61,61 @@ void repeat_first_element(Site site, Memory& memory, uint64_t start, uint64_t le
   }
 }
 
+// The 950 takes its gaps as signed numbers. One of minus the length reads the same burst again.
+bool check_gaps(const char* api, const Bursts& bursts, bool into_ub) {
+  constexpr int64_t kLongestGap = (int64_t{1} << 40) - 1;
+  if (bursts.count == 1) return true;
+  const int64_t least = into_ub ? -int64_t{bursts.length} : 0;
+  return check_range(api, into_ub ? "srcStride" : "dstStride", into_ub ? bursts.source_gap : bursts.target_gap, least,
+                     kLongestGap) &&
+         (bursts.compact || check_range(api, into_ub ? "dstStride" : "srcStride",
+                                        into_ub ? bursts.target_gap : bursts.source_gap, 0, UINT16_MAX));
+}
+
 void load_padded(const char* api, const Place& dst, const Place& src, uint32_t element, Bursts bursts,
                  Padding padding) {
   Registers& held = registers();
   if (padding.given) held.pad_value = padding.value;
-  const uint64_t left = uint64_t{padding.left} * element;
-  const uint64_t right = uint64_t{padding.right} * element;
-  const uint64_t row = round_up(left + bursts.length + right, kBlockBytes);
-  const uint64_t tail = row - left - bursts.length;
-  const int64_t stride = row + uint64_t{bursts.target_gap} * kBlockBytes;
-  const bool asked = left || right;
+  const LoopMode loops = loops_between(src.space, dst.space);
+  const Region from =
+      looped(rows(bursts.count, bursts.length, bursts.length + bursts.source_gap), loops, &CopyLoop::source_stride);
+  // Compact bursts are one row in UB.
+  const uint64_t count = bursts.compact ? 1 : bursts.count;
+  const uint64_t length = uint64_t{bursts.length} * (bursts.count / count);
+  const uint64_t left = bursts.compact ? 0 : uint64_t{padding.left} * element;
+  const uint64_t right = bursts.compact ? 0 : uint64_t{padding.right} * element;
+  const uint64_t row = round_up(left + length + right, kBlockBytes);
+  const uint64_t tail = row - left - length;
+  const int64_t stride = row + bursts.target_gap * kBlockBytes;
+  const auto of_each_row = [=](uint64_t bytes) {
+    return looped(rows(count, bytes, stride), loops, &CopyLoop::target_stride);
+  };
+  // The 950's instruction has a bit of its own that asks for the value, and `isPad` sets it.
+  const bool asked = left || right || (padding.given && calls_use_registers());
   const bool known = asked && (padding.given || held.pad_value_set);
   const Scalar filler = held.pad_value;
 
   Instruction load(Opcode::Copy, Pipe::MTE2);
-  const Region from = rows(bursts.count, bursts.length, int64_t{bursts.length} + bursts.source_gap);
   const Operand source = load.add(reading("src", src, from).aligned_to(1));
-  const Operand target = load.write("dst", dst, rows(bursts.count, row, stride));
+  const Operand target = load.write("dst", dst, of_each_row(row));
   issue(api, std::move(load), [=](Execution& run) {
     const Access& whole = run[target];
-    run.store(part_of(whole, left, rows(bursts.count, bursts.length, stride)), run.load(source));
+    run.store(part_of(whole, left, of_each_row(length)), run.load(source));
     for (const auto& [offset, bytes] : {std::pair{uint64_t{0}, left}, {row - tail, tail}}) {
       if (bytes == 0) continue;
-      const Access margin = part_of(whole, offset, rows(bursts.count, bytes, stride));
+      const Access margin = part_of(whole, offset, of_each_row(bytes));
       if (known) {
-        Values values(divide_up(bursts.count * bytes, element), element);
+        Values values(divide_up(margin.elements(), element), element);
         fill(values, filler);
         run.store(margin, values);
       } else {
         run.clobber(margin);
       }
     }
-    for (uint64_t burst = 0; !asked && burst < bursts.count; ++burst) {
-      repeat_first_element(run.site(), *whole.memory, whole.offset + burst * stride, bursts.length, element);
-    }
+    if (asked || !tail) return;
+    for_each_run(of_each_row(1), whole.offset, [&](int64_t start, uint64_t) {
+      repeat_first_element(run.site(), *whole.memory, start, length, element);
+    });
   });
 }
 
@@ -130,7 +172,7 @@ void copy_blocks(const char* api, const Place& dst, const Place& src, uint32_t e
   const uint64_t block = block_bytes(dst.space);
   const uint64_t bytes = bursts.length * block;
   const auto strided = [&](uint64_t gap) { return rows(bursts.count, bytes / element, bytes + gap, element); };
-  copy_regions(api, dst, strided(bursts.target_gap * block), src, strided(uint64_t{bursts.source_gap} * kBlockBytes));
+  copy_regions(api, dst, strided(bursts.target_gap * block), src, strided(bursts.source_gap * kBlockBytes));
 }
 
 void copy_halves_to_floats(const char* api, const Place& dst, const Place& src, Bursts bursts) {
@@ -155,13 +197,17 @@ void copy_padded(const char* api, const Place& dst, const Place& src, uint32_t e
     bad_argument(api, "`blockLen` is in bytes, and %u is not a whole number of %u-byte elements", bursts.length,
                  element);
   }
+  if (calls_use_registers() && !check_gaps(api, bursts, dst.space != Space::GM)) return;
   if (dst.space == Space::GM) {
-    const int64_t stride = round_up(bursts.length, kBlockBytes) + uint64_t{bursts.source_gap} * kBlockBytes;
+    const int64_t stride =
+        bursts.compact ? bursts.length : round_up(bursts.length, kBlockBytes) + bursts.source_gap * kBlockBytes;
     return copy_regions(api, dst, rows(bursts.count, bursts.length, int64_t{bursts.length} + bursts.target_gap), src,
                         rows(bursts.count, bursts.length, stride));
   }
-  check_range(api, "leftPadding", padding.left, 0, kBlockBytes / element);
-  check_range(api, "rightPadding", padding.right, 0, kBlockBytes / element);
+  if (!bursts.compact) {
+    check_range(api, "leftPadding", padding.left, 0, kBlockBytes / element);
+    check_range(api, "rightPadding", padding.right, 0, kBlockBytes / element);
+  }
   if (element == 8 && padding.given && padding.value.bits)
     bad_argument(api, "64-bit elements can only be padded with 0");
   load_padded(api, dst, src, element, bursts, padding);

@@ -28,6 +28,19 @@ uint64_t lanes_named(const Mask& mask, const Lanes& lanes) {
   return lanes.mask[1] && lanes.mask[1] != lanes.mask[0] ? 64 + std::bit_width(lanes.mask[1]) : 0;
 }
 
+void spell_out(const Mask& mask, bool counted, uint64_t (&words)[2]) {
+  if (mask.bits) {
+    memcpy(words, mask.bits, sizeof(words));
+  } else if (counted) {
+    words[0] = mask.leading;
+    words[1] = 0;
+  } else {
+    const int64_t leading = std::min<uint64_t>(mask.leading, kMaskLanes);
+    words[0] = low_bits(leading);
+    words[1] = low_bits(leading - 64);
+  }
+}
+
 // The documentation and the source of the vendor's library disagree here, and we follow the documentation.
 void note_number_as_count() {
   const Site site = here("");
@@ -49,27 +62,18 @@ void check_mask_length(const char* api, uint64_t named, uint32_t element_bits) {
 }
 
 void require_normal_mode(const char* api) {
-  if (!std::exchange(registers().counter_mask, false)) return;
+  if (calls_use_registers() || !std::exchange(registers().counter_mask, false)) return;
   bad_argument(api, "it needs the normal mask mode, and counter mode is on; call `SetMaskNorm` first");
 }
 
 void set_mask(const Mask& mask) {
   Registers& held = registers();
-  if (mask.bits) {
-    memcpy(held.mask, mask.bits, sizeof(held.mask));
-  } else if (held.counter_mask) {
-    held.mask[0] = mask.leading;
-    held.mask[1] = 0;
-  } else {
-    const int64_t leading = std::min<uint64_t>(mask.leading, kMaskLanes);
-    held.mask[0] = low_bits(leading);
-    held.mask[1] = low_bits(leading - 64);
-  }
+  spell_out(mask, held.counter_mask, held.mask);
   note_mask(this_core());
 }
 
 Lanes first(int64_t count) {
-  reset_mask(registers());
+  if (!calls_use_registers()) reset_mask(registers());
   return {{static_cast<uint64_t>(count), 0}, 1, true};
 }
 
@@ -86,9 +90,13 @@ Lanes unmasked(int64_t repeats) {
 
 Lanes repeated(const Mask& mask, bool set, int64_t repeats) {
   if (!set) return repeated(repeats);
-  if (registers().counter_mask && !mask.bits) note_number_as_count();
-  set_mask(mask);
-  Lanes lanes = repeated(repeats);
+  const bool counted = registers().counter_mask;
+  // On registers, only a mask of bits goes through the mask register.
+  const bool direct = calls_use_registers() && (counted || !mask.bits);
+  if (counted && !mask.bits && !direct) note_number_as_count();
+  if (!direct) set_mask(mask);
+  Lanes lanes = direct ? unmasked(repeats) : repeated(repeats);
+  if (direct) spell_out(mask, counted, lanes.mask);
   lanes.from_argument = true;
   lanes.named = lanes_named(mask, lanes);
   return lanes;
@@ -116,7 +124,7 @@ uint64_t Grid::reach() const {
 }
 
 Region Grid::region(const Strided& operand) const {
-  if (operand.type == DType::I4) return grouped(2).region({operand.place, DType::U8, operand.block, operand.repeat});
+  if (bits_in(operand.type) == 4) return grouped(2).region({operand.place, DType::U8, operand.block, operand.repeat});
   const uint32_t element = size_of(operand.type);
   if (counted && operand.block == 1 && operand.repeat == kPacked) return span(count, element);
   Region lanes = region(element, repeat_stride(operand) * kBlockBytes);

@@ -7,6 +7,7 @@
 #include "arch/names.h"
 #include "compute/elementwise.h"
 #include "compute/undefined.h"
+#include "frontends/ascendc/vector/on_registers.h"
 #include "frontends/ascendc/vector/rules.h"
 #include "machine/issue.h"
 
@@ -24,20 +25,14 @@ struct ConversionRegisters {
 ConversionRegisters& conversion_registers() { return this_core().local<ConversionRegisters>(); }
 
 constexpr const char* kModeNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
-                                      "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
+                                      "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
+
+constexpr TypeSet kPlainNumbers = k8Bit | k16Bit | k32Bit | type_set(Bool, I64, U64);
 
 // Whether the call can still be carried out as it was meant.
 bool refuse_pair(const char* api, DType source, DType target) {
   bad_argument(api, "this chip has no form of it from %s to %s", name_of(source), name_of(target));
-  return !(type_set(source, target) & type_set(Opaque, F64, I4));
-}
-
-bool check_types(const char* api, Op op, DType source, DType target) {
-  if (source == target && op != Op::AddDeqRelu) return check_type(api, source, architecture().types_of(op));
-  for (const Architecture::FusedCast& row : architecture().fused_casts) {
-    if (row.op == op && row.source == source && row.target == target) return true;
-  }
-  return refuse_pair(api, source, target) && op != Op::AddDeqRelu;
+  return !(type_set(source, target) & ~kPlainNumbers);
 }
 
 bool check_conversion(const char* api, Rounding rounding, DType source, DType target) {
@@ -56,6 +51,7 @@ bool check_conversion(const char* api, Rounding rounding, DType source, DType ta
 float deq_scale(const char* api) {
   const ConversionRegisters& held = conversion_registers();
   if (held.scale_set) return half::from_bits(held.scale);
+  if (calls_use_registers()) return 1;
   bad_argument(api, "it scales int32_t to half by the value of `SetDeqScale`, which this kernel has not called");
   return 1;
 }
@@ -132,7 +128,7 @@ void issue_formula(const char* api, Formula formula, const Lanes& lanes, const S
                    const Strided* b) {
   const Grid grid(api, lanes, std::max(bits_in(dst.type), bits_in(a.type)));
   if (!check_target(api, grid, dst)) return;
-  formula.saturate = size_of(dst.type) == 2 && saturation();
+  formula.saturate = size_of(dst.type) == 2 && is_float(dst.type) && saturation();
   const bool spreads = !b && spreads_first_block(formula, dst, a);
   const Overlap with_a = spreads ? Overlap::Safe : overlap_of(grid, dst, a);
   const Overlap with_b = b ? overlap_of(grid, dst, *b) : Overlap::None;
@@ -227,6 +223,14 @@ uint8_t quantized(int16_t value, uint64_t word) {
 
 }  // namespace
 
+bool check_types(const char* api, Op op, DType source, DType target) {
+  if (source == target && op != Op::AddDeqRelu) return check_type(api, source, architecture().types_of(op));
+  for (const Architecture::FusedCast& row : architecture().fused_casts) {
+    if (row.op == op && row.source == source && row.target == target) return true;
+  }
+  return refuse_pair(api, source, target) && op != Op::AddDeqRelu;
+}
+
 void fill(const char* api, const Lanes& lanes, const Strided& dst, Scalar value) {
   if (!check_type(api, dst.type, architecture().types_of(Op::Fill))) return;
   const Grid grid(api, lanes, bits_in(dst.type));
@@ -238,6 +242,8 @@ void fill(const char* api, const Lanes& lanes, const Strided& dst, Scalar value)
 }
 
 void unary(const char* api, Op op, const Lanes& lanes, const Strided& dst, const Strided& src, Scalar scalar) {
+  if (calls_use_registers())
+    return calculate(api, {op}, lanes, dst, {src}, {.kind = Source::kScalar, .scalar = scalar});
   if (!check_types(api, op, src.type, dst.type)) return;
   if (op == Op::ShiftLeft || op == Op::ShiftLeftIntoSign || op == Op::ShiftRight || op == Op::ShiftRightRounded) {
     int64_t distance = 0;
@@ -249,6 +255,9 @@ void unary(const char* api, Op op, const Lanes& lanes, const Strided& dst, const
 }
 
 void binary(const char* api, Op op, const Lanes& lanes, const Strided& dst, const Strided& src0, const Strided& src1) {
+  if (calls_use_registers()) {
+    return calculate(api, {.op = op, .scale = op == Op::AddDeqRelu ? deq_scale(api) : 1}, lanes, dst, {src0}, {src1});
+  }
   if ((op == Op::And || op == Op::Or) && lanes.counted && contains(type_set(I32, U32), dst.type)) {
     // As documented, the count is then one of 16-bit elements.
     const auto halved = [](const Strided& given) { return Strided{given.place, U16, given.block, given.repeat}; };
@@ -261,10 +270,17 @@ void binary(const char* api, Op op, const Lanes& lanes, const Strided& dst, cons
 
 void cast(const char* api, Rounding rounding, const Lanes& lanes, const Strided& dst, const Strided& src) {
   if (!check_conversion(api, rounding, src.type, dst.type)) return;
-  if ((src.type == I4 || dst.type == I4) && !in_whole_bytes(lanes)) {
-    return bad_argument(api, "int4b_t is packed in pairs, so the count or mask must cover both lanes of each pair");
+  if (const DType narrow = bits_in(src.type) == 4 ? src.type : dst.type;
+      bits_in(narrow) == 4 && !in_whole_bytes(lanes)) {
+    return bad_argument(api, "%s is packed in pairs, so the count or mask must cover both lanes of each pair",
+                        name_of(narrow));
   }
   const bool scaled = src.type == I32 && dst.type == F16;
+  if (calls_use_registers()) {
+    if (!scaled) return cast_on_registers(api, rounding, lanes, dst, src);
+    return calculate(api, {.op = Op::Dequantize, .scale = deq_scale(api)}, lanes, dst, {src},
+                     {.kind = Source::kScalar});
+  }
   const Formula formula = {.op = scaled ? Op::Dequantize : Op::Convert,
                            .rounding = rounding,
                            .scale = scaled ? deq_scale(api) : 1,

@@ -9,7 +9,7 @@
 namespace kernscope::vector {
 namespace {
 
-constexpr TypeSet kMovable = k16Bit | k32Bit;
+constexpr TypeSet kTooWide = type_set(DType::I64, DType::U64, DType::F64, DType::C64);  // to be transposed
 constexpr int64_t kMostCopyStride = 4095;
 constexpr int64_t kMostImageExtent = 4095;
 constexpr uint32_t kSquareSide = 16;
@@ -36,10 +36,9 @@ void gather_pieces(const char* api, Access dst, const Access& source, Access off
     const uint32_t unit = source.region.run * source.region.element;
     Access pieces = source;
     for (uint64_t index = 0; index < where.count(); ++index) {
-      // Offsets wrap at 32 bits, so a negative one reaches back from the base.
-      const int64_t start = static_cast<int32_t>(base + where.data<uint32_t>()[index]);
-      if (start % unit) return run.reject("offset %lu is %ld bytes, which is not a multiple of %u", index, start, unit);
-      pieces.starts.push_back(start);
+      const uint32_t offset = where.data<uint32_t>()[index];
+      if (!check_offset(run, index, offset, base, unit)) return;
+      pieces.starts.push_back(static_cast<int32_t>(base + offset));
     }
     const Operand picked = run.add(std::move(pieces));
     if (picked == Operand::None) return;
@@ -57,10 +56,27 @@ Access copied_lanes(const char* role, Mode mode, const Grid& grid, int64_t repea
   return access;
 }
 
+void copy_first(const char* api, const Lanes& lanes, const Strided& dst, const Strided& src) {
+  const Grid grid(api, lanes, bits_in(dst.type));
+  if (grid.empty()) return;
+  report_overlap(api, overlap_of(grid, dst, src), "src");
+  Instruction copy(Opcode::Copy, Pipe::V);
+  copy.read("src", src.place, grid.region(src));
+  copy.write("dst", dst.place, grid.region(dst));
+  issue(api, std::move(copy));
+}
+
 }  // namespace
 
 void copy_lanes(const char* api, const Lanes& lanes, const Strided& dst, const Strided& src) {
-  if (!check_type(api, dst.type, kMovable)) return;
+  if (!check_type(api, dst.type, tensor_calls().moved)) return;
+  if (dst.repeat == kPacked) return copy_first(api, lanes, dst, src);
+  if (bits_in(dst.type) <= 8 && !lanes.counted && calls_use_registers()) {
+    // A repeat has more lanes than the mask register has bits.
+    if (!lanes.from_argument || !lanes.named || (lanes.mask[0] & (lanes.mask[0] + 1)))
+      unsupported("`%s` of 8-bit elements by a mask of bits", api);
+    return copy_lanes(api, {{std::min<uint64_t>(lanes.named, kRepeatBytes), 0}, lanes.repeats, true}, dst, src);
+  }
   check_range(api, "dstRepeatSize", dst.repeat, 0, kMostCopyStride);
   check_range(api, "srcRepeatSize", src.repeat, 0, kMostCopyStride);
   const Grid grid(api, lanes, bits_in(dst.type));
@@ -73,13 +89,15 @@ void copy_lanes(const char* api, const Lanes& lanes, const Strided& dst, const S
 }
 
 void broadcast_to_blocks(const char* api, int64_t repeats, const Strided& dst, const Place& src) {
-  if (!check_type(api, dst.type, kMovable)) return;
+  if (!check_type(api, dst.type, tensor_calls().moved)) return;
   const Grid grid(api, {{UINT64_MAX, UINT64_MAX}, repeats, false}, bits_in(dst.type));
   if (!check_target(api, grid, dst)) return;
   const uint32_t element = size_of(dst.type);
   Instruction broadcast(Opcode::Rearrange, Pipe::V);
   const Operand source = broadcast.read("src", src, span(repeats * kBlocksPerRepeat, element));
-  const Operand target = broadcast.write("dst", dst.place, grid.region(dst));
+  Region blocks = rows(kBlocksPerRepeat, kBlockBytes / element, dst.block * kBlockBytes, element);
+  blocks.axes[1] = {grid.repeats, (dst.repeat == kPacked ? kBlocksPerRepeat : dst.repeat) * kBlockBytes};
+  const Operand target = broadcast.write("dst", dst.place, blocks);
   const int shift = std::countr_zero(kBlockBytes / element);
   issue(api, std::move(broadcast), [=](Execution& run) {
     check_apart(run, run[target], kRepeatBytes, run[source], kBlocksPerRepeat * element);
@@ -89,7 +107,7 @@ void broadcast_to_blocks(const char* api, int64_t repeats, const Strided& dst, c
 
 void gather_elements(const char* api, const Lanes& lanes, const Strided& dst, const Place& src, const Place& offsets,
                      uint32_t base) {
-  if (!check_type(api, dst.type, kMovable)) return;
+  if (!check_type(api, dst.type, tensor_calls().moved)) return;
   const Grid grid(api, lanes, bits_in(dst.type));
   if (grid.empty()) return;
   const uint64_t active = grid.counted ? grid.width : std::popcount(grid.mask[0]) + std::popcount(grid.mask[1]);
@@ -101,6 +119,7 @@ void gather_elements(const char* api, const Lanes& lanes, const Strided& dst, co
 void gather_first(const char* api, uint32_t count, const Strided& dst, const Place& src, const Place& offsets,
                   uint32_t base) {
   if (count == 0) return;
+  if (calls_use_registers()) return gather_elements(api, first(count), dst, src, offsets, base);
   require_normal_mode(api);
   const uint32_t width = kRepeatBytes / size_of(dst.type);
   if (count / width > kMostRepeats) {
@@ -113,7 +132,7 @@ void gather_first(const char* api, uint32_t count, const Strided& dst, const Pla
 }
 
 void gather_blocks(const char* api, int64_t repeats, const Strided& dst, const Place& src, const Place& offsets) {
-  if (!check_type(api, dst.type, kMovable)) return;
+  if (!check_type(api, dst.type, tensor_calls().moved)) return;
   const Grid grid(api, {{UINT64_MAX, UINT64_MAX}, repeats, false}, bits_in(DType::U32));
   if (grid.empty()) return;
   const Region to = grid.region({dst.place, DType::U32, std::max<int64_t>(dst.block, 1), dst.repeat});
@@ -135,7 +154,9 @@ void transpose_square(const char* api, DType type, const Place& dst, const Place
 
 void transpose_images(const char* api, DType type, const Place& dst, const Place& src, const Place& scratch,
                       const Images& images) {
-  if (!check_type(api, type, k8Bit | kMovable) || !images.count || !images.channels || !images.plane) return;
+  if (!check_type(api, type, k8Bit | (tensor_calls().moved & ~kTooWide)) || !images.count || !images.channels ||
+      !images.plane)
+    return;
   const uint32_t element = size_of(type);
   check_range(api, "cSize", images.channels, 0, kMostImageExtent);
   check_range(api, "hSize * wSize", images.plane, 0, kMostImageExtent);
@@ -213,7 +234,7 @@ void load_address_register(const char* api, int number, const Place& table) {
 }
 
 void transpose_blocks(const char* api, DType type, uint32_t repeats, const BlockList& dst, const BlockList& src) {
-  if (!check_type(api, type, k8Bit | kMovable) || repeats == 0) return;
+  if (!check_type(api, type, k8Bit | (tensor_calls().moved & ~kTooWide)) || repeats == 0) return;
   const uint32_t element = std::min(size_of(type), 4u);
   const uint32_t width = std::min(kBlockBytes / element, kSquareSide);
   Instruction transpose(Opcode::Rearrange, Pipe::V);

@@ -37,7 +37,7 @@ class Tree {
       : site_(site), type_(type), grid_(grid), lanes_(grid.repeats * grid.width, active.element()) {
     float neutral = -0.f;
     if (reduction == Reduction::Sum) {
-      formula_ = {.op = Op::Add, .saturate = size_of(type) == 2 && saturation()};
+      formula_ = {.op = Op::Add, .saturate = type == DType::F16 && saturation()};
     } else {
       formula_ = {reduction == Reduction::Max ? Op::Max : Op::Min};
       neutral = reduction == Reduction::Max ? -INFINITY : INFINITY;
@@ -69,6 +69,7 @@ class Tree {
 
   // The first active lane from `start` on that holds `wanted`, counted from there.
   uint32_t find(Scalar wanted, uint64_t start) const {
+    if (!is_float(type_)) return find_integer(wanted, start);
     float value = 0;
     widen(type_, &wanted.bits, &value, 1);
     if (floats_.empty()) floats_ = floats_of(lanes_, type_);
@@ -80,6 +81,14 @@ class Tree {
   }
 
  private:
+  uint32_t find_integer(Scalar wanted, uint64_t start) const {
+    for (uint64_t at = start; at < lanes_.count(); ++at) {
+      if (element_of(lanes_, at).bits == wanted.bits && grid_.active(at / grid_.width, at % grid_.width))
+        return at - start;
+    }
+    return 0;
+  }
+
   Site site_;
   DType type_;
   const Grid& grid_;
@@ -124,8 +133,15 @@ void put(std::byte* to, Yield yield, uint32_t element, Scalar value, uint64_t in
 }
 
 bool check_source(const char* api, const Strided& src) {
-  return check_type(api, src.type, kHalfOrFloat) && check_range(api, "srcBlkStride", src.block, 0, kMostStride) &&
+  return check_type(api, src.type, tensor_calls().reduced) &&
+         check_range(api, "srcBlkStride", src.block, 0, kMostStride) &&
          (src.repeat == kPacked || check_range(api, "srcRepStride", src.repeat, 0, kMostStride));
+}
+
+Grid with_all_lanes(Grid grid) {
+  grid.count = grid.repeats * grid.width;
+  grid.mask[0] = grid.mask[1] = UINT64_MAX;
+  return grid;
 }
 
 const ReductionRegisters& settled(const char* api) {
@@ -148,13 +164,13 @@ void reduce_all(const char* api, Reduction reduction, const Grid& grid, const Pl
   const Operand source = instruction.read("src", src.place, grid.region(src), src.type);
   const Operand work =
       rounds.scratch ? instruction.write("sharedTmpBuffer", scratch, span(rounds.scratch, element)) : Operand::None;
-  const Operand target = instruction.add(writing("dst", dst, span(1, yielded)).aligned_to(yielded));
+  const Operand target = instruction.add(writing("dst", dst, span(1, yielded)).aligned_to(rounds.alignment ?: yielded));
   // An index counts the elements between repeats too.
   const uint64_t pitch = grid.repeat_stride(src) * kBlockBytes / element;
   issue(api, std::move(instruction), [=](Execution& run) {
     const Values in = run.load(source);
     const Tree tree(run.site(), reduction, src.type, grid, in);
-    tree.record(tree.fold(grid.width), work == Operand::None);
+    tree.record(tree.fold(grid.width), work == Operand::None && !calls_use_registers());
     const ReductionRegisters& held = reduction_registers();
     const uint64_t index = held.index.bits / grid.width * pitch + held.index.bits % grid.width;
     Values out(1, yielded);
@@ -184,18 +200,22 @@ void reduce_groups(const char* api, Reduction reduction, Group group, const Lane
                    int64_t dst_stride, const Strided& src, Yield yield) {
   if (!check_source(api, src) || !check_range(api, "dstRepStride", dst_stride, 0, kMostStride)) return;
   if (group == Group::Pair && reduction != Reduction::Sum) bad_argument(api, "pairs can only be summed");
+  if (group != Group::Repeat && calls_use_registers()) check_type(api, src.type, kHalfOrFloat);
   if (reduction == Reduction::Sum) yield = Yield::Value;
   const Grid grid(api, lanes, bits_in(src.type));
   if (grid.empty()) return;
   const uint32_t element = size_of(src.type);
   const uint32_t yielded = bytes_yielded(yield, element);
   const uint32_t size = lanes_in(group, grid, element);
-  const Grid groups = grid.grouped(size);
+  // On registers, a group with no active lane is written too.
+  const Grid groups = (calls_use_registers() ? with_all_lanes(grid) : grid).grouped(size);
   const uint32_t per_repeat = groups.width * yielded;
+  const uint32_t alignment =
+      calls_use_registers() && group != Group::Pair ? element : std::min(per_repeat, kBlockBytes);
   Instruction instruction(Opcode::Reduce, Pipe::V);
   const Operand source = instruction.read("src", src.place, grid.region(src), src.type);
-  const Operand target = instruction.add(writing("dst", dst, groups.region(yielded, dst_stride * per_repeat))
-                                             .aligned_to(std::min(per_repeat, kBlockBytes)));
+  const Operand target =
+      instruction.add(writing("dst", dst, groups.region(yielded, dst_stride * per_repeat)).aligned_to(alignment));
   issue(api, std::move(instruction), [=](Execution& run) {
     const Values in = run.load(source);
     const Tree tree(run.site(), reduction, src.type, grid, in);
@@ -209,7 +229,7 @@ void reduce_groups(const char* api, Reduction reduction, Group group, const Lane
       if (!origins.empty()) out.set_origin(index, origins[position]);
     });
     run.store(target, out);
-    if (group == Group::Repeat) tree.record(results, true);
+    if (group == Group::Repeat && !calls_use_registers()) tree.record(results, true);
   });
 }
 
@@ -221,11 +241,12 @@ void reduce_repeats(const char* api, Reduction reduction, const Mask& mask, int6
   if (!words || repeats != 1 || words[0] * size_of(src.type) > kRepeatBytes) require_normal_mode(api);
   // Outside this range, the toolkit traces the index through temporary space that it has not written.
   const int64_t pairs = kRepeatBytes / size_of(src.type) / 2;
-  if (with_index) check_range(api, "repeatTime", repeats, 1, pairs * pairs);
-  if (repeats == 0) return reduce_nothing(api, reduction, dst, src.type, with_index);
+  if (with_index && !calls_use_registers()) check_range(api, "repeatTime", repeats, 1, pairs * pairs);
+  if (repeats == 0 && !calls_use_registers()) return reduce_nothing(api, reduction, dst, src.type, with_index);
   const Grid grid(api, repeated(mask, true, repeats), bits_in(src.type), capacity_of(Space::UB));
   if (grid.empty()) return;
-  const Rounds rounds = rounds_over_repeats(reduction, grid, with_index);
+  const Rounds rounds = calls_use_registers() ? rounds_on_registers(reduction, grid, src.type)
+                                              : rounds_over_repeats(reduction, grid, with_index);
   reduce_all(api, reduction, grid, dst, src, with_index, scratch, rounds);
 }
 
@@ -235,7 +256,18 @@ void extreme_of_first(const char* api, Reduction reduction, int64_t count, const
   require_normal_mode(api);
   const Grid grid(api, {{static_cast<uint64_t>(count), 0}, 1, true}, bits_in(src.type));
   if (grid.empty()) return;
-  reduce_all(api, reduction, grid, dst, src, with_index, scratch, rounds_over_count(grid, with_index));
+  reduce_all(
+      api, reduction, grid, dst, src, with_index, scratch,
+      calls_use_registers() ? rounds_on_registers(reduction, grid, src.type) : rounds_over_count(grid, with_index));
+}
+
+void sum_of_first(const char* api, int64_t count, const Place& dst, const Strided& src, const Place& scratch) {
+  if (!check_source(api, src)) return;
+  const Grid grid(api, first(count), bits_in(src.type));
+  if (grid.empty()) return;
+  reduce_all(api, Reduction::Sum, grid, dst, src, false, scratch, rounds_on_registers(Reduction::Sum, grid, src.type));
+  // The library reads the sum back, for `GetAccVal`.
+  if (is_float(src.type)) order_pipes(api, {Pipe::V, Pipe::S});
 }
 
 void sum_in_order(const char* api, const Lanes& lanes, const Place& dst, const Strided& src) {
@@ -259,7 +291,12 @@ void sum_into_register(const char* api, const Lanes& lanes, const Strided& src) 
 }
 
 Scalar reduced_sum(const char* api) { return settled(api).sum; }
-Scalar reduced_extreme(const char* api) { return settled(api).extreme; }
+
+Scalar reduced_extreme(const char* api) {
+  if (calls_use_registers()) bad_argument(api, "this chip has no such register; read the result from `dst`");
+  return settled(api).extreme;
+}
+
 Scalar reduced_index(const char* api) { return settled(api).index; }
 
 }  // namespace kernscope::vector

@@ -49,4 +49,14 @@ Rounds rounds_over_count(const Grid& grid, bool with_index) {
   return {std::max(rounds.scratch, kPair), lanes_mask(kPair)};
 }
 
+Rounds rounds_on_registers(Reduction reduction, const Grid& grid, DType type) {
+  constexpr uint64_t kAddedAtOnce = 4;
+  const Rounds none{0, {}, false, size_of(type)};
+  if (reduction != Reduction::Sum) return none;
+  // A few registers are added up without scratch space, and then the sum is stored as the first lane of a block.
+  if (size_of(type) == sizeof(uint64_t) || (grid.counted && grid.repeats > 1 && grid.repeats <= kAddedAtOnce))
+    return {0, {}, false, kBlockBytes};
+  return grid.repeats == 1 ? none : Rounds{grid.repeats, {}, false, size_of(type)};
+}
+
 }  // namespace kernscope::vector

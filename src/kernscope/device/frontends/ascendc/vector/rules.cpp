@@ -40,7 +40,7 @@ bool in_separate_buffers(const Place& a, const Place& b) {
 bool check_type(const char* api, DType type, TypeSet allowed) {
   if (contains(allowed, type)) return true;
   bad_argument(api, "on this chip it takes %s, not %s", names_of(allowed).c_str(), name_of(type));
-  return !contains(type_set(DType::Opaque, DType::I4, DType::F64), type);
+  return contains(k8Bit | k16Bit | k32Bit | type_set(DType::Bool, DType::I64, DType::U64), type);
 }
 
 bool check_range(const char* api, const char* name, int64_t value, int64_t least, int64_t most) {
@@ -91,7 +91,8 @@ Overlap overlap_of(const Grid& grid, const Strided& dst, const Strided& src) {
       if (block < low || block >= high) return;
       partial |= writers[block - low].repeat == repeat && writers[block - low].index != index;
     });
-    if (partial && same_width) return Overlap::Partial;
+    // A register is loaded whole before it is stored.
+    if (partial && same_width && !calls_use_registers()) return Overlap::Partial;
   }
   return found;
 }
@@ -102,6 +103,19 @@ void report_overlap(const char* api, Overlap overlap, const char* role) {
   } else if (overlap == Overlap::Chained) {
     bad_argument(api, "a later repeat reads `%s` where an earlier one has already written `dst`", role);
   }
+}
+
+bool check_offset(Execution& run, uint64_t index, uint32_t offset, uint32_t base, uint32_t unit) {
+  // Offsets wrap at 32 bits, so a negative one reaches back from the base.
+  const int64_t start = static_cast<int32_t>(base + offset);
+  if (start % unit) {
+    run.reject("offset %lu is %ld bytes, which is not a multiple of %u", index, start, unit);
+    return false;
+  }
+  const bool fits = unit > sizeof(uint16_t) || offset / unit <= UINT16_MAX || !calls_use_registers();
+  if (!fits)
+    run.reject("offset %lu is %u bytes, and for elements of this size it must be under %u", index, offset, unit << 16);
+  return fits;
 }
 
 void check_apart(Execution& run, const Access& dst, uint64_t written, const Access& src, uint64_t read) {
@@ -131,6 +145,7 @@ void check_apart(Execution& run, const Access& dst, uint64_t written, const Acce
 
 void spoil_reserved_area(Execution& run, uint64_t bytes) {
   const uint64_t reserved = architecture().reserved_ub_bytes;
+  if (reserved == 0) return;
   const Place start{.address = capacity_of(Space::UB) - reserved, .space = Space::UB};
   Access area = writing("", start, span(std::min(bytes, reserved)));
   locate(area);

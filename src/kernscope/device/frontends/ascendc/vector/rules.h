@@ -1,7 +1,7 @@
 // The rules on arguments that all vector instructions share.
 #pragma once
 
-#include "arch/chip.h"
+#include "arch/tensor_calls.h"
 #include "frontends/ascendc/vector/grid.h"
 #include "isa/instruction.h"
 
@@ -10,6 +10,7 @@ namespace kernscope::vector {
 // Reports a type that the instruction lacks. The call is still carried out as it was meant, so that nothing follows
 // from the one mistake, unless this returns false.
 bool check_type(const char* api, DType type, TypeSet allowed);
+bool check_types(const char* api, Op op, DType source, DType target);
 bool check_range(const char* api, const char* name, int64_t value, int64_t least, int64_t most);
 // Reports a block stride of 0 that makes a repeat overwrite itself. False if there is nothing to do.
 bool check_target(const char* api, const Grid& grid, const Strided& dst);
@@ -22,6 +23,9 @@ enum class Overlap : uint8_t {
 };
 Overlap overlap_of(const Grid& grid, const Strided& dst, const Strided& src);
 void report_overlap(const char* api, Overlap overlap, const char* role);
+
+// For offset `index` of a gather or scatter of `unit`-byte pieces. False after a finding.
+bool check_offset(Execution& run, uint64_t index, uint32_t offset, uint32_t base, uint32_t unit);
 
 // For a gather or broadcast, which may share no memory with its source. A repeat reads `read` bytes and writes
 // `written`. It is an error only if a repeat reads what an earlier one wrote, because the vendor's kernels do the rest.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "abi/sync.h"
+#include "abi/tensor_extras.h"
 #include "compute/compare.h"
 #include "compute/undefined.h"
 #include "frontends/ascendc/vector/rules.h"
@@ -32,7 +33,7 @@ bool check_comparison(const char* api, Comparison comparison, DType type) {
   if (type == DType::I32 && comparison != Comparison::Equal) {
     bad_argument(api, "on this chip int32_t can only be compared with `CMPMODE::EQ`");
   }
-  return check_type(api, type, kHalfOrFloat | type_set(DType::I32));
+  return check_type(api, type, tensor_calls().compared);
 }
 
 struct Choice {
@@ -48,14 +49,15 @@ struct Choice {
 std::optional<Values> truth_for(Execution& run, const Grid& grid, const Choice& choice, uint64_t lanes) {
   const CompareRegister& held = compare_register();
   const bool same_bits = choice.mode == Selection::SameBitsEachRepeat;
+  const uint64_t each = kRepeatBytes / std::min(size_of(choice.dst.type), 4u);  // 64-bit elements fill two registers
   std::vector<uint64_t> positions;
   if (same_bits || !grid.gapless()) positions = grid.positions();
   if (same_bits) {
-    for (uint64_t& position : positions) position %= grid.width;
+    for (uint64_t& position : positions) position %= each;
     if (!choice.bits) return unpacked_truth(held.value, lanes, positions);
   }
   const Place place = choice.bits ? *choice.bits : place_of(*held.value.data<uint32_t>(), Space::UB);
-  const Region region = span(divide_up((same_bits ? grid.only(0) : grid).reach(), 8));
+  const Region region = span(divide_up(same_bits ? *std::ranges::max_element(positions) + 1 : grid.reach(), 8));
   const Operand bits = run.add(reading("selMask", place, region).aligned_to(same_bits ? kRegisterBytes : 0));
   if (bits == Operand::None) return {};
   return unpacked_truth(run.load(bits), lanes, positions);
@@ -68,8 +70,14 @@ void load_register(const char* api, const char* role, const Place& src) {
   issue(api, std::move(instruction), [=](Execution& run) { compare_register().value = run.snapshot(source); });
 }
 
+// On registers, the compare register is a variable of the scalar unit, which is moved between two full barriers.
+void drain_for_scalar_unit() {
+  if (calls_use_registers()) drain_pipes();
+}
+
 // Leaves `value` all over the compare register.
 void stage(const char* api, const Lanes& lanes, Scalar value, uint32_t element) {
+  if (calls_use_registers()) return;
   if (lanes.from_argument) require_normal_mode(api);
   count_register_as_set();
   issue(api, Instruction(Opcode::Library, Pipe::V), [=](Execution& run) {
@@ -82,7 +90,7 @@ void stage(const char* api, const Lanes& lanes, Scalar value, uint32_t element) 
 }
 
 void issue_choice(const char* api, const Lanes& lanes, const Choice& choice) {
-  if (!check_type(api, choice.dst.type, kHalfOrFloat)) return;
+  if (!check_type(api, choice.dst.type, tensor_calls().selected)) return;
   const Grid grid(api, lanes, bits_in(choice.dst.type));
   if (!check_target(api, grid, choice.dst)) return;
   report_overlap(api, overlap_of(grid, choice.dst, choice.src0), "src0");
@@ -132,7 +140,12 @@ Lanes selected(const Mask& mask, bool set, int64_t repeats) {
   return lanes;
 }
 
+Lanes compared(const Mask& mask, bool set, int64_t repeats) {
+  return calls_use_registers() ? repeated(mask, set, repeats) : unmasked(repeats);
+}
+
 Lanes whole_repeats(const char* api, uint32_t count, DType type) {
+  if (calls_use_registers()) return first(count);
   const uint32_t width = kRepeatBytes / size_of(type);
   // The toolkit leaves the mode alone, so a counter takes the place of `count` in each of its instructions.
   const Lanes held = unmasked(1);
@@ -149,6 +162,10 @@ Lanes whole_repeats(const char* api, uint32_t count, DType type) {
 
 void compare(const char* api, Comparison comparison, const Lanes& lanes, const Place& dst, const Strided& src0,
              const Strided* src1, Scalar scalar) {
+  if (calls_use_registers()) {
+    return compare_sources(api, comparison, lanes, dst, {src0},
+                           src1 ? Source{*src1} : Source{src0, Source::kScalar, scalar});
+  }
   if (!check_comparison(api, comparison, src0.type)) return;
   Grid grid(api, lanes.counted ? lanes : Lanes{{UINT64_MAX, UINT64_MAX}, lanes.repeats, false}, bits_in(src0.type));
   if (grid.empty()) return;
@@ -179,6 +196,7 @@ void compare_to_register(const char* api, Comparison comparison, const Lanes& la
   const Grid all(api, lanes, bits_in(src0.type));
   if (all.empty()) return;
   const Grid grid = all.only(0);
+  if (calls_use_registers()) order_pipes(api, {Pipe::S, Pipe::V});
   Instruction instruction(Opcode::Compare, Pipe::V);
   const Operand left = instruction.read("src0", src0.place, grid.region(src0), src0.type);
   const Operand right = instruction.read("src1", src1.place, grid.region(src1), src1.type);
@@ -190,23 +208,30 @@ void compare_to_register(const char* api, Comparison comparison, const Lanes& la
     pack_truth(bits, truth, grid.positions());
     compare_register().value = std::move(bits);
   });
+  if (calls_use_registers()) order_pipes(api, {Pipe::V, Pipe::S});
 }
 
-void load_compare_register(const char* api, const Place& src) { load_register(api, "src", src); }
+void load_compare_register(const char* api, const Place& src) {
+  drain_for_scalar_unit();
+  load_register(api, "src", src);
+  drain_for_scalar_unit();
+}
 
 void store_compare_register(const char* api, const Place& dst) {
+  drain_for_scalar_unit();
   Instruction instruction(Opcode::Copy, Pipe::V);
   const Operand target = instruction.add(writing("dst", dst, span(kRegisterBytes)).aligned_to(kRegisterBytes));
   issue(api, std::move(instruction), [=](Execution& run) {
     const CompareRegister& held = compare_register();
     held.is_set ? run.store(target, held.value) : run.clobber(run[target]);
   });
+  drain_for_scalar_unit();
 }
 
 void select(const char* api, Selection mode, const Lanes& lanes, const Strided& dst, const Place& bits,
             const Strided& src0, const Strided& src1) {
   if (mode == Selection::TensorOrScalar) bad_argument(api, "`VSEL_TENSOR_SCALAR_MODE` takes a scalar as `src1`");
-  if (mode == Selection::SameBitsEachRepeat) {
+  if (mode == Selection::SameBitsEachRepeat && !calls_use_registers()) {
     load_register(api, "selMask", bits);
     pipe_barrier(api, Pipe::V);
     issue_choice(api, lanes, {mode, dst, src0, src1});
@@ -231,7 +256,7 @@ void select_by_register(const char* api, Selection mode, const Lanes& lanes, con
 }
 
 void compress(const char* api, const Lanes& lanes, const Place& dst, const Strided& src, const Pattern& pattern) {
-  if (!check_type(api, src.type, k16Bit | k32Bit)) return;
+  if (!check_type(api, src.type, tensor_calls().compressed)) return;
   if (pattern.bits.space == Space::None && !check_range(api, "src1Pattern", pattern.fixed, 1, 7)) return;
   const uint32_t element = size_of(src.type);
   const uint64_t each = lanes.counted ? lanes.mask[0] : kRepeatBytes / element;

@@ -1,5 +1,5 @@
 // CreateVecIndex. The scalar unit writes the first numbers, and each later part is an earlier one plus a step. That
-// decides how floats are rounded, and which mask is left.
+// decides how floats are rounded, and which mask is left. On registers, the vector unit writes them all.
 #include "abi/elementwise.h"
 #include "abi/rearrange.h"
 #include "abi/sync.h"
@@ -23,7 +23,7 @@ Scalar plus(DType type, Scalar start, int64_t offset) {
 void write_first(const char* api, const Lanes& lanes, const Strided& dst, Scalar start) {
   const Grid grid(api, lanes, bits_in(dst.type));
   if (!grid.empty()) {
-    Instruction stores(Opcode::Library, Pipe::S);
+    Instruction stores(Opcode::Library, calls_use_registers() ? Pipe::V : Pipe::S);
     const Operand target = stores.write("dst", dst.place, grid.region(dst), dst.type);
     issue(api, std::move(stores), [=](Execution& run) {
       Values out = run.output(target);
@@ -34,7 +34,7 @@ void write_first(const char* api, const Lanes& lanes, const Strided& dst, Scalar
       run.store(target, out);
     });
   }
-  order_pipes(api, {Pipe::S, Pipe::V});
+  if (!calls_use_registers()) order_pipes(api, {Pipe::S, Pipe::V});
 }
 
 // Fills part `index` from the one before it. Parts are `stride` blocks apart, and their numbers `step`.
@@ -63,7 +63,8 @@ bool has_vector_unit(const char* api) {
 }  // namespace
 
 void count_from(const char* api, uint32_t count, const Strided& dst, Scalar start) {
-  if (!check_type(api, dst.type, kSignedNumbers) || !has_vector_unit(api)) return;
+  if (!check_type(api, dst.type, tensor_calls().counted) || !has_vector_unit(api)) return;
+  if (calls_use_registers()) return write_first(api, first(count), dst, start);
   const Grid grid(api, {{count, 0}, 1, true}, bits_in(dst.type));
   if (count > kBlockBytes / size_of(dst.type)) require_normal_mode(api);
   if (count && grid.empty()) return;
@@ -76,7 +77,8 @@ void count_from(const char* api, uint32_t count, const Strided& dst, Scalar star
 }
 
 void count_from(const char* api, const Mask& mask, int64_t repeats, const Strided& dst, Scalar start) {
-  if (!check_type(api, dst.type, kSignedNumbers) || !has_vector_unit(api)) return;
+  if (!check_type(api, dst.type, tensor_calls().counted) || !has_vector_unit(api)) return;
+  if (calls_use_registers()) return write_first(api, repeated(mask, true, repeats), dst, start);
   if (!check_range(api, "repeatTime", repeats, 0, kMostRepeats)) return;
   const uint64_t block = kBlockBytes / size_of(dst.type);
   const uint64_t width = block * kBlocksPerRepeat;
