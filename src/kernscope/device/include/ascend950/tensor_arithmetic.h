@@ -132,20 +132,20 @@ Select(const D& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1
                  side<1>(src0, src1, config, params.src1BlkStride, params.src1RepStride));
 }
 
-#define KERNSCOPE_UNARY_WITH_CONFIG(Name)                                                                              \
-  template <class T, const Name##Config& config>                                                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {                              \
-    using namespace kernscope::vector;                                                                                 \
+#define KERNSCOPE_UNARY_WITH_CONFIG(Name)                                                                   \
+  template <class T, const Name##Config& config>                                                            \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {                   \
+    using namespace kernscope::vector;                                                                      \
     calculate(#Name, {Op::Name, keeps_subnormals(config.algo)}, first(count), strided(dst), {strided(src)}, \
-              {.kind = Source::kScalar});                                                                              \
-  }                                                                                                                    \
-  template <class T, bool isSetMask, const Name##Config& config>                                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, kernscope::vector::Mask mask,                        \
-            kernscope::Narrow<uint8_t> repeatTime, const UnaryRepeatParams& params) {                                  \
-    using namespace kernscope::vector;                                                                                 \
+              {.kind = Source::kScalar});                                                                   \
+  }                                                                                                         \
+  template <class T, bool isSetMask, const Name##Config& config>                                            \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, kernscope::vector::Mask mask,             \
+            kernscope::Narrow<uint8_t> repeatTime, const UnaryRepeatParams& params) {                       \
+    using namespace kernscope::vector;                                                                      \
     calculate(#Name, {Op::Name, keeps_subnormals(config.algo)}, repeated(mask, isSetMask, repeatTime),      \
-              strided(dst, params.dstBlkStride, params.dstRepStride),                                                  \
-              {strided(src, params.srcBlkStride, params.srcRepStride)}, {.kind = Source::kScalar});                    \
+              strided(dst, params.dstBlkStride, params.dstRepStride),                                       \
+              {strided(src, params.srcBlkStride, params.srcRepStride)}, {.kind = Source::kScalar});         \
   }
 KERNSCOPE_UNARY_WITH_CONFIG(Exp)
 KERNSCOPE_UNARY_WITH_CONFIG(Ln)
