@@ -85,7 +85,9 @@ ARITHMETIC = [
         lambda a, b: np.log(a),
         "float",
     ),
-    first("static constexpr DivConfig c{DivAlgo::PRECISION_0ULP_FTZ_FALSE}; Div<T, c>(z, a, b, 203)", np.divide, "float"),
+    first(
+        "static constexpr DivConfig c{DivAlgo::PRECISION_0ULP_FTZ_FALSE}; Div<T, c>(z, a, b, 203)", np.divide, "float"
+    ),
     first(
         "SetSaturationFlag<SaturationMode::INT>(true); Add(z, a, b, 203); "
         "assert(GetSaturationFlag<SaturationMode::INT>()); ResetCtrlSpr<53, 53>()",
@@ -124,7 +126,13 @@ CHOOSING = [
         "float>uint8_t",
     ),
     Row("ReduceSum(z, a, t, 403)", lambda a, b: a[:403].sum(), "int32_t int64_t"),
-    Row("ReduceSum(z, a, t, 403); assert(GetAccVal<T>() == z.GetValue(0))", lambda a, b: a[:403].sum(), "float", low=0, edges=False),
+    Row(
+        "ReduceSum(z, a, t, 403); assert(GetAccVal<T>() == z.GetValue(0))",
+        lambda a, b: a[:403].sum(),
+        "float",
+        low=0,
+        edges=False,
+    ),
     Row("ReduceMax(z, a, a, 403, true)", lambda a, b: with_index(a, a[:403].argmax()), "int16_t int64_t", high=999),
     Row("ReduceDataBlock<ReduceType::MAX>(z, a, 8, 1, 1, 1, 8)", lambda a, b: [a[:8].max(), *[-np.inf] * 7], "float"),
 ]

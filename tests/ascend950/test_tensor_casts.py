@@ -18,7 +18,7 @@ CASTS = [
     *[("double", "float"), ("double", "int32_t"), ("int64_t", "double")],
 ]
 CODE = {
-    **{pair: "Cast(z, a, RoundMode(mode), 256)" for pair in CASTS},
+    **dict.fromkeys(CASTS, "Cast(z, a, RoundMode(mode), 256)"),
     ("complex64", "complex64"): "Mul(z, a, a, 256); Adds(z, z, complex64(1, 2), 256); Div(z, z, a, 256)",
     ("complex64", "float"): "Abs(z, a, 256)",
 }
