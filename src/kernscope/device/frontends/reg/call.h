@@ -18,6 +18,8 @@
 
 namespace kernscope::reg {
 
+class Function;
+
 // A register's worth of elements, zeroed and defined, with no allocation.
 class Result : public Values {
  public:
@@ -36,6 +38,10 @@ struct Predicate {
 
   // Whether it is defined and enables every element of that size.
   bool is_full(uint32_t element) const;
+  // The last enabled element of that size, plus one.
+  uint32_t reach(uint32_t element) const;
+  // Whether it enables every element up to that one.
+  bool has_no_gaps(uint32_t element) const;
 };
 
 // The bits of the first `count` elements of that size.
@@ -57,6 +63,9 @@ class Call {
   Values read(const Register& source, uint32_t element);
   Predicate read(const Mask& source);
 
+  // For a reduction, once it has read its sources: any lane of the result needs the first `count` of theirs.
+  void combines_lanes(uint32_t count);
+
   // Every lane. `result` has a register's size.
   void write(Register& target, const Values& result);
   // The lanes that `lanes` enables, at `result`'s element size. A lane whose bit is undefined becomes undefined.
@@ -67,7 +76,10 @@ class Call {
   void report_use(Origin origin, const char* use);
 
  private:
+  Origin never_written();
+
   const char* api_;
+  Function& function_;
   Site site_ = 0;
   Lineage lineage_ = 0;
   bool all_defined_ = true;

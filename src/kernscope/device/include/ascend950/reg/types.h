@@ -11,6 +11,7 @@ namespace kernscope::reg {
 template <class T>
 struct Vector : Register {
   using Element = T;
+  using ActualT = T;
   KERNSCOPE_FAST Vector() {}  // NOLINT(modernize-use-equals-default): `{}` must not clear all of it
 };
 
