@@ -2,7 +2,7 @@
 
 from kernscope.toolchain.rewrite.tokens import Source
 
-_DROPPED = ("__global__", "__aicore__", "__vector__", "__cube__", "__kfc_workspace__")
+_DROPPED = ("__global__", "__aicore__", "__vector__", "__cube__", "__kfc_workspace__", "__simd_vf__")
 # Each core is a thread. The vendor's linker merges the definitions that headers make of the second kind.
 _STORAGE = {"block_local": "thread_local", "workgroup_local": "__attribute__((weak))"}
 

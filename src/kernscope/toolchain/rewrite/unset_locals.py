@@ -23,7 +23,7 @@ def watch_unset_locals(source: Source) -> None:
 
 def _statements(source: Source) -> Iterator[int]:
     done = 0
-    for marker in source.find("__aicore__", "__global__", "aicore"):
+    for marker in source.find("__aicore__", "__global__", "aicore", "__simd_vf__"):
         body = source.scan(marker + 1 + (source[marker + 1] == "]"), "{", ";") if marker > done else None
         if body is not None and source[body] == "{" and not is_ours(source.file(body)):
             done = source.partner(body)

@@ -3,6 +3,7 @@
 #include "frontends/reg/barriers.h"
 #include "frontends/reg/call.h"
 #include "machine/accessing.h"
+#include "machine/global_memory.h"
 #include "machine/inspection.h"
 #include "machine/launch.h"
 #include "machine/scalar.h"

@@ -101,6 +101,7 @@ void reduce(const char* api, Reduction how, Register* target, const Register* so
   Elements terms(how.from);
   fill(terms, neutral(how.op, how.from.type));
   take_enabled(terms, read(call, how.from, source), lanes);
+  call.combines_lanes(lanes.reach(step_of(how.from)));
   uint32_t length = terms.count();
   if (how.span == Span::Block) length = kBytesOfBlock / terms.element();
   if (how.span == Span::Pair) length = 2;
@@ -119,6 +120,7 @@ void histogram(const char* api, uint32_t which_half, bool cumulative, Register* 
   const Predicate lanes = call.read(mask);
   Result values(1), result(sizeof(uint16_t));
   take_enabled(values, call.read(*source, 1), lanes);
+  call.combines_lanes(lanes.reach(1));
   uint16_t found[kByteValues] = {};
   for (uint32_t lane = 0; lane < values.count(); ++lane) found[values.data<uint8_t>()[lane]] += lanes.on.at(lane);
   if (cumulative) std::partial_sum(found, found + kByteValues, found);

@@ -3,7 +3,7 @@
 
 #include "ascendc/types.h"
 
-#define __simd_vf__
+#define __simd_vf__ __simd_vf__  // the rewriter looks for it
 #define __simd_callee__
 #define __simt_vf__
 #define __simt_callee__
