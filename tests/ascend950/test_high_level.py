@@ -120,7 +120,8 @@ FALLING = "static constexpr SortConfig config{SortType::RADIX_SORT, true};"
 MERGING = "static constexpr SortConfig config{SortType::MERGE_SORT, false};"
 TOP = (
     "static constexpr TopKConfig config{{TopKAlgo::RADIX_SELECT, TopKOrder::SMALLEST, true}};"
-    "TopK<T, false, false, false, TOPK_NORMAL, config>({values}, {indices}, a, {{}}, {{}}, tmp, 16, {{}}, {{2, 128, 100}})"
+    "TopK<T, false, false, false, TOPK_NORMAL, config>({values}, {indices}, a,"
+    "{{}}, {{}}, tmp, 16, {{}}, {{2, 128, 100}})"
 )
 ROWS += [
     Row("Sort(z, a, 300)", lambda a, b: np.sort(a[:300]), f"{FLOATS} bfloat16_t {INTEGERS}", slack=0),
@@ -167,23 +168,27 @@ ROWS += [
     ),
     Row(
         "static constexpr WelfordFinalizeConfig config{true}; Duplicate(t, 0, 64);"
-        "WelfordFinalize<false, config>(z, z[1], a, t, tmp, WelfordFinalizePara{1, 64, 1, 64, 0, 0, 0, 1. / 64, 1. / 63})",
+        "WelfordFinalize<false, config>(z, z[1], a, t, tmp,"
+        "WelfordFinalizePara{1, 64, 1, 64, 0, 0, 0, 1. / 64, 1. / 63})",
         lambda a, b: [a[:64].mean(), a[:64].var(ddof=1)],
         "float",
         edges=False,
     ),
 ]
 
-LIMITS = ["Max", "Lowest", "Min", "Infinity", "NegativeInfinity", "QuietNaN", "SignalingNaN", "DeNormMin"]
+LIMITS = ["Max", "Lowest", "Min", "Infinity", "NegativeInfinity", "QuietNaN", "DeNormMin"]
 ROWS += [
     Row(
         "".join(f"z.SetValue({index}, NumericLimits<T>::{name}());" for index, name in enumerate(LIMITS)),
-        lambda a, b, it=it: [it.max, it.min, it.tiny, np.inf, -np.inf, np.nan, np.nan, it.smallest_subnormal],
+        lambda a, b, it=it: [it.max, it.min, it.tiny, np.inf, -np.inf, np.nan, it.smallest_subnormal],
         kind,
         slack=0,
     )
     for kind, it in {"half": np.finfo(np.float16), "float": np.finfo(np.float32)}.items()
 ]
-ROWS += [Row("NumericLimits<T>::Lowest(z, 5)", lambda a, b: [-(2**15)] * 5, "int16_t")]
+ROWS += [
+    Row("NumericLimits<T>::Lowest(z, 5)", lambda a, b: [-(2**15)] * 5, "int16_t"),
+    Row("NumericLimits<half>::SignalingNaN(z.ReinterpretCast<half>(), 2)", lambda a, b: [0x7D00] * 2, "int16_t"),
+]
 
 kernel, test_call_matches_numpy = formula_test(ROWS, "vector_formulas.h", N, chip="950")
