@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kernscope.chips import find_chip
+from kernscope.report.source import LINKS_FOLDER
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.cache import cached, digest
 
@@ -32,14 +33,15 @@ class Atvoss:
     def include_folder(self) -> Path:
         """It holds nothing else of opbase, whose other headers need the toolkit's, and are modelled."""
         links = {"atvoss": self.root / _HEADERS, "op_common/atvoss": self.root / _HEADERS}
-        links["op_kernel"] = self.root / _KERNEL_HELPERS
+        if (self.root / _KERNEL_HELPERS).is_dir():
+            links["op_kernel"] = self.root / _KERNEL_HELPERS
 
         def make(folder: Path) -> None:
-            (folder / "op_common").mkdir()
+            (folder / LINKS_FOLDER / "op_common").mkdir(parents=True)
             for name, target in links.items():
-                (folder / name).symlink_to(target)
+                (folder / LINKS_FOLDER / name).symlink_to(target)
 
-        return cached("operators", digest(links), make)
+        return cached("operators", digest(links, LINKS_FOLDER), make) / LINKS_FOLDER
 
     def sources_for(self, included: Iterable[Path]) -> list[Path]:
         """The tiling of each family, such as `reduce`, whose tiling header is among these files."""
@@ -49,14 +51,14 @@ class Atvoss:
         return sorted(source for family in families for source in (self.root / _SOURCES / family).glob("*.cpp"))
 
 
-def is_built_on_atvoss(options: BuildOptions) -> bool:
+def is_built_on_atvoss(chip: str | None) -> bool:
     """Whether operators of this chip may be."""
-    return find_chip(options.chip).architecture == _ARCHITECTURE
+    return find_chip(chip).architecture == _ARCHITECTURE
 
 
 def find_atvoss(start: Path, options: BuildOptions) -> Atvoss | None:
     """The first that has its tiling's sources, or else the first."""
-    if not is_built_on_atvoss(options):
+    if not is_built_on_atvoss(options.chip):
         return None
     found = [Atvoss(root) for root in _candidates(start, options.include_dirs) if (root / _HEADERS).is_dir()]
     return max(found, key=lambda each: each.has_sources, default=None)

@@ -88,6 +88,7 @@ class HostBuild:
 
 def host_flags(chip: str | None) -> list[str]:
     flags = [*language_flags(find_compiler()), "-O0", "-g1", "-D__KERNSCOPE__", "-DKERNSCOPE_OP_HOST", f"-I{INCLUDE}"]
+    flags += ["-DKERNSCOPE_ROOM_FOR_ATVOSS"] if is_built_on_atvoss(chip) else []
     last = (framework_headers(), DEVICE, forwarding_headers())
     return [*flags, *size_macros(find_chip(chip)), *(word for folder in last for word in ("-idirafter", str(folder)))]
 
@@ -105,7 +106,7 @@ def _explained(error: KernscopeError, options: BuildOptions) -> KernscopeError:
     if header := _TOOLKIT_HEADER.match(message):
         return UnsupportedError(f"the toolkit's header `{header[1]}` is not modelled", locations=places)
     if "incomplete type" in message and (declared := re.search(r"Ops::Base::\w+", message)):
-        if is_built_on_atvoss(options):
+        if is_built_on_atvoss(options.chip):
             return atvoss_missing(declared[0], places)
         return UnsupportedError(f"`{declared[0]}` is not an API that kernscope models", locations=places)
     if found := _TOOLKIT_NAME.search(message):

@@ -22,14 +22,13 @@ _NAMES = {
     "device_tiling.h": "register/device_op_impl_registry.h",
     "standard_names.h": "platform/{platform_ascendc,platform_info,platform_info_def,platform_infos_def}.h",
     "elementwise_names.h": "{op_common/,}atvoss/elewise/elewise_tiling.h",
-    "exports.h": "{op_common/op_host/,op_host/,}util/opbase_export.h",
     "graph_operators.h": "graph/operator.h",
     "graph_prototypes.h": "graph/operator_reg.h",
     "half_floats.h": "{op_common/op_host/,op_host/,}util/{fp16,bfloat16}.h",
     "error_reports.h": (
         "base/err_msg.h {common/util/,}error_manager/error_manager.h {toolchain/,base/,}{slog,dlog_pub,alog_pub}.h"
     ),
-    "operator_log.h": "{op_common/,}log/{log,error_code}.h",
+    "operator_log.h": "{op_common/,}log/{log,error_code}.h {op_common/op_host/,op_host/,}util/opbase_export.h",
     "arithmetic.h": "{op_common/op_host/,op_host/,}util/math_util.h",
     "chip_queries.h": "{op_common/op_host/,op_host/,}util/platform_util.h",
     "shape_queries.h": "{op_common/op_host/,op_host/,}util/shape_util.h",

@@ -7,6 +7,7 @@ from pathlib import Path
 from kernscope.chips import find_chip
 from kernscope.hosting.atvoss import find_atvoss
 from kernscope.hosting.build_files import dependencies
+from kernscope.report.source import LINKS_FOLDER
 from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.cache import cached, digest
 
@@ -77,13 +78,13 @@ def kernel_include_folders(source: Path, options: BuildOptions) -> list[Path]:
         siblings.setdefault("inc", shared)
 
     def make(mirror: Path) -> None:
-        (mirror / ".self" / ".below").mkdir(parents=True)
+        (mirror / LINKS_FOLDER / ".below").mkdir(parents=True)
         for name, sibling in siblings.items():
             (mirror / name).symlink_to(sibling)
 
     mirror = cached("operators", digest(siblings), make)
     shared_folders = [*_below_roots(folder, _SHARED_KERNEL_HEADERS), *folder.parent.glob("common/op_kernel")]
-    return [mirror / ".self", mirror / ".self" / ".below", *shared_folders, *library]
+    return [mirror / LINKS_FOLDER, mirror / LINKS_FOLDER / ".below", *shared_folders, *library]
 
 
 def _is_for_the_tiling(file: Path, place: Path, chip: str | None) -> bool:

@@ -5,10 +5,13 @@ from pathlib import Path
 
 from kernscope.report.finding import Frame, Location
 
+LINKS_FOLDER = ".self"
+"""A path through a folder of this name leads over links of ours, and is shown without them."""
+
 
 def shown_path(file: str) -> str:
     """Relative to the working folder, where the file lies in it."""
-    path = Path(os.path.realpath(file) if "/.self/" in file else os.path.normpath(file))  # see launching/project.py
+    path = Path(os.path.realpath(file) if f"/{LINKS_FOLDER}/" in file else os.path.normpath(file))
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 

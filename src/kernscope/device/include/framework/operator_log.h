@@ -6,6 +6,8 @@
 #include "framework/error_reports.h"
 #include "framework/prelude.h"
 
+#define OPBASE_API  // what the base library exports; here its sources are linked into the one program
+
 namespace Ops::Base {
 
 inline const char* GetSafeStr(const char* text) { return text; }

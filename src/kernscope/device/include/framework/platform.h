@@ -11,13 +11,27 @@ namespace kernscope::framework {
 inline const char* platform_entry(const std::string& section, const std::string& key) {
   using platform::fact;
   static const std::string kName = std::string("Ascend") + fact("chip");
-  const struct {
+  struct Entry {
     const char *section, *key, *value;
-  } entries[] = {
+  };
+  const Entry of_the_950[] = {
+      {"version", "Short_SoC_version", "Ascend950"},
+      {"AICoreSpec", "vector_reg_width", "256"},
+      {"AICoreSpec", "predicate_reg_width", "32"},
+      {"AICoreintrinsicDtypeMap", "Intrinsic_mmad",
+       "s8,f162f32,s4,bf162f32,f322f32,h322f32,s32s8s8,f16f16f16,f32f16f16,s32u8u2,f16f16u2,s32s4s4,e4m3e4m3,"
+       "e4m3e5m2,e5m2e4m3,e5m2e5m2"},
+      {"AICoreintrinsicDtypeMap", "Intrinsic_fix_pipe_l0c2ub", "f32,s32,f16"},
+      {"AICoreintrinsicDtypeMap", "Intrinsic_data_move_l12bt", "u8,s8,f16,bf16,u16,s16,f32,s32,u32"},
+      {"AICoreintrinsicDtypeMap", "Intrinsic_data_move_out2l1_nd2nz", "hif8,f8,u8,s8,f16,bf16,u16,s16,f32,s32,u32"}};
+  for (const Entry& entry : of_the_950) {
+    if (platform_ascendc::detail::is_950() && section == entry.section && key == entry.key) return entry.value;
+  }
+  const Entry entries[] = {
       {"version", "SoC_version", kName.c_str()},
       {"version", "Soc_version", nullptr},
       {"version", "Short_SoC_version", kName.starts_with("Ascend910B") ? "Ascend910B" : "Ascend910_93"},
-      {"version", "NpuArch", "2201"},
+      {"version", "NpuArch", fact("architecture")},
       {"SoCInfo", "ai_core_cnt", fact("cube_cores")},
       {"SoCInfo", "cube_core_cnt", fact("cube_cores")},
       {"SoCInfo", "vector_core_cnt", fact("vector_cores")},

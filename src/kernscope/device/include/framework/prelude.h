@@ -28,6 +28,15 @@
 #include <unordered_set>
 #include <vector>
 
+// A toolkit gives host code no `half` and no `bfloat16_t`, and atvoss declares its own.
+#ifdef KERNSCOPE_ROOM_FOR_ATVOSS
+#define half kernscope_half
+#define bfloat16_t kernscope_bfloat16
+#include "isa/numbers.h"
+#undef half
+#undef bfloat16_t
+#endif
+
 #include "framework/bounded_strings.h"
 #include "framework/inference.h"
 #include "framework/logging.h"

@@ -48,6 +48,8 @@ namespace detail {
 
 inline uint64_t numeric_fact(const char* name) { return strtoull(kernscope::platform::fact(name), nullptr, 10); }
 
+inline bool is_950() { return numeric_fact("architecture") == static_cast<uint32_t>(NpuArch::DAV_3510); }
+
 inline uint64_t whole_size(CoreMemType memory) {
   using enum kernscope::Space;
   constexpr kernscope::Space kSpaceOf[] = {L0A, L0B, L0C, L1, None, UB, None, FB, BT, None};
@@ -67,9 +69,10 @@ class PlatformAscendC {
   uint32_t GetCoreNumAic() const { return kernscope::platform::cores(kernscope::CoreKind::Cube); }
   uint32_t GetCoreNumAiv() const { return kernscope::platform::cores(kernscope::CoreKind::Vector); }
   uint32_t GetCoreNumVector() const { return 0; }
-  uint32_t GetVecRegLen() const { return 0; }
-  SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }  // A3 parts give this too
-  NpuArch GetCurNpuArch() const { return NpuArch::DAV_2201; }
+  uint32_t GetVecRegLen() const { return detail::is_950() ? kernscope::kRepeatBytes : 0; }
+  // A3 parts give that of A2.
+  SocVersion GetSocVersion() const { return detail::is_950() ? SocVersion::ASCEND950 : SocVersion::ASCEND910B; }
+  NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(detail::numeric_fact("architecture")); }
 
   uint32_t CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
     if (aicCoreNum == 0 || aivCoreNum < aicCoreNum) return sliceNum;
@@ -87,7 +90,7 @@ class PlatformAscendC {
 
   void GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {
     size = detail::whole_size(memType);
-    if (memType == CoreMemType::UB || memType == CoreMemType::L1) size -= kMessageBytes;
+    if (!detail::is_950() && (memType == CoreMemType::UB || memType == CoreMemType::L1)) size -= kMessageBytes;
     if (memType == CoreMemType::UB) size -= reserved_;
   }
   // In bytes a cycle. The platform knows it of two memories only.
@@ -98,7 +101,7 @@ class PlatformAscendC {
   }
 
  private:
-  static constexpr uint32_t kMessageBytes = 256;  // kept for messages between the cores of a mixed kernel
+  static constexpr uint32_t kMessageBytes = 256;  // A2 keeps them for messages between the cores of a mixed kernel
 
   uint32_t reserved_ = 0;
 };

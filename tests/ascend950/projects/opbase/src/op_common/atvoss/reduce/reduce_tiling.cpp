@@ -1,0 +1,1 @@
+#error "only the families that the operator includes are compiled"
