@@ -123,14 +123,10 @@ def _eight_bits():
     yield Row("float", f"__hif822float2({as_hifloat}).y", HIFLOAT8[codes])
     yield Row("half", f"__hif822half2({as_hifloat}).y", HIFLOAT8[codes], saturates=by_bit48)
     for source, pair in (("float", "float2{f1, f2}"), ("half", "half2{h1, h2}")):
-        expected = to_hifloat8(OPERANDS[f"{source[0]}2"].astype(float))
-        for sat in ("", "_sat"):
-            call = f"__hif822float2(__{source}22hif82_rna{sat}({pair})).y"
-            yield Row("float", call, expected, 0, by_control(bool(sat)), 2**15)
-            # Hybrid rounding must keep what the type can hold.
-            held = f"{source}2{{0, __hif822float2({as_hifloat}).y}}"
-            call = f"__hif822float2(__{source}22hif82_rh{sat}({held})).y"
-            yield Row("float", call, HIFLOAT8[codes], 0, by_control(bool(sat)), 2**15)
+        for mode in ("rna", "rna_sat", "rh", "rh_sat"):
+            expected = to_hifloat8(OPERANDS[f"{source[0]}2"], hybrid="rh" in mode)
+            call = f"__hif822float2(__{source}22hif82_{mode}({pair})).y"
+            yield Row("float", call, expected, 0, by_control("sat" in mode), 2**15)
     for name, dtype in (("e4m3", ml_dtypes.float8_e4m3fn), ("e5m2", ml_dtypes.float8_e5m2)):
         largest, x = float(ml_dtypes.finfo(dtype).max), OPERANDS["f2"]
         for mode in ("NOSAT", "SATFINITE"):

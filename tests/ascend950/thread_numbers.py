@@ -115,11 +115,14 @@ def _hifloat8(code):
 HIFLOAT8 = np.array([_hifloat8(code) for code in range(256)])
 
 
-def to_hifloat8(x):
-    """To the nearest, with ties away from zero. It has one zero."""
-    sizes = np.sort(HIFLOAT8[:128])
+def to_hifloat8(x, hybrid):
+    """It goes outwards from half a step on. Hybrid rounding takes that threshold from the number's own low bits."""
+    size, sizes = np.abs(x).astype(float), np.sort(HIFLOAT8[:128])
     places = np.minimum(sizes, 1.5 * 2**15)
-    chosen = sizes[np.searchsorted((places[1:] + places[:-1]) / 2, np.abs(x), side="right")]
+    below = np.minimum(np.searchsorted(places, size, side="right") - 1, 126)
+    own = x.view(np.uint32) % 2**14 / 2**14 if x.dtype == np.float32 else x.view(np.uint16) % 2 / 2 + 0.25
+    threshold = np.where(hybrid & ((size >= 16) | (size < 1 / 8)) & (size >= 2.0**-23), own, 0.5)
+    chosen = sizes[below + (size - places[below] >= threshold * np.diff(places)[below])]
     return np.where(np.isnan(x), np.nan, np.copysign(chosen, x)) + 0.0
 
 
