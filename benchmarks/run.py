@@ -55,9 +55,11 @@ int main() {
 HELLO = '#include <iostream>\nint main() { std::cout << "hello" << std::endl; }\n'
 
 
-def kernel_cost(source: Path, *arguments: int, defines: tuple[str, ...] = ()) -> tuple[float, int]:
+def kernel_cost(
+    source: Path, *arguments: int, defines: tuple[str, ...] = (), chip: str | None = None
+) -> tuple[float, int]:
     """Seconds and shadow bytes of the program's quickest launch."""
-    report = run_sources([source], [*map(str, arguments)], BuildOptions(defines))
+    report = run_sources([source], [*map(str, arguments)], BuildOptions(defines, chip=chip))
     if report.findings:
         sys.exit(str(report))
     return min((launch["cpu_microseconds"] / 1e6, launch["shadow_bytes"]) for launch in report.result["kernels"])
@@ -90,6 +92,19 @@ def half_arithmetic(scratch: Path) -> None:
     floats, _ = kernel_cost(source, *arguments)
     halves, _ = kernel_cost(source, *arguments, defines=("HALVES",))
     print(f"half Add and a Cast to float in place of the float Add: {halves / floats:.1f} x the tiled add")
+
+
+def register_add(scratch: Path) -> None:
+    """The same tiles on the 950, with a loop over registers in place of the tensor call."""
+    source = KERNELS / "tiled_add.asc"
+    for times in (1, 10):
+        tensors, _ = kernel_cost(source, times * LENGTH, 8, REPEATS, chip="950")
+        seconds, shadow = kernel_cost(source, times * LENGTH, 8, REPEATS, defines=("REGISTERS",), chip="950")
+        print(
+            f"register add of {times} x 2^24 floats: {seconds / tensors:.1f} x the tensor add "
+            f"({seconds * 1e3:.0f} ms against {tensors * 1e3:.0f} ms), "
+            f"shadow memory {shadow / (12 * times * LENGTH):.1%} of the data"
+        )
 
 
 def matmul(scratch: Path) -> None:
@@ -156,6 +171,15 @@ def edit_to_report(scratch: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for benchmark in (tiled_add, half_arithmetic, scalar_loop, matmul, edit_to_report, footprint, debugger):
+        for benchmark in (
+            tiled_add,
+            half_arithmetic,
+            register_add,
+            scalar_loop,
+            matmul,
+            edit_to_report,
+            footprint,
+            debugger,
+        ):
             if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 benchmark(Path(folder))

@@ -121,7 +121,9 @@ def unaligned():
     pair = f"{PAIR}; LoadUnAlignPre(in, ++a); LoadUnAlign(w, in, a, 50); StoreUnAlign(z, w, out, 50)"
     yield row(f"{pair}; StoreUnAlignPost(z, out, 0)", lambda a, b: a[1:51], 64)
     squeezed = f"ClearSpr<SpecialPurposeReg::AR>(); p = CreateMask<T, MaskPattern::M3>(); {thrice} {{"
-    squeezed += " LoadAlign(r, a + i * N); Squeeze<T, GatherMaskMode::STORE_REG>(s, r, p); StoreUnAlign(z, s, out); }"
+    squeezed += (
+        " LoadAlign(r, a + i * N); Squeeze<T, Reg::GatherMaskMode::STORE_REG>(s, r, p); StoreUnAlign(z, s, out); }"
+    )
     squeezed += " StoreUnAlignPost(z, out); z[66] = GetSpr<SpecialPurposeReg::AR>()"
     yield row(squeezed, lambda a, b: np.r_[a[:192].reshape(3, 64)[:, ::3].ravel(), 264], 32)
 

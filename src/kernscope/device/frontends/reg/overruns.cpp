@@ -64,11 +64,11 @@ bool report_if_overrun(Origin origin, Site user, const char* use) {
     const bool before = loaded.begin < buffer.begin;
     const uint64_t excess = before ? buffer.begin - loaded.begin : loaded.end - buffer.end;
     finding.message =
-        text("%s reads %s %s %s, and lanes from there are used", actor(from.made).c_str(), bytes_text(excess).c_str(),
-             before ? "before the start of" : "past the end of", owner ? "its buffer" : "UB");
+        text("%s reads %s %s %s, and %s uses those lanes %s", actor(from.made).c_str(), bytes_text(excess).c_str(),
+             before ? "before the start of" : "past the end of", owner ? "its buffer" : "UB", actor(user).c_str(), use);
     finding.spots = {{from.made, "reads " + range_text(Space::UB, loaded.begin, loaded.end)}};
     if (from.mixed) finding.spots.push_back({from.mixed, actor(from.mixed) + " mixes them into defined data"});
-    finding.spots.push_back({user, text("%s uses them %s", actor(user).c_str(), use)});
+    finding.spots.push_back({user, "uses them here"});
     if (owner) {
       const std::string range = range_text(Space::UB, buffer.begin, buffer.end);
       finding.spots.push_back(
