@@ -51,7 +51,8 @@ def run_tool(command: Sequence[str | Path], given: bytes | None = None) -> bytes
         note_inputs(included_files(done.stdout))
     if done.returncode:
         output = os.fsdecode(done.stderr) or f"{command[0]} ended with status {done.returncode}"
-        raise failure_from(output, with_toolkit=any(TOOLKIT_FOLDER in str(word) for word in command))
+        with_toolkit = any(TOOLKIT_FOLDER in str(word) for word in command)
+        raise failure_from(output, with_toolkit=with_toolkit, for_950="-D__NPU_ARCH__=3510" in command)
     return done.stdout
 
 

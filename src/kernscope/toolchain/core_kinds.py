@@ -25,7 +25,7 @@ _CALLS = {
     "neutral": r"6vector\d+(set_atomic_type|saturation|set_mask|set_deq_\w+)|4tile\d+(assign|next_event_id|AtomicScope|"
     r"needs_another_device|pass_through)|4cube\d+cube_registers",
     "copies": r"6vector\d+copy_(blocks|elements|padded|slices|to_strips)",
-    "vector": r"6vector|3reg|4simt|4tile|4math|7shaping|10statistics|4cube13serve_matmuls|16uses_vector_core",
+    "vector": r"6vector|5nddma|3reg|4simt|4tile|4math|7shaping|10statistics|4cube13serve_matmuls|16uses_vector_core",
     "cube": r"4cube|9cube_tile|14uses_cube_core",
 }
 _CLASSIFIER = re.compile("_ZNK?9kernscope(?:" + "|".join(f"(?P<{name}>{each})" for name, each in _CALLS.items()) + ")")

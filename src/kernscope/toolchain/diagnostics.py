@@ -8,6 +8,7 @@ from pathlib import Path
 from kernscope.errors import CompileError, InputError, KernscopeError, UnsupportedError
 from kernscope.report import Location
 from kernscope.report.source import located
+from kernscope.toolchain.ascend950_names import left_out_part, own_names
 from kernscope.toolchain.layout import is_ours
 
 _PLACE = re.compile(
@@ -41,6 +42,8 @@ _WITHOUT_THE_API = (
     "compile against your own toolkit's library with `--cann-path`, or guard its use with `#ifndef __KERNSCOPE__`; "
     "docs/api.md lists what is modelled"
 )
+_WITHOUT_THE_PART = "guard its use with `#ifndef __KERNSCOPE__`; docs/api.md lists what is modelled"
+_FOR_950 = "the Ascend 950 has it: pass `--chip 950`, or `--npu-arch=dav-3510` in a CMake build"
 _WITHOUT_THE_TOOLKIT = (
     "some of the host's tiling functions, for one, are in the toolkit's binaries: try without `--cann-path`"
 )
@@ -57,7 +60,7 @@ class _Error:
     reasons: list[str] = field(default_factory=list)
 
 
-def failure_from(output: str, *, with_toolkit: bool = False) -> KernscopeError:
+def failure_from(output: str, *, with_toolkit: bool = False, for_950: bool = False) -> KernscopeError:
     if "No space left on device" in output:
         return InputError.disk_full()
     errors = _errors(output)
@@ -79,19 +82,28 @@ def failure_from(output: str, *, with_toolkit: bool = False) -> KernscopeError:
         )
     if re.match(r"(op_common/)?atvoss/|op_kernel/load_store_utils\.h", header):
         return atvoss_missing(header, places)
+    for unknown in [header] if header else _unknown_names(first):
+        if for_950 and (part := left_out_part(unknown)):
+            message = f"`{unknown}` belongs to the 950's {part}, which is not modelled"
+            return UnsupportedError(message, locations=places, help=_WITHOUT_THE_PART)
+        if not for_950 and (unknown in own_names() or unknown.startswith("simt_api/")):
+            return CompileError(f"`{unknown}` is not there on this chip", locations=places, notes=notes, help=_FOR_950)
     if name := _missing_api(first.message) or (_VENDOR_HEADER.match(header) and header):
         notes += re.findall(r"did you mean '.*'\?", first.message)
         if with_toolkit:
             message = f"`{name}` is neither in the toolkit's kernel library nor modelled beside it"
             return UnsupportedError(message, locations=places, notes=notes, help=_WITHOUT_THE_TOOLKIT)
         message = f"`{name}` is not an API that kernscope models"
-        return UnsupportedError(message, locations=places, notes=notes, help=_WITHOUT_THE_API)
+        return UnsupportedError(
+            message, locations=places, notes=notes, help=_WITHOUT_THE_PART if for_950 else _WITHOUT_THE_API
+        )
     if header:
         advice = "pass its folder with `-I`"
         return CompileError(f"the header `{header}` was not found", locations=places, help=advice)
-    return CompileError(
-        first.message, locations=places, notes=[*first.reasons[:1], *notes], help=_advice(first.message, with_toolkit)
-    )
+    advice = _advice(first.message, with_toolkit)
+    if for_950:  # which has no `--cann-path`
+        advice = re.sub(r": [^:]*`--cann-path`.*", "", advice)
+    return CompileError(first.message, locations=places, notes=[*first.reasons[:1], *notes], help=advice)
 
 
 def atvoss_missing(name: str, places: list[Location]) -> KernscopeError:
@@ -133,6 +145,14 @@ def _as_gcc_words_it(message: str, place: Location | None) -> str:
 
 def _matched(found: re.Match[str] | None) -> str:
     return found[found.lastindex or 0] if found else ""
+
+
+def _unknown_names(error: _Error) -> list[str]:
+    """clang does not say which word of a `using namespace` it does not know."""
+    if error.message.startswith("expected namespace name") and error.place:
+        return re.findall(r"\w+", error.place.text)
+    names = re.findall(r"\w+", _missing_api(error.message) or "") or [_matched(_UNDECLARED.search(error.message))]
+    return [*names, *re.findall(r"'(\w+)' is not a namespace-name", error.message)]
 
 
 def _missing_api(message: str) -> str | None:

@@ -1,0 +1,28 @@
+"""What is not modelled of the 950 says so, and so does its source when it is compiled for A2."""
+
+import pytest
+from support import message_of
+
+SOURCE = """#include "kernel_operator.h"
+using namespace AscendC;
+%s
+__global__ __vector__ void k() { LocalTensor<float> t; %s; }
+int main() { k<<<1, nullptr, nullptr>>>(); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("chip", "before", "call", "words"),
+    [
+        ("950", "", "MmadMx(t, t, t, {})", "`MmadMx` belongs to the 950's MX matmul, which is not modelled"),
+        ("950", "__ssbuf__ int* shared;", "", "`__ssbuf__` belongs to the 950's SSBUF, which is not modelled"),
+        ("950", '#include "tensor_api/tensor.h"', "", "the 950's `Te::` tensor API, which is not modelled"),
+        ("950", "", "AscendC::LoadDataWithStride(t, t)", "the 950's cube unit, which is not modelled"),
+        ("910B2", "using namespace AscendC::MicroAPI;", "", "pass `--chip 950`"),
+        ("910B2", "", "Divs(t, t, 2.f, 8)", "pass `--chip 950`"),
+    ],
+)
+def test_it_is_named(tmp_path, chip, before, call, words):
+    path = tmp_path / "kernel.asc"
+    path.write_text(SOURCE % (before, call))
+    assert words in message_of("run", "--chip", chip, path)
