@@ -9,14 +9,30 @@ from kernscope.toolchain import BuildOptions
 from kernscope.toolchain.build import link_program
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.compiler import find_kernel_compiler
+from kernscope.toolchain.layout import is_ours
 from kernscope.toolchain.rewrite import Rewritten
+from kernscope.toolchain.rewrite.declarators import scope_opener
 from kernscope.toolchain.rewrite.tokens import Source, is_name
 
 SWITCHES = Path(__file__).with_name("switches.h")
 FLAG_PAIRS = {"SetFlag": "WaitFlag", "set_flag": "wait_flag", "CrossCoreSetFlag": "CrossCoreWaitFlag"}
-BARRIERS = ("PipeBarrier", "pipe_barrier", "SyncAll")
+LOCK_PAIRS = {"Lock": "Unlock", "asc_lock": "asc_unlock"}
+FUNCTION_BARRIERS = ("LocalMemBar", "asc_mem_bar", "asc_syncthreads", "ThreadBarrier", "asc_threadfence")
+BARRIERS = ("PipeBarrier", "pipe_barrier", "SyncAll", *FUNCTION_BARRIERS)
+REGISTER_LOADS = ("LoadAlign", "asc_loadalign")
+REGISTER_STORES = ("StoreAlign", "asc_storealign")
+UNALIGNED_ENDS = ("LoadUnAlignPre", "StoreUnAlignPost")
 COPIES = ("DataCopy", "DataCopyPad")
-INITIALISERS = ("Duplicate", "InitConstValue", "TEXPANDS", "TLOAD", "LoadData", *COPIES)
+INITIALISERS = (
+    "Duplicate",
+    "InitConstValue",
+    "TEXPANDS",
+    "TLOAD",
+    "LoadData",
+    *COPIES,
+    *REGISTER_LOADS,
+    *REGISTER_STORES,
+)
 MODE_RESETS = ("SetAtomicNone", "DisableDmaAtomic", "SetMaskNorm", "ResetMask", "SetVectorMask")
 
 
@@ -100,7 +116,7 @@ class Planter:
         for call in _calls(source, "FreeTensor"):
             self._drop([call], "drop a FreeTensor", call.variable(range(call.start, call.name)))
         for call in _calls(source, *BARRIERS):
-            self._drop([call], "drop a barrier", "" if source[call.name] == "SyncAll" else call.event)
+            self._drop([call], "drop a barrier", call.event if "arrier" in source[call.name] else "")
         for call in _calls(source, *MODE_RESETS):
             self._drop([call], "leave a mode or a mask as it was", "")
         for call in _calls(source, "DataCacheCleanAndInvalid"):
@@ -109,7 +125,28 @@ class Planter:
             self._skip_assignment(source, statement)
         for calls in _flag_pairs(source):
             self._drop(calls, "drop a flag pair", calls[0].event)
+        self._plant_for_the_950(source)
         return source.edited()
+
+    def _plant_for_the_950(self, source: Source) -> None:
+        for lock, unlock in _lock_pairs(source):
+            self._drop([lock, unlock], "drop a lock pair", lock.event)
+            self._drop([unlock], "drop an unlock", "")
+        for call in _calls(source, *UNALIGNED_ENDS):
+            self._drop([call], "skip an initialisation", "")
+        for names, count, pointer in ((REGISTER_LOADS, 2, 1), (REGISTER_STORES, 3, 0)):
+            for call in (call for call in _calls(source, *names) if len(call.arguments) == count):
+                self._wrap(call, call.arguments[pointer], "shifted", "shift a register's address", "")
+        for call in _calls(source, "UpdateMask"):
+            self._wrap(call, call.arguments[0], "no_tail", "forget a tail", "")
+        for call in _calls(source, "asc_atomic_add"):
+            number = self._number(call, "add without an atomic", "")
+            source.replace(call.name, "::mutation::add")
+            source.append(call.opener, f"{number}, [](auto... all) {{ return asc_atomic_add(all...); }},")
+        for index in _bounds_of_threads(source):
+            file, line = source.place(index)
+            mutant = Mutant("loosen a bound", file, range(line, line + 1), source.spelling(index - 1, index + 2), "")
+            source.append(index, f"::mutation::on({self.mutants.setdefault(mutant, len(self.mutants))}) +")
 
     def _number(self, call: Call, operator: str, subject: str) -> int:
         (file, first), (_, last) = call.source.place(call.start), call.source.place(call.closer)
@@ -151,7 +188,7 @@ def _calls(source: Source, *names: str) -> Iterator[Call]:
     for name in source.find(*names):
         opener = source.angle_partner(name + 1) + 1 if source[name + 1] == "<" else name + 1
         declared = is_name(source[name - 1]) and source[name - 1] not in ("template", "else", "return")
-        if source[opener] == "(" and not declared:
+        if source[opener] == "(" and not declared and not is_ours(source.place(name)[0]):
             yield Call(source, name, opener)
 
 
@@ -165,6 +202,27 @@ def _assignments_in_init(source: Source) -> Iterator[range]:
             target = index + 2 if source[index] == "this" else index
             if is_name(source[target]) and source[target + 1] == "=":
                 yield range(index, source.scan(index, ";") or index)
+
+
+def _lock_pairs(source: Source) -> Iterator[tuple[Call, Call]]:
+    for locker, unlocker in LOCK_PAIRS.items():
+        unlocks = list(_calls(source, unlocker))
+        for lock in _calls(source, locker):
+            if later := [call for call in unlocks if call.name > lock.name and call.event == lock.event]:
+                yield lock, later[0]
+
+
+def _bounds_of_threads(source: Source) -> list[int]:
+    """The `<` or `>=` of each `if (index < count)` and `for (...; index < count; ...)` that follows a `threadIdx`."""
+    found = set()
+    for use in (use for use in source.find("threadIdx") if not is_ours(source.place(use)[0])):
+        start = source.scan(use, ";", "{", "}", step=-1) or use
+        for index in range(min(start, use - 3), source.partner(scope_opener(source, use) or use)):
+            name = index - 3 if source[index - 2] == "." else index - 1
+            follows = source.words(name - 2, name) == ["if", "("] or source[name - 1] == ";"
+            if source[index] in ("<", ">=") and follows and source[index + 2] in (")", ";"):
+                found.add(index)
+    return sorted(found)
 
 
 def _flag_pairs(source: Source) -> Iterator[list[Call]]:

@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
-from planting import Mutant, Planter
+from planting import FUNCTION_BARRIERS, Mutant, Planter
 
 from kernscope import Finding
 from kernscope.cli.build_options import build_options
@@ -60,7 +60,15 @@ def matches(finding: Finding, mutant: Mutant) -> bool:
     """A statement that is gone has no line, so its finding must have the kind and the pipes of the gap."""
     if mutant.operator in ("leave a mode or a mask as it was", "drop a cache flush"):
         return finding.kind in ("stale-state", "core-race") or "cache" in finding.message
-    if mutant.operator in ("drop a flag pair", "drop a barrier"):
+    if mutant.operator == "loosen a bound":
+        return finding.kind in ("out-of-bounds", "thread-race", "core-race")
+    if mutant.operator == "forget a tail":
+        return finding.kind in ("out-of-bounds", "uninitialized-read")
+    if mutant.operator == "drop an unlock":
+        return finding.kind == "unpaired-flag"
+    if any(name in mutant.code for name in FUNCTION_BARRIERS):
+        return finding.kind in ("thread-race", "core-race") or "LocalMemBar" in finding.help
+    if mutant.operator in ("drop a flag pair", "drop a lock pair", "drop a barrier"):
         if "CrossCore" in mutant.code or "SyncAll" in mutant.code:
             return finding.kind == "core-race"
         pipes = set(mutant.subject.split("_"))

@@ -10,8 +10,9 @@ namespace mutation {
 // With no mutant chosen, each that is reached adds its number to the file that REACHED names.
 __attribute__((no_sanitize("thread"))) inline bool on(int number) {
   static const char* chosen = getenv("MUTANT");
+  static const int chosen_number = chosen ? atoi(chosen) : -1;
   static bool reached[1 << 16];
-  if (chosen) return atoi(chosen) == number;
+  if (chosen) return chosen_number == number;
   if (!reached[number]) {
     FILE* file = fopen(getenv("REACHED"), "a");
     fprintf(file, "%d\n", number);
@@ -52,8 +53,29 @@ auto past_32_bits(int number, Length length) {
 }
 
 template <class Tensor>
-std::remove_cvref_t<Tensor> shifted(int number, Tensor&& tensor) {
-  return on(number) ? tensor[kStep] : tensor;
+decltype(auto) shifted(int number, Tensor&& tensor) {
+  using Plain = std::decay_t<Tensor>;
+  if constexpr (std::is_pointer_v<Plain>) {
+    return Plain(tensor + kStep * on(number));
+  } else if constexpr (requires { Plain(tensor[kStep]); }) {
+    return Plain(on(number) ? tensor[kStep] : tensor);
+  } else {
+    return static_cast<Tensor&&>(tensor);
+  }
+}
+
+// The mask of the last round then enables every lane.
+inline unsigned& no_tail(int number, unsigned& left) {
+  if (on(number)) left = 1 << 30;
+  return left;
+}
+
+template <class Atomic, class Pointer, class Value>
+auto add(int number, Atomic atomic, Pointer target, Value value) {
+  if (!on(number)) return atomic(target, value);
+  const auto old = *target;
+  *target = old + value;
+  return decltype(atomic(target, value))(old);
 }
 
 }  // namespace mutation

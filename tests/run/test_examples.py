@@ -2,9 +2,9 @@ import pytest
 from support import EXAMPLES, kernscope, line_of, places, report_of
 
 from kernscope.simulation import RunOptions, run_program
-from kernscope.toolchain import build_program
+from kernscope.toolchain import BuildOptions, build_program
 
-CORRECT = sorted([*EXAMPLES.glob("*.asc"), *EXAMPLES.glob("*.cpp")])
+CORRECT = sorted([*EXAMPLES.glob("*.asc"), *EXAMPLES.glob("*.cpp"), *EXAMPLES.glob("ascend950/*.asc")])
 BUGS = {
     "missing_flag.asc": ("pipe-race", "Muls("),
     "skipped_barrier.asc": ("deadlock", "SyncAll("),
@@ -12,11 +12,12 @@ BUGS = {
 }
 
 
-@pytest.mark.parametrize("source", CORRECT, ids=lambda source: source.name)
+@pytest.mark.parametrize("source", CORRECT, ids=lambda source: str(source.relative_to(EXAMPLES)))
 def test_no_alarm_under_any_schedule_or_fill(source, capfd):
-    program = build_program([source])
+    chip = "950" if source.parent.name == "ascend950" else None
+    program = build_program([source], BuildOptions(chip=chip))
     for seed in range(20):
-        report = run_program(program, options=RunOptions(seed=seed, fill=0xFF * (seed % 2)))
+        report = run_program(program, options=RunOptions(chip=chip, seed=seed, fill=0xFF * (seed % 2)))
         assert report.findings == [], str(report)
         assert report.result["launches"] == 1
         assert capfd.readouterr().out.endswith("values are right\n")
