@@ -181,7 +181,8 @@ class Planter:
         if all(call.is_statement for call in calls):
             number = self._number(calls[0], operator, subject)
             for call in calls:
-                call.source.prepend(call.start, f"::mutation::on({number}) ? void() : (void)")
+                call.source.prepend(call.start, f"::mutation::on({number}) ? void() : void(")
+                call.source.append(call.closer, ")")
 
 
 def _calls(source: Source, *names: str) -> Iterator[Call]:
