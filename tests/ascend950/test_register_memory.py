@@ -207,7 +207,29 @@ def masks():
         "DeInterleave<float>(p, q, p, q)": lambda p, q, c: np.r_[p, q].reshape(-1, 2, 4).swapaxes(0, 1).ravel(),
     }.items():
         yield from with_old_names(combined(code, expected))
+    logic = "pand(p, p, q, all); pxor(q, q, c, all); pnot(c, c, all); psel(p, p, q, c); por(q, p, c, all)"
+    yield combined(logic, lambda p, q, c: (chosen := np.where(c, ~q, p & q), chosen | ~c))
+    halves = "ppack(p, p, HIGHER); punpack(q, q, LOWER)"
+    yield combined(halves, lambda p, q, c: (nothing, p[::2], woven(q[:128], nothing)))
+    for size in (1, 2, 4):
+        weave = f"pintlv_b{8 * size}(p, q, p, q)"
+        yield combined(weave, lambda p, q, c, size=size: woven(p.reshape(-1, size), q.reshape(-1, size)))
+        yield combined(f"{weave}; pdintlv_b{8 * size}(q, p, p, q)", lambda p, q, c: (q, p))
 
 
-ROWS = [*distributions(), *addressing(), *unaligned(), *indexed(), *masks()]
+def instructions():
+    moving = "vlds(r, a, 64, NORM, POST_UPDATE); vlds(r, a, 1, BRC_B32); vsts(r, z, 8, ONEPT_B32, m, POST_UPDATE)"
+    yield row(f"{moving}; vsts(r, z, 8, NORM_B32, m)", lambda a, b: placed(np.full(60, a[65]), np.r_[0, 16:75]), 32)
+    pairs = "vlds(r, s, a, 8, DINTLV_B32, POST_UPDATE); vlds(r, s, a, 8, DINTLV_B32); vsts(s, r, z, 0, INTLV_B32, m)"
+    yield row(pairs, lambda a, b: woven(a[17:144:2], a[16:144:2]), 32)
+    odd = "vector_align u; vldas(u, ++a); vldus(r, u, a, 2, POST_UPDATE); vldus(r, u, a); vstus(out, 3, r, z, POST_UPDATE)"
+    odd += "; vstas(out, z, 1, POST_UPDATE); vstus(out, 1, r, z, POST_UPDATE); vstas(out, z, 0)"
+    yield row(odd, lambda a, b: placed(a[[3, 4, 5, 3]], [0, 1, 2, 4]), 32)
+    by_index = "vector_u32 i; vlds(i, b, 0, NORM); vgather2(r, a, i, all); vscatter(r, z, i, all)"
+    yield row(by_index, lambda a, b: placed(a[b[:64]], b[:64]), 32, 512)
+    offset = "vector_address at = CreateAddrReg<T>(1, 8); UnalignReg u; LoadUnAlignPre(u, a, at)"
+    yield row(f"{offset}; LoadUnAlign(r, u, a, at, 0); {KEEP}", lambda a, b: a[8:72], 32)
+
+
+ROWS = [*distributions(), *addressing(), *unaligned(), *indexed(), *masks(), *instructions()]
 kernel, test_row = formula_test(ROWS, "register_memory.h", 512, chip="950")

@@ -43,6 +43,15 @@ def test_find_package_asc(built):
     assert (done.returncode, done.stdout) == (0, "all 100003 values are right\n")
 
 
+def test_a_program_runs_on_the_chip_that_only_its_compiler_was_told_of(built, tmp_path):
+    main = '#include "acl/acl.h"\nint main() { aclrtSetDevice(0); printf("%s", aclrtGetSocName()); }'
+    lists = f"""find_package(ASC REQUIRED)
+        project(sample LANGUAGES ASC CXX)
+        add_executable(demo "{written(tmp_path / "chip.asc", main)}")
+        target_compile_options(demo PRIVATE --npu-arch=dav-3510 --cce-simd-vf-fusion=false)"""
+    assert built(lists, "CMAKE_PREFIX_PATH")().stdout.startswith("Ascend950")
+
+
 @pytest.mark.parametrize("kind", ["STATIC", "SHARED"])
 def test_ascendc_library(built, tmp_path, kind):
     written(tmp_path / "fill.cpp", KERNEL)

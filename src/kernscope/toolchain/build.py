@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from kernscope.chips import find_chip
+from kernscope.chips import architectures, find_chip
 from kernscope.files import guarding, note_inputs, replacing, reserve
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
@@ -48,7 +48,7 @@ def write_program(sources: Sequence[Path], output: Path, options: BuildOptions =
 
 
 def program_link_flags(compiler: Compiler, objects: Sequence[Path], options: BuildOptions) -> list[str]:
-    chip = find_chip(options.chip).name.encode().hex()
+    chip = find_chip(options.chip or _chip_of(objects)).name.encode().hex()
     wrapped = [f"-Wl,--wrap={name}" for name in _WRAPPED]
     libraries = link_flags(runtime_libraries(compiler, objects))
     return [
@@ -60,3 +60,9 @@ def program_link_flags(compiler: Compiler, objects: Sequence[Path], options: Bui
         *libraries,
         *options.flags,
     ]
+
+
+def _chip_of(objects: Sequence[Path]) -> str | None:
+    """A build system tells only the compiler of the architecture, so ascend950/everything.h marks its objects."""
+    code = b"".join(path.read_bytes() for path in objects)
+    return next((chip.name for chip in architectures() if b"kernscope_dav_%d" % chip.architecture in code), None)

@@ -45,7 +45,7 @@ _FOR_THE_HOST = re.compile(r"acl|(pytorch|runtime|tiling|kernel_tiling|register|
 _ONLY_CORE: dict[str, CoreKind] = {"vec": "Vector", "cube": "Cube"}
 # These change the speed, the diagnostics or the form of the code, and never what it does.
 _WITHOUT_EFFECT = re.compile(
-    r"-(O|g|W|w$|f|h|m|x|std=|-gcc-toolchain=|p(ipe|ie|thread)$|dc$|s$|Xaicore|Xhost-|-cce-(enable-print|fatobj-link)$|-run-mode=|-enable-simt$|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
+    r"-(O|g|W|w$|f|h|m|x|std=|-gcc-toolchain=|p(ipe|ie|thread)$|dc$|s$|Xaicore|Xhost-|-cce-(enable-print|fatobj-link|res-usage)$|-cce-simd-vf-fusion=|-run-mode=|-enable-simt$|-asc-aicore-lang$|-(cce-enable-)?sanitizer$)"
 )
 
 

@@ -16,9 +16,10 @@
 #include "ascend950/reg/casts.h"
 #include "ascend950/reg/function.h"
 #include "ascend950/reg/indexed.h"
-#include "ascend950/reg/intrinsics.h"
 #include "ascend950/reg/masks.h"
 #include "ascend950/reg/raw_arithmetic.h"
+#include "ascend950/reg/raw_masks.h"
+#include "ascend950/reg/raw_transfers.h"
 #include "ascend950/reg/rearranging.h"
 #include "ascend950/reg/reductions.h"
 #include "ascend950/reg/types.h"
@@ -30,3 +31,6 @@
 #include "ascend950/simt/warps.h"
 #include "ascend950/tensor_arithmetic.h"
 #include "ascend950/tensor_moves.h"
+
+// Tells the link step which chip the program is for.
+[[gnu::used]] static const char kernscope_architecture[] = "kernscope_dav_3510";
