@@ -222,7 +222,8 @@ def instructions():
     yield row(f"{moving}; vsts(r, z, 8, NORM_B32, m)", lambda a, b: placed(np.full(60, a[65]), np.r_[0, 16:75]), 32)
     pairs = "vlds(r, s, a, 8, DINTLV_B32, POST_UPDATE); vlds(r, s, a, 8, DINTLV_B32); vsts(s, r, z, 0, INTLV_B32, m)"
     yield row(pairs, lambda a, b: woven(a[17:144:2], a[16:144:2]), 32)
-    odd = "vector_align u; vldas(u, ++a); vldus(r, u, a, 2, POST_UPDATE); vldus(r, u, a); vstus(out, 3, r, z, POST_UPDATE)"
+    odd = "vector_align u; vldas(u, ++a); vldus(r, u, a, 2, POST_UPDATE); vldus(r, u, a)"
+    odd += "; vstus(out, 3, r, z, POST_UPDATE)"
     odd += "; vstas(out, z, 1, POST_UPDATE); vstus(out, 1, r, z, POST_UPDATE); vstas(out, z, 0)"
     yield row(odd, lambda a, b: placed(a[[3, 4, 5, 3]], [0, 1, 2, 4]), 32)
     by_index = "vector_u32 i; vlds(i, b, 0, NORM); vgather2(r, a, i, all); vscatter(r, z, i, all)"
