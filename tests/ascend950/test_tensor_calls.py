@@ -1,7 +1,7 @@
 """The 950's basic tensor calls and copies, against NumPy."""
 
 import numpy as np
-from formulas import KEPT, Row, formula_test, shifted_left, steps
+from formulas import KEPT, Row, formula_test, steps
 
 N = 512
 COUNT = 203
@@ -24,6 +24,10 @@ def unsigned(rule):
 
 def flushed(values):
     return np.where(np.abs(values) < 2.0**-126, np.copysign(0, values), values)
+
+
+def rounding_error(a, b):
+    return a * b - (a * b).astype(np.float32)
 
 
 def placed(*pieces):
@@ -57,8 +61,10 @@ ARITHMETIC = [
     counted("FusedExpSub", lambda a, b: np.exp(a - b), "float"),
     counted("MulCast", np.multiply, "int64_t>int32_t", low=-1e5, high=1e5, limits=False),
     counted("ShiftRight", np.right_shift, "int8_t int64_t", low=0, high=100, edges=False),
-    counted("ShiftLeft", lambda a, b: shifted_left(a, b, 16), "int16_t", low=0, high=20, edges=False),
+    counted("ShiftLeft", np.left_shift, "int16_t", low=0, high=20, edges=False),
     first("ShiftRight(z, a, 70, 203)", lambda a, b: -1 * (a < 0), "int32_t"),
+    first("Duplicate(t, T(0), 203); Div(z, a, t, 203)", lambda a, b: np.full(N, -1), "int16_t int64_t"),
+    first("Mul(z, a, b, 203); Neg(z, z, 203); MulAddDst(z, a, b, 203)", rounding_error, "float", slack=0, edges=False),
     first("Neg(z, a, 203)", lambda a, b: -a, "int8_t float"),
     first("Abs(z, a, 203)", lambda a, b: abs(a), "int64_t"),
     first("Subs(z, a, T(3), 203)", lambda a, b: a - 3, "int64_t"),
@@ -140,6 +146,14 @@ CHOOSING = [
 MOVES = [
     first("Duplicate(z, a[5], 203)", lambda a, b: np.full(N, a[5]), "int8_t int64_t"),
     first("CreateVecIndex(z, T(-100), 203)", lambda a, b: np.arange(N) - 100, "int8_t half int64_t"),
+    Row(
+        "uint64_t n; GatherMask(t, a, 2, false, 0, {1, 1, 8, 0}, n); Abs<T, false>(z, a, MASK_PLACEHOLDER, 1, {})",
+        lambda a, b: np.where(np.arange(64) % 2, abs(a[:64]), KEPT),
+        "float",
+    ),
+    Row(
+        "Copy(z.ReinterpretCast<fp4x2_e2m1_t>(), a.ReinterpretCast<fp4x2_e2m1_t>(), 33)", lambda a, b: a[:33], "uint8_t"
+    ),
     Row("Brcb(z, a, 1, {1, 8})", lambda a, b: np.repeat(a[:8], 32), "uint8_t"),
     Row("Copy(z, a, 200, 2, {1, 1, 8, 0})", lambda a, b: placed((0, a[:200]), (256, a[:200])), "int8_t"),
     Row("Interleave(z, z[256], a, b, 256)", lambda a, b: in_turn(a[:256], b[:256]), "int8_t float"),

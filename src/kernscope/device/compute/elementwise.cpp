@@ -25,7 +25,7 @@ T relu(T a) {
 }
 
 int64_t quotient(int64_t a, int64_t b) {
-  if (b == 0) return 0;
+  if (b == 0) return calls_use_registers() ? -1 : 0;
   return b == -1 ? -a : a / b;
 }
 
@@ -145,6 +145,12 @@ void multiply_add_halves(Op op, const Piece<float> piece) {
            {piece.out, piece.out, onto_target ? piece.d : piece.b, piece.a, piece.count});
 }
 
+void multiply_add_fused(Op op, const Piece<float> piece) {
+  using T = float;
+  if (op == Op::MulAddDst) return piece.map([](T a, T b, T d) { return std::fma(a, b, d); });
+  piece.map([op](T a, T b, T d) { return op == Op::MulAddRelu ? relu(std::fma(a, d, b)) : std::fma(a, d, b); });
+}
+
 void evaluate_floats(const Formula& formula, Arrays at, uint64_t total) {
   alignas(64) float a[kChunk];
   alignas(64) float b[kChunk];
@@ -160,7 +166,9 @@ void evaluate_floats(const Formula& formula, Arrays at, uint64_t total) {
     const float* left = as_floats(at.source, at.a, a, count);
     const float* right = at.b ? as_floats(at.source, at.b, b, count) : b;
     const float* old = reads_target(formula.op) ? as_floats(at.target, at.out, d, count) : left;
-    if (reads_target(formula.op) && at.target == DType::F16) {
+    if (reads_target(formula.op) && calls_use_registers()) {
+      multiply_add_fused(formula.op, {out, left, right, old, count});
+    } else if (reads_target(formula.op) && at.target == DType::F16) {
       multiply_add_halves(formula.op, {out, left, right, old, count});
     } else {
       apply_op(formula.op, {out, left, right, old, count});

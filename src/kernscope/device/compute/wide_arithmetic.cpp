@@ -30,7 +30,7 @@ T carrying(Op op, T a, T b, bool saturating) {
 
 template <class T>
 T quotient(T a, T b) {
-  if (b == 0) return 0;
+  if (b == 0) return ~T{0};
   return std::is_signed_v<T> && b == static_cast<T>(-1) ? -a : a / b;
 }
 

@@ -143,8 +143,10 @@ uint64_t gather_mask(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTen
                      bool counted, uint32_t mask, const AscendC::GatherMaskParams& params) {
   compress("GatherMask", {{mask, 0}, params.repeatTimes, counted}, dst.place,
            strided(src, params.src0BlockStride, params.src0RepeatStride), pattern);
-  AscendC::SetVectorMask<T>(0, mask);
-  AscendC::SetMaskNorm();
+  if (!kOnRegisters) {
+    AscendC::SetVectorMask<T>(0, mask);
+    AscendC::SetMaskNorm();
+  }
   return compressed_count("GatherMask");
 }
 

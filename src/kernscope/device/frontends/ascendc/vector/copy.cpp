@@ -208,7 +208,9 @@ void copy_padded(const char* api, const Place& dst, const Place& src, uint32_t e
     check_range(api, "leftPadding", padding.left, 0, kBlockBytes / element);
     check_range(api, "rightPadding", padding.right, 0, kBlockBytes / element);
   }
-  if (element == 8 && padding.given && padding.value.bits)
+  // The value has 32 bits, which the 950's library puts in both halves.
+  const bool halves_equal = calls_use_registers() && padding.value.bits >> 32 == padding.value.as<uint32_t>();
+  if (element == 8 && padding.given && padding.value.bits && !halves_equal)
     bad_argument(api, "64-bit elements can only be padded with 0");
   load_padded(api, dst, src, element, bursts, padding);
 }

@@ -233,6 +233,7 @@ bool check_types(const char* api, Op op, DType source, DType target) {
 
 void fill(const char* api, const Lanes& lanes, const Strided& dst, Scalar value) {
   if (!check_type(api, dst.type, architecture().types_of(Op::Fill))) return;
+  if (bits_in(dst.type) == 4) return fill(api, lanes, as_stored(dst), value);
   const Grid grid(api, lanes, bits_in(dst.type));
   if (grid.empty()) return;
   Instruction instruction(Opcode::Elementwise, Pipe::V);

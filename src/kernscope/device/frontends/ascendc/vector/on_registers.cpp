@@ -108,12 +108,12 @@ Formula formula_for(const char* api, const Calculation& calculation, DType targe
   const Op op = formula.op;
   const bool carries = op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Abs || op == Op::Neg;
   formula.saturate = (carries || is_float(target)) && !is_bitwise(op) && arithmetic_saturates(target);
+  if (op == Op::ShiftLeft) formula.op = Op::ShiftLeftIntoSign;  // as on registers
   if (op < Op::ShiftLeft || op > Op::ShiftRightRounded || b.kind != Source::kScalar) return formula;
   int64_t distance = 0;
   widen_integers(source, &b.scalar.bits, &distance, 1);
   if (distance < 0) bad_argument(api, "`scalarValue` is %ld, and a shift cannot be negative", distance);
   if (op == Op::ShiftRightRounded && !contains(type_set(I16, I32), source)) formula.op = Op::ShiftRight;
-  if (op == Op::ShiftLeft && distance > bits_in(source)) formula.op = Op::ShiftLeftIntoSign;
   return formula;
 }
 
@@ -245,6 +245,7 @@ void multiply_long(const char* api, uint32_t count, const Strided& low, const St
 }
 
 void fill_from(const char* api, int64_t count, const Strided& dst, const Place& element) {
+  if (is_float(dst.type) && bits_in(dst.type) == 4) return fill_from(api, count, as_stored(dst), element);
   const Grid grid(api, first(count), bits_in(dst.type));
   if (!check_type(api, dst.type, architecture().types_of(Op::Fill)) || grid.empty()) return;
   issue_computed(

@@ -70,8 +70,9 @@ void copy_first(const char* api, const Lanes& lanes, const Strided& dst, const S
 
 void copy_lanes(const char* api, const Lanes& lanes, const Strided& dst, const Strided& src) {
   if (!check_type(api, dst.type, tensor_calls().moved)) return;
+  if (bits_in(dst.type) == 4) return copy_lanes(api, lanes, as_stored(dst), as_stored(src));
   if (dst.repeat == kPacked) return copy_first(api, lanes, dst, src);
-  if (bits_in(dst.type) <= 8 && !lanes.counted && calls_use_registers()) {
+  if (bits_in(dst.type) == 8 && !lanes.counted && calls_use_registers()) {
     // A repeat has more lanes than the mask register has bits.
     if (!lanes.from_argument || !lanes.named || (lanes.mask[0] & (lanes.mask[0] + 1)))
       unsupported("`%s` of 8-bit elements by a mask of bits", api);

@@ -12,6 +12,11 @@ namespace kernscope::vector {
 bool check_type(const char* api, DType type, TypeSet allowed);
 bool check_types(const char* api, Op op, DType source, DType target);
 bool check_range(const char* api, const char* name, int64_t value, int64_t least, int64_t most);
+// A call that only moves elements counts a pair of 4-bit floats as one.
+inline Strided as_stored(Strided operand) {
+  if (bits_in(operand.type) == 4) operand.type = DType::U8;
+  return operand;
+}
 // Reports a block stride of 0 that makes a repeat overwrite itself. False if there is nothing to do.
 bool check_target(const char* api, const Grid& grid, const Strided& dst);
 

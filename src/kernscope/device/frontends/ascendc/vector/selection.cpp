@@ -128,6 +128,14 @@ Values fixed_truth(uint32_t pattern, uint64_t repeats, uint64_t lanes) {
   return truth;
 }
 
+// On registers, a fixed pattern goes through the mask register, and stays there.
+void leave_pattern_in_mask(uint32_t pattern, uint32_t element) {
+  uint64_t words[2] = {};
+  Values bits(reinterpret_cast<std::byte*>(words), sizeof words, 1);
+  pack_truth(bits, fixed_truth(pattern, 1, element == sizeof(uint32_t) ? 64 : 128));
+  set_mask(words);
+}
+
 }  // namespace
 
 Lanes selected(const Mask& mask, bool set, int64_t repeats) {
@@ -262,6 +270,7 @@ void compress(const char* api, const Lanes& lanes, const Place& dst, const Strid
   const uint64_t each = lanes.counted ? lanes.mask[0] : kRepeatBytes / element;
   const uint64_t repeats = lanes.repeats;
   if (!check_range(api, "mask", each, 0, capacity_of(Space::UB))) return;
+  if (calls_use_registers() && pattern.fixed % 7) leave_pattern_in_mask(pattern.fixed, element);
   this_core().pipes.in_turn(Pipe::V, [] { kept_count() = 0; });
   if (each == 0 || repeats == 0) return;
 
