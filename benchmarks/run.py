@@ -153,6 +153,18 @@ def scalar_loop(scratch: Path) -> None:
     print(f"scalar loop: {seconds / memcheck:.1f} x memcheck ({seconds:.2f} s against {memcheck:.2f} s)")
 
 
+def thread_add(scratch: Path) -> None:
+    source, threads = KERNELS / "thread_add.asc", 1 << 20
+    program = compiled(source.read_text(), scratch / "threads", "-DPLAIN", "-O0")
+    for count in (threads, 10 * threads):
+        seconds, shadow = min(kernel_cost(source, count, chip="950") for _ in range(3))
+        memcheck = min(float(subprocess.check_output(["valgrind", "-q", program, str(count)])) for _ in range(3))
+        print(
+            f"add with {count:,} threads: {seconds / memcheck:.2f} x memcheck "
+            f"({seconds:.3f} s against {memcheck:.3f} s), shadow memory {shadow / (12 * count):.1%} of the data"
+        )
+
+
 def edit_to_report(scratch: Path) -> None:
     shutil.copy(EXAMPLES / "host.h", scratch)
     source = scratch / "add.asc"
@@ -176,6 +188,7 @@ if __name__ == "__main__":
             half_arithmetic,
             register_add,
             scalar_loop,
+            thread_add,
             matmul,
             edit_to_report,
             footprint,

@@ -21,6 +21,7 @@ _DEFINITION = re.compile(rf"^define [^@]*(@{_NAME})\((.*)\).*?(?:!dbg (!\d+))? \
 _STEP = re.compile(rf"^  (?:(%{_NAME}) = )?(?:tail )?(\w+) (.*?)(?:, !dbg (!\d+))?(?:, !\w.*)?$", re.MULTILINE)
 _CALL = re.compile(rf"(@{_NAME})\((.*)\)")
 _MEMBER = re.compile(rf"(%{_NAME}), ptr (\S+), i32 0, i32 (\d+)$")
+_COPY = re.compile(r"@llvm\.memcpy\S*\(ptr align (\d+) %\S+, ptr align (\d+) %\S+, i64 (\d+),")
 _NESTED = re.compile(r'"[^"]*"|\([^()]*\)|\{[^{}]*\}')
 _STRING = re.compile(rf'^(@{_NAME}) = .* c"(.*)\\00"', re.MULTILINE)
 _CHECK = re.compile(rf"^(@\d+) = .*?\{{ ptr (@{_NAME}), i32 (\d+), i32 (\d+) \}}", re.MULTILINE)
@@ -42,6 +43,16 @@ class Step:
     """The structure and the index, for the address of a member."""
 
 
+@dataclass(frozen=True)
+class Copy:
+    """Of a structure, with the alignment that each side's type promises."""
+
+    location: str
+    target: int
+    source: int
+    bytes: int
+
+
 @dataclass(eq=False)
 class Function:
     parameters: tuple[str, ...]
@@ -60,6 +71,7 @@ class Module:
         self.checked: dict[Position, list[Step]] = defaultdict(list)
         """Products and truncations."""
         self.divisions: list[Step] = []
+        self.copies: list[Copy] = []
         self._nodes = dict(_NODE.findall(text))
         files = {name: _unescaped(value) for name, value in _STRING.findall(text)}
         self._checks = {
@@ -94,6 +106,8 @@ class Module:
                 continue
             if opcode == "trunc" or step.callee.startswith("@llvm.umul."):
                 awaiting_check = step
+            if step.callee.startswith("@llvm.memcpy") and (copy := _COPY.search(rest)):
+                self.copies.append(Copy(location, *map(int, copy.groups())))
             function.made[result] = step
             for operand in set(step.operands):
                 function.uses[operand].append(step)

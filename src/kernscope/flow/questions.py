@@ -1,4 +1,4 @@
-"""Answers machine/arithmetic.cpp."""
+"""Answers machine/arithmetic.cpp and frontends/simt/accesses.cpp."""
 
 from pathlib import Path
 
@@ -24,6 +24,16 @@ class Flows:
                 if use := Trail(module, subject).first_use(start, tuple(stack[1:])):
                     return f"{use.what} at {shown_path(use.line[0])}:{use.line[1]}"
         return ""
+
+    def alignment_of_copy(self, program: Path, side: str, size: int, line: Line) -> int:
+        """The least that the line's copies of this size need of their "source" or their "target"."""
+        needed = (
+            copy.source if side == "source" else copy.target
+            for module in self._modules_of(program)
+            for copy in module.copies
+            if copy.bytes == size and is_same_line(module.line(copy.location), line)
+        )
+        return min(needed, default=1)
 
     def _modules_of(self, program: Path) -> list[Module]:
         if program not in self._modules:

@@ -25,16 +25,18 @@ class Arithmetic:
     def answer(self, question: Record) -> str:
         """What it decides, in one line; nothing if it is harmless, or a library's own business."""
         place = self._symbols.location(question["frames"])
-        if not place or is_ours(question["file"]):
+        if not place or is_ours(question.get("file", "")):
             return ""
         if question["subject"] == "signed":
             return "anything"
         from kernscope.flow import Flows  # most runs never ask
 
         self._flows = self._flows or Flows()
-        position = (question["file"], question["line"], question["column"])
         stack = [(frame.file, frame.line) for frame in place.stack]
         program = self._symbols.program_of(question["frames"])
+        if question["subject"] in ("source", "target"):
+            return str(self._flows.alignment_of_copy(Path(program), question["subject"], question["bytes"], stack[0]))
+        position = (question["file"], question["line"], question["column"])
         decided = self._flows.decided_by(Path(program), question["subject"], position, stack)
         return ascii(decided)[1:-1] if not decided.isprintable() else decided
 

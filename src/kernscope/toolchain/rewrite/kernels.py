@@ -16,6 +16,7 @@ UNSTATED = (0, 0)
 """The cores of a kernel that leaves them to the compiler; see toolchain/core_kinds.py."""
 
 _TASK_TYPE = "__kernscope_task_type__"
+_UNCHECKED = "__attribute__((no_sanitize_thread))"
 _TASK_TYPES = {
     "KERNEL_TYPE_AIV_ONLY": (0, 1),
     "KERNEL_TYPE_AIC_ONLY": (1, 0),
@@ -106,8 +107,8 @@ def _rewrite(source: Source, marker: int, kind: CoreKind, auto_sync: bool) -> Ke
         callee = f"::{callee}"
     exclusive = _schedule_mode(source, start, name_at) + " == 1"
     described = f'{{"{name}", {kernel.cube_cores}, {kernel.vector_cores}, {str(auto_sync).lower()}, {exclusive}}}'
-    call = f"[](auto&... arguments) {{ {callee}(arguments...); }}"
-    arguments = ", ".join([described, call, *map(_passed, parameters)])
+    call = f"[](auto&... arguments) {_UNCHECKED} {{ ::kernscope::mark_thread_frame(); {callee}(arguments...); }}"
+    arguments = ", ".join([described, call, *map(_copied, parameters)])
     launch = (
         f"::kernscope::launch<::kernscope::CoreKind::{kind}, {str(kernel.states_its_cores).lower()}, kernscope_tag>"
     )
@@ -151,6 +152,13 @@ def cores_of(task_type: str) -> tuple[int, int]:
 
 def _passed(parameter: Parameter) -> str:
     return parameter.name + ("..." if "..." in parameter.declaration else "")
+
+
+def _copied(parameter: Parameter) -> str:
+    """Each use of a parameter whose address is taken would be checked, in each of a million threads."""
+    if "..." in parameter.declaration or "&" in parameter.declaration:
+        return _passed(parameter)
+    return f"::kernscope::own_copy({parameter.name}).value()"
 
 
 def _named(source: Source, part: range) -> Parameter:

@@ -8,7 +8,7 @@ from kernscope.toolchain.rewrite.tokens import Source, is_name
 
 _RUNTIME = "::kernscope::simt"
 _BOUNDS = {"__launch_bounds__": "bound_threads", "__maxnreg__": "bound_registers"}
-_WARP_CALL = re.compile(r"asc_(shfl\w*|ballot|all|any|activemask|reduce_(add|max|min))|Warp\w+Sync|ActiveMask")
+_WARP_CALL = re.compile(r"__shfl|asc_(shfl\w*|ballot|all|any|activemask|reduce_(add|max|min))|Warp\w+Sync|ActiveMask")
 _NOT_A_FUNCTION = {"if", "for", "while", "switch", "constexpr", "__attribute__", "decltype", *_BOUNDS}
 
 

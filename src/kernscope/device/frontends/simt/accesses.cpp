@@ -18,13 +18,34 @@ bool may_race(const Mark* marks, uint64_t at, Time since, uint32_t thread) {
   return marks && marks[at].time >= since && marks[at].thread != thread;
 }
 
+// Whether another block may have stored there, and the point's stores may yet all leave GM as it was.
+bool may_repeat_a_store(const Point& point, uint64_t offset) {
+  const Memory& memory = *point.memory;
+  return memory.space == Space::GM && !point.changes_bytes && !memory.histories.empty() &&
+         memory.histories.at(offset / kBlockBytes);
+}
+
+// A struct is copied with `memcpy`, so only the compiler's code knows what boundary its type needs.
+uint32_t alignment_of_copy(Point& point, uint64_t pointer, uint64_t bytes) {
+  if (!std::has_single_bit(bytes) || !(pointer & (bytes - 1))) return 1;
+  static std::map<Site, uint32_t>& answers = *new std::map<Site, uint32_t>;
+  if (!point.alignment) point.alignment = answers[point.site];
+  if (!point.alignment) {
+    Json question;
+    question.string("subject", point.mode == Mode::Read ? "source" : "target").number("bytes", bytes);
+    send_record("flow", question.objects("frames", frames_of(point.site)).number("awaits_reply", true));
+    const std::string answer = receive_line();
+    point.alignment = answers[point.site] = answer.empty() ? 1 : std::stoul(answer);
+  }
+  return std::min<uint64_t>(point.alignment, bytes);
+}
+
 }  // namespace
 
-__attribute__((always_inline)) inline void Block::mark_in_page(Point& point, ShadowPage& page, uint64_t address,
-                                                               uint64_t bytes) {
+__attribute__((always_inline)) inline void Block::mark_in_page(Point& point, Mode mode, ShadowPage& page,
+                                                               uint64_t address, uint64_t bytes) {
   if ((address | bytes) & ((1 << page.shift) - 1)) [[unlikely]]
     Shadow::refine(page, std::countr_zero(address | bytes));
-  const Mode mode = point.mode;
   const Time since = order_.barrier();
   const Mark mine{order_.now(), static_cast<uint16_t>(current_), point.id};
   uint64_t at = address % ShadowPage::kBytes >> page.shift;
@@ -42,7 +63,7 @@ __attribute__((always_inline)) inline void Block::mark_in_page(Point& point, Sha
   } while (++at < end);
 }
 
-__attribute__((always_inline)) inline void Block::mark(Point& point, uint64_t address, uint64_t bytes) {
+__attribute__((always_inline)) inline void Block::mark(Point& point, Mode mode, uint64_t address, uint64_t bytes) {
   do {
     const uint64_t number = address / ShadowPage::kBytes;
     if (point.page_number != number) {
@@ -50,7 +71,7 @@ __attribute__((always_inline)) inline void Block::mark(Point& point, uint64_t ad
       point.page = &shadow_.page(number);
     }
     const uint64_t part = std::min(bytes, ShadowPage::kBytes - address % ShadowPage::kBytes);
-    mark_in_page(point, *point.page, address, part);
+    mark_in_page(point, mode, *point.page, address, part);
     address += part;
     bytes -= part;
   } while (bytes);
@@ -129,10 +150,10 @@ __attribute__((noinline)) bool Block::bind(Point& point, uint64_t pointer, uint6
   return true;
 }
 
-__attribute__((always_inline)) inline bool Block::check_access(Point& point, uint64_t pointer, uint64_t bytes,
-                                                               uint32_t alignment) {
-  const bool stores = point.mode != Mode::Read;
-  if (stores && watched_.point) settle_store();
+__attribute__((always_inline)) inline bool Block::check_access(Point& point, Mode mode, uint64_t pointer,
+                                                               uint64_t bytes, uint32_t alignment) {
+  if (mode != Mode::Read && watched_.point) settle_store();
+  if (alignment == 1) alignment = alignment_of_copy(point, pointer, bytes);
   const uint64_t from_begin = pointer - point.begin;
   if (from_begin >= point.bytes || bytes > point.bytes - from_begin || pointer & (alignment - 1)) [[unlikely]] {
     if (!bind(point, pointer, bytes, alignment)) return false;
@@ -143,12 +164,11 @@ __attribute__((always_inline)) inline bool Block::check_access(Point& point, uin
   if (kernscope_inspection.watch_count) [[unlikely]]
     announce({point.site, point.mode, memory, offsets.begin, offsets.end, point.place, &core_});
   add_to_runs(point, offsets);
-  if (checks_races_) mark(point, global ? pointer : offsets.begin, bytes);
+  if (checks_races_) mark(point, mode, global ? pointer : offsets.begin, bytes);
   const bool defined = memory.origins.plainly(offsets.begin, offsets.end, kDefined);
-  if (point.mode == Mode::Write) {
+  if (mode == Mode::Write) {
     ++progress_;
-    if (global && !point.changes_bytes && !memory.histories.empty() && memory.histories.at(offsets.begin / kBlockBytes))
-      watch_store(point, pointer, bytes);
+    if (may_repeat_a_store(point, offsets.begin)) watch_store(point, pointer, bytes);
     if (!defined) memory.origins.fill(offsets.begin, offsets.end, kDefined);
   } else if (!defined && !memory.origins.all_are(offsets.begin, offsets.end, kDefined)) {
     load_undefined(point, pointer, offsets);
@@ -161,7 +181,7 @@ __attribute__((always_inline)) inline bool Block::check_access(Point& point, uin
 __attribute__((noinline)) bool Block::careful_access(Point& point, uint64_t pointer, uint64_t bytes,
                                                      uint32_t alignment) {
   const bool stores = point.mode != Mode::Read;
-  if (!in_trial && !check_access(point, pointer, bytes, alignment)) return false;
+  if (!in_trial && !check_access(point, point.mode, pointer, bytes, alignment)) return false;
   // The checks may have made this process a copy.
   if (probe) {
     probe->on_access(current_, point.key, pointer, bytes, stores);
@@ -173,25 +193,77 @@ __attribute__((noinline)) bool Block::careful_access(Point& point, uint64_t poin
   return true;
 }
 
+// The commonest access of all is to the element after the one that the thread before has touched, and nothing is
+// wrong with it. This does for that one what `check_access` does, and changes nothing for any other.
+template <Mode kMode>
+__attribute__((always_inline)) inline bool Block::continue_stream(Point& point, uint64_t pointer, uint64_t bytes) {
+  const uint64_t offset = pointer - point.origin;
+  if (point.turn == turn_ || point.runs.empty() || point.runs[0].end != offset) return false;
+  if (pointer + bytes > point.begin + point.bytes || pointer & (bytes - 1)) return false;
+  Memory& memory = *point.memory;
+  const uint64_t address = memory.space == Space::GM ? pointer : offset;
+  if (address / ShadowPage::kBytes != point.page_number) return false;
+  const ShadowPage& page = *point.page;
+  Mark* own = page.planes[kMode == Mode::Read ? kReads : kWrites];
+  const Mark* rivals = page.planes[kMode == Mode::Read ? kWrites : kReads];
+  if (bytes != 1u << page.shift || !own || page.planes[kAtomics]) return false;
+  const uint64_t at = address % ShadowPage::kBytes >> page.shift;
+  if (own[at].time >= order_.barrier() || may_race(rivals, at, order_.barrier(), current_)) return false;
+  if constexpr (kMode == Mode::Read) {
+    if (!memory.origins.plainly(offset, offset + 1, kDefined)) return false;
+  } else {
+    if (watched_.point || may_race(page.planes[kOtherReads], at, order_.barrier(), current_)) return false;
+    if (may_repeat_a_store(point, offset)) return false;
+  }
+
+  points_.visit(point);
+  own[at] = {order_.now(), static_cast<uint16_t>(current_), point.id};
+  point.runs[0].end += bytes;
+  point.turn = turn_;
+  point.next_run = point.visits = 1;
+  last_ = {&point, pointer, bytes};
+  if constexpr (kMode == Mode::Write) {
+    ++progress_;
+    memory.origins.fill(offset, offset + bytes, kDefined);
+  }
+  return true;
+}
+
 void Block::raw_access(uint64_t pointer, uint64_t bytes, Mode mode, uint32_t alignment, bool is_volatile) {
+  const void* frame = __builtin_frame_address(0);
+  if (!(is_volatile | careful_ | in_trial) && !kernscope_inspection.watch_count) {
+    if (Point* point = points_.expected(frame, kThread, mode)) {
+      if (mode == Mode::Read ? continue_stream<Mode::Read>(*point, pointer, bytes)
+                             : continue_stream<Mode::Write>(*point, pointer, bytes))
+        return;
+    }
+  }
+  any_raw_access(frame, pointer, bytes, mode, alignment, is_volatile);
+  asm volatile("");  // no tail call, which would give up the frame
+}
+
+__attribute__((noinline)) void Block::any_raw_access(const void* frame, uint64_t pointer, uint64_t bytes, Mode mode,
+                                                     uint32_t alignment, bool is_volatile) {
   spend(core_, 1);
   if (--slice_left_ == 0) [[unlikely]]
     use_up_slice();
   if (is_volatile) [[unlikely]] {
-    access_by_call("a thread's volatile access", Cache::Bypass, pointer, bytes, mode, alignment);
+    access_from(frame, "a thread's volatile access", Cache::Bypass, pointer, bytes, mode, alignment);
   } else if (careful_ || in_trial) [[unlikely]] {
-    access_by_call(kThread, Cache::Through, pointer, bytes, mode, alignment);
+    access_from(frame, kThread, Cache::Through, pointer, bytes, mode, alignment);
+  } else if (mode == Mode::Read) {  // each gets code of its own
+    check_access(points_.at(frame, kThread, Mode::Read, true), Mode::Read, pointer, bytes, alignment);
   } else {
-    check_access(points_.at(stack_base_, kThread, mode, true), pointer, bytes, alignment);
+    check_access(points_.at(frame, kThread, Mode::Write, true), Mode::Write, pointer, bytes, alignment);
   }
 }
 
-bool Block::access_by_call(const char* api, Cache cache, uint64_t pointer, uint64_t bytes, Mode mode,
-                           uint32_t alignment) {
+bool Block::access_from(const void* frame, const char* api, Cache cache, uint64_t pointer, uint64_t bytes, Mode mode,
+                        uint32_t alignment) {
   const bool may_be_flag = bytes <= kLargestSignal;
   const bool fenced = mode == Mode::Write && careful_ && std::exchange(threads_[current_].signals_next, false);
   if (fenced && may_be_flag && cache == Cache::Through) api = "a thread's store after its fence";
-  Point& point = points_.at(stack_base_, api, mode, cache == Cache::Through);
+  Point& point = points_.at(frame, api, mode, cache == Cache::Through);
   const bool is_flag = may_be_flag && (fenced || cache == Cache::Bypass);
   if (is_flag && mode == Mode::Read) before_volatile_read(point, pointer, bytes);
   if (is_flag && mode == Mode::Write) manner_of(point.site) = Manner::Signal;
@@ -204,7 +276,7 @@ bool Block::access_by_call(const char* api, Cache cache, uint64_t pointer, uint6
 bool Block::before_atomic(const char* api, uint64_t pointer, uint32_t bytes) {
   spend(core_, 1);
   if (--slice_left_ == 0) use_up_slice();
-  Point& point = points_.at(stack_base_, api, Mode::Atomic);
+  Point& point = points_.at(__builtin_frame_address(0), api, Mode::Atomic);
   if (!point.memory) manner_of(point.site) = Manner::Atomic;
   if (last_.point && last_.point->mode == Mode::Read && last_.pointer == pointer) {
     if (Manner& manner = manner_of(last_.point->site); manner == Manner::Plain) manner = Manner::Peek;

@@ -65,7 +65,6 @@ void Block::run() {
 void Block::run_on_fiber() {
   Block& block = *running_block;
   Fiber& own = *block.fiber_;
-  block.stack_base_ = own.base();
   while (true) {
     block.body_.run(block.body_.closure);
     block.end_thread();
@@ -121,6 +120,7 @@ __attribute__((noinline)) void Block::park(State state, const Point* at) {
   const uint32_t self = current_;
   Thread& thread = state_of(self);
   Fiber& own = *fiber_;
+  const uintptr_t own_frame = thread_frame;
   thread.fiber = &own;
   thread.parked_at = at;
   const auto* record = static_cast<const uintptr_t*>(__builtin_frame_address(0));
@@ -135,7 +135,7 @@ __attribute__((noinline)) void Block::park(State state, const Point* at) {
   fiber_ = parked ? threads_[next].fiber : &Fiber::take(run_on_fiber, issue_.site);
   switch_stacks(own.context, fiber_->context);
   fiber_ = &own;
-  stack_base_ = own.base();
+  thread_frame = own_frame;
 }
 
 inline uint32_t Block::next_thread() {
@@ -196,7 +196,7 @@ void Block::use_up_slice() {
 void Block::wait_at_barrier(const char* api) {
   spend(core_, 1);
   ++at_barrier_;
-  park(State::AtBarrier, &points_.at(stack_base_, api, Mode::Read));
+  park(State::AtBarrier, &points_.at(__builtin_frame_address(0), api, Mode::Read));
 }
 
 void Block::release_barrier() {
@@ -252,14 +252,6 @@ void Block::annotate(Finding& finding) const {
   finding.facts.strings("threads", {name_of_thread(current_)});
   finding.notes.push_back(text("first in thread %s of block (%u, %u, %u)", name_of_thread(current_).c_str(), blockIdx.x,
                                blockIdx.y, blockIdx.z));
-}
-
-Point& Points::find(uint64_t key, const char* api, Mode mode, bool cached) {
-  Point*& found = by_key_[key];
-  if (found) return *found;
-  if (all_.size() > UINT16_MAX) unsupported("a function whose threads touch memory at over 65,536 places");
-  found = &all_.emplace_back(Point{key, here(api), static_cast<uint16_t>(all_.size()), mode, cached});
-  return *found;
 }
 
 }  // namespace kernscope::simt

@@ -82,7 +82,8 @@ class Block final : public VectorFunction {
   void end_round();
   void pause(const Point* at);
   // Before an access that goes round the cache, or that a call makes. False if it must not be made.
-  bool access_by_call(const char* api, Cache cache, uint64_t pointer, uint64_t bytes, Mode mode, uint32_t alignment);
+  bool access_from(const void* frame, const char* api, Cache cache, uint64_t pointer, uint64_t bytes, Mode mode,
+                   uint32_t alignment);
   bool before_atomic(const char* api, uint64_t pointer, uint32_t bytes);
   void after_atomic(uint64_t pointer, bool changed);
   void invalidate(uint64_t address);
@@ -113,11 +114,15 @@ class Block final : public VectorFunction {
   void judge_inactive_sources(uint32_t warp, uint32_t lanes);
 
   // accesses.cpp
+  template <Mode kMode>
+  bool continue_stream(Point& point, uint64_t pointer, uint64_t bytes);
+  void any_raw_access(const void* frame, uint64_t pointer, uint64_t bytes, Mode mode, uint32_t alignment,
+                      bool is_volatile);
   bool careful_access(Point& point, uint64_t pointer, uint64_t bytes, uint32_t alignment);
-  bool check_access(Point& point, uint64_t pointer, uint64_t bytes, uint32_t alignment);
+  bool check_access(Point& point, Mode mode, uint64_t pointer, uint64_t bytes, uint32_t alignment);
   bool bind(Point& point, uint64_t pointer, uint64_t bytes, uint32_t alignment);
-  void mark(Point& point, uint64_t address, uint64_t bytes);
-  void mark_in_page(Point& point, ShadowPage& page, uint64_t address, uint64_t bytes);
+  void mark(Point& point, Mode mode, uint64_t address, uint64_t bytes);
+  void mark_in_page(Point& point, Mode mode, ShadowPage& page, uint64_t address, uint64_t bytes);
   void add_to_runs(Point& point, Range offsets);
   void start_run(Point& point, Range offsets);
   void retire(const Point& point, Range run);
@@ -149,7 +154,6 @@ class Block final : public VectorFunction {
   BlockView& view_;
   Context core_context_;
   Fiber* fiber_ = nullptr;  // the one that is running
-  uintptr_t stack_base_ = 0;
 
   std::vector<ThreadView> views_;
   std::vector<Thread> threads_;  // empty until one needs it

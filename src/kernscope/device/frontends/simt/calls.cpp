@@ -66,7 +66,8 @@ uint64_t result_of(const AtomicCall& call, uint64_t old) {
   }
 }
 
-bool admits_in_gm(const char* api, Cache cache, const volatile void* address, uint32_t bytes, Mode mode) {
+__attribute__((always_inline)) inline bool admits_in_gm(const char* api, Cache cache, const volatile void* address,
+                                                        uint32_t bytes, Mode mode) {
   Block* block = block_for(api);
   if (!block) return false;
   spend(block->core(), 1);
@@ -74,8 +75,7 @@ bool admits_in_gm(const char* api, Cache cache, const volatile void* address, ui
     bad_argument(api, "it takes an address in GM, not in UB");
     return false;
   }
-  constexpr uint32_t kMostAlignment = 16;
-  return block->access_by_call(api, cache, number_of(address), bytes, mode, std::min(bytes, kMostAlignment));
+  return block->access_from(__builtin_frame_address(0), api, cache, number_of(address), bytes, mode, bytes);
 }
 
 }  // namespace

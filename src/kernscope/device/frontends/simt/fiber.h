@@ -22,9 +22,6 @@ class Fiber {
   // Gives the running fiber back to the pool.
   [[noreturn]] void leave(Context& to);
 
-  // Its own frames lie below this.
-  uintptr_t base() const { return base_; }
-
   Context context;
 
  private:
@@ -34,7 +31,7 @@ class Fiber {
 
   UnsetScalars unset_;
   void (*entry_)() = nullptr;
-  uintptr_t base_ = 0;
+  uintptr_t base_ = 0;  // its own frames lie below this
   Site caller_ = 0;
 };
 

@@ -1,10 +1,10 @@
 // The places in the code at which threads touch memory or wait. Each remembers what makes its next visit cheap.
 #pragma once
 
-#include <bit>
 #include <deque>
 #include <unordered_map>
 
+#include "abi/thread_frame.h"
 #include "isa/access.h"
 #include "machine/memory.h"
 
@@ -14,11 +14,29 @@ struct ShadowPage;
 
 // One call stack, and one kind of access.
 struct Point {
-  uint64_t key;  // the same in every block, and in a copy of the process
-  Site site;
-  uint16_t id;
-  Mode mode;
-  bool cached;  // it goes through the threads' data cache
+  // A frame's return address, and how far below `thread_frame` that frame lies.
+  struct Frame {
+    uintptr_t depth;
+    uintptr_t returns_to;
+  };
+
+  // Far quicker than a walk of the stack, since no load waits for another.
+  bool is_at(uintptr_t frame) const {
+    if (thread_frame - frame != frames.front().depth) return false;
+    for (const Frame& each : frames) {
+      if (reinterpret_cast<const uintptr_t*>(thread_frame - each.depth)[1] != each.returns_to) return false;
+    }
+    return true;
+  }
+
+  uint64_t key = 0;  // the same in every block, and in a copy of the process
+  const char* api = nullptr;
+  Site site = 0;
+  uint16_t id = 0;
+  Mode mode = Mode::Read;
+  bool cached = false;         // it goes through the threads' data cache
+  Point* successor = nullptr;  // the one that came next last time, and most likely will again
+  std::vector<Frame> frames = {};
 
   // The buffer that it last reached: `bytes` from the pointer `begin` on. `origin` is the pointer to offset 0.
   uint64_t begin = 0;
@@ -36,38 +54,40 @@ struct Point {
   uint32_t turn = 0;
   uint32_t visits = 0;  // in that turn
 
+  uint32_t alignment = 0;      // that of the struct which it copies, once that has been asked for
   bool changes_bytes = false;  // one of its stores has changed bytes that the launch had touched
 };
 
-// Of the frames below `base`.
-__attribute__((always_inline)) inline uint64_t hash_of_stack(uintptr_t base, uint64_t hash) {
-  for (auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); frame < base;) {
-    const uintptr_t* record = reinterpret_cast<const uintptr_t*>(frame);
-    hash = std::rotl(hash, 19) + record[1] * 0x9e3779b97f4a7c15;
-    frame = record[0];
-  }
-  return hash;
-}
-
 class Points {
  public:
-  // The caller's. `api` must be a literal.
-  __attribute__((always_inline)) Point& at(uintptr_t stack_base, const char* api, Mode mode, bool cached = false) {
-    const uint64_t key = hash_of_stack(stack_base, reinterpret_cast<uintptr_t>(api) * 4 + static_cast<int>(mode));
-    Point*& recent = recent_[(key ^ key >> 32) % std::size(recent_)];
-    if (!recent || recent->key != key) [[unlikely]]
-      recent = &find(key, api, mode, cached);
-    return *recent;
+  // That of the function whose frame this is. `api` must be a literal.
+  Point& at(const void* frame, const char* api, Mode mode, bool cached = false) {
+    if (Point* point = expected(frame, api, mode)) return visit(*point);
+    latest_->successor = &find(reinterpret_cast<uintptr_t>(frame), api, mode, cached);
+    return visit(*latest_->successor);
   }
+  // The same in two steps, for as long as the points come in the order in which they came before.
+  Point* expected(const void* frame, const char* api, Mode mode) const {
+    Point* point = latest_->successor;
+    return point->api == api && point->mode == mode && point->is_at(reinterpret_cast<uintptr_t>(frame)) ? point
+                                                                                                        : nullptr;
+  }
+  Point& visit(Point& point) { return *(latest_ = &point); }
+
   Point& operator[](uint16_t id) { return all_[id]; }
   std::deque<Point>& all() { return all_; }
 
  private:
-  Point& find(uint64_t key, const char* api, Mode mode, bool cached);
+  Point& find(uintptr_t frame, const char* api, Mode mode, bool cached);
 
+  Point none_{.successor = &none_};
+  Point* latest_ = &none_;
   Point* recent_[256] = {};
   std::deque<Point> all_;
   std::unordered_map<uint64_t, Point*> by_key_;
 };
+
+// Of the return addresses from `frame` up to `thread_frame`.
+uint64_t hash_of_stack(uintptr_t frame, uint64_t hash);
 
 }  // namespace kernscope::simt

@@ -72,7 +72,7 @@ uint64_t shared_result(const WarpRequest& request, const Thread* threads, uint32
 
 void Block::begin_round() {
   Thread& thread = state_of(current_);
-  const uint64_t key = hash_of_stack(stack_base_, 0);
+  const uint64_t key = hash_of_stack(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)), 0);
   const bool again = thread.depth < thread.loops.size() && thread.loops[thread.depth].key == key;
   const uint32_t round = again ? thread.loops[thread.depth].round + 1 : 0;
   thread.loops.resize(thread.depth++);
@@ -87,7 +87,7 @@ uint64_t Block::wait_for_warp(const char* api, const WarpRequest& request) {
   thread.request = request;
   if (probe && request.kind == WarpRequest::Kind::Call) probe->on_warp_call(current_);
   warps_[current_ / warpSize].meeting |= 1u << current_ % warpSize;
-  park(State::AtWarpCall, &points_.at(stack_base_, api, Mode::Read));
+  park(State::AtWarpCall, &points_.at(__builtin_frame_address(0), api, Mode::Read));
   return thread.request.bits;
 }
 

@@ -3,6 +3,7 @@
 
 #include "abi/launch.h"
 #include "abi/project.h"
+#include "abi/thread_frame.h"
 
 namespace kernscope {
 
@@ -19,6 +20,17 @@ struct ByPointer {
     }
   }
 };
+
+// An argument that lives until the end of the launch's statement.
+template <class T>
+struct OwnCopy {
+  T held;
+  T& value() { return held; }
+};
+template <class T>
+OwnCopy<T> own_copy(T argument) {
+  return {argument};
+}
 
 inline const void* past_system_workspace(const void* workspace) {
   set_system_workspace((uint8_t*)workspace);

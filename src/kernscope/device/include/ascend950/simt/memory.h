@@ -80,6 +80,10 @@ void asc_stwt(T* address, kernscope::simt::Plain<T> val) {
 inline void asc_dcci_single(void* dst) { kernscope::simt::invalidate("asc_dcci_single", dst); }
 inline void asc_dcci_entire(void*) { kernscope::simt::invalidate("asc_dcci_entire", nullptr); }
 
+inline void __builtin_cce_dcci(const volatile void* dst, int64_t entire, int64_t = 0) {
+  kernscope::simt::invalidate("__builtin_cce_dcci", entire ? nullptr : dst);
+}
+
 inline unsigned __isGlobal(const void* ptr) { return kernscope::simt::space_of(ptr) == kernscope::Space::GM; }
 inline unsigned __isUbuf(const void* ptr) { return kernscope::simt::space_of(ptr) == kernscope::Space::UB; }
 inline unsigned __isLocal(const void* ptr) { return kernscope::simt::space_of(ptr) == kernscope::Space::None; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/buffers.h"
+#include "abi/thread_frame.h"
 #include "abi/threads.h"
 
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
@@ -23,7 +24,10 @@ namespace simt {
 template <auto kFunction, class... Arguments>
 void call(const char* api, dim3 threads, Arguments... arguments) {
   uses_core_with<Space::UB>();
-  const auto thread = [=]() KERNSCOPE_THIN { kFunction(arguments...); };
+  const auto thread = [=]() KERNSCOPE_THIN {
+    mark_thread_frame();
+    kFunction(arguments...);
+  };
   using Thread = decltype(thread);
   call_threads(api, threads, {[](const void* closure) { (*(Thread*)closure)(); }, &thread, sizeof(thread)});
 }
@@ -54,4 +58,8 @@ void asc_vf_call(dim3 threads, Arguments&&... arguments) {
 inline void asc_syncthreads() { kernscope::simt::synchronize("asc_syncthreads"); }
 inline void asc_threadfence() { kernscope::simt::fence("asc_threadfence", kernscope::simt::Scope::Device); }
 inline void asc_threadfence_block() { kernscope::simt::fence("asc_threadfence_block", kernscope::simt::Scope::Block); }
+// The compiler's own names for the same.
+inline void __syncthreads() { kernscope::simt::synchronize("__syncthreads"); }
+inline void __threadfence() { kernscope::simt::fence("__threadfence", kernscope::simt::Scope::Device); }
+
 inline void asc_nop() { kernscope::simt::idle(); }

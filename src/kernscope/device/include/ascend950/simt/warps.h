@@ -40,6 +40,7 @@ inline uint32_t asc_activemask() {
     return kernscope::simt::exchange<Value>(#name, kernscope::simt::WarpOp::op, var, which, width); \
   }
 KERNSCOPE_SHUFFLE(asc_shfl, Index, int32_t)
+KERNSCOPE_SHUFFLE(__shfl, Index, int32_t)
 KERNSCOPE_SHUFFLE(asc_shfl_up, Up, uint32_t)
 KERNSCOPE_SHUFFLE(asc_shfl_down, Down, uint32_t)
 KERNSCOPE_SHUFFLE(asc_shfl_xor, Xor, int32_t)
