@@ -193,7 +193,8 @@ COPIES = [
     Row("DataCopyPad(z, in, DataCopyExtParams(3, 32, -32, 0, 0), {})", lambda a, b: np.tile(a[:8], 3), "float"),
     Row(
         f"SetLoopModePara({{2, 3, 20, 64, 400, 256}}, {INTO_UB}); "
-        f"DataCopyPad(z, in, DataCopyExtParams(2, 24, 0, 0, 0), {{true, 0, 2, 7}}); ResetLoopModePara({INTO_UB})",
+        f"DataCopyPad(z, in, DataCopyExtParams(2, 24, 0, 0, 0), DataCopyPadExtParams{{true, 0, 2, 7.f}}); "
+        f"ResetLoopModePara({INTO_UB})",
         lambda a, b: placed(
             *[
                 (16 * i + 64 * j + 8 * k, np.r_[a[5 * i + 100 * j + 6 * k :][:6], 7, 7])

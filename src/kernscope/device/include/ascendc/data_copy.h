@@ -61,6 +61,8 @@ struct DataCopyPadExtParams {
   uint8_t rightPadding = 0;
   TYPE paddingValue = 0;
 };
+template <class T>
+DataCopyPadExtParams(bool, uint8_t, uint8_t, T) -> DataCopyPadExtParams<T>;
 
 struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
   using DataCopyPadExtParams::DataCopyPadExtParams;
