@@ -109,6 +109,8 @@ void cast_piece(Rounding rounding, Overflow overflow, DType target, std::byte* o
   if (is_small_float(target) || is_small_float(source) || (source == target && is_float(source))) {
     float values[kChunk];
     to_floats(source, in, values, count);
+    // The vendor's library moves an e8m0 into the exponent's bits, so the least one gives 0.
+    if (source == DType::F8E8M0) std::replace(values, values + count, 0x1p-127f, 0.f);
     if (source == target) convert(rounding, DType::F32, values, DType::F32, values, count);
     if (is_small_float(target)) {
       for (uint64_t i = 0; i < count; ++i) {

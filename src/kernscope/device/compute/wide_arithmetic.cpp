@@ -56,7 +56,7 @@ T integer_result(const Formula& formula, T a, T b, T d) {
     case Op::And: return a & b;
     case Op::Or: return a | b;
     case Op::Xor: return a ^ b;
-    case Op::AbsDif: return a > b ? a - b : b - a;
+    case Op::AbsDif: return integer_result<T>({Op::Abs}, a - b, 0, 0);
     case Op::AddRelu: return relu(a + b);
     case Op::SubRelu: return relu(a - b);
     case Op::ShiftLeft: return distance < kBits ? (a & kSign) | (a << distance & ~kSign) : 0;

@@ -6,6 +6,7 @@ It works on preprocessed text, so macros and included files need no care of thei
 from dataclasses import dataclass
 
 from kernscope.toolchain.layout import TOOLKIT_FOLDER
+from kernscope.toolchain.rewrite.address_registers import give_loop_rounds
 from kernscope.toolchain.rewrite.address_spaces import place_on_chip
 from kernscope.toolchain.rewrite.aggregates import drop_defaulted_constructors
 from kernscope.toolchain.rewrite.assembly import rewrite_assembly
@@ -36,6 +37,7 @@ def rewrite(preprocessed: str, kind: CoreKind, auto_sync: bool) -> Rewritten:
     watch_unset_locals(source)
     open_register_functions(source)
     adapt_library_calls(source)
+    give_loop_rounds(source)
     if TOOLKIT_FOLDER in preprocessed:
         hook_library(source, is_whole=False)
     return Rewritten(source.edited(), kernels)

@@ -13,6 +13,9 @@ struct Vector : Register {
   using Element = T;
   using ActualT = T;
   KERNSCOPE_FAST Vector() {}  // NOLINT(modernize-use-equals-default): `{}` must not clear all of it
+  // A cast between vectors keeps their bits.
+  template <class Other>
+  KERNSCOPE_FAST explicit Vector(const Vector<Other>& other) : Register(other) {}
 };
 
 }  // namespace kernscope::reg
