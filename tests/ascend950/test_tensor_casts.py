@@ -20,6 +20,8 @@ CASTS = [
 CODE = {
     **dict.fromkeys(CASTS, "Cast(z, a, RoundMode(mode), 256)"),
     ("complex64", "complex64"): "Mul(z, a, a, 256); Adds(z, z, complex64(1, 2), 256); Div(z, z, a, 256)",
+    ("fp8_e5m2_t", "half"): "for (int i = 0; i < 256; ++i) z.SetValue(i, Cast(a.GetValue(i)))",
+    ("uint32_t", "uint32_t"): "Duplicate(z, GetUBSizeInBytes(), 256); Duplicate(z, GetRuntimeUBSize(), 1)",
     ("complex64", "float"): "Abs(z, a, 256)",
 }
 SOURCE = """#include "kernel_operator.h"
@@ -157,6 +159,13 @@ def test_integers_saturate_or_wrap(cast):
     assert list(cast(np.int32([256, -1]), "int32_t", "uint8_t", np.uint8, NONE, WRAPPING)) == [0, 255]
     assert list(cast(np.int16([-1, 7]), "int16_t", "uint32_t", np.uint32, NONE, WRAPPING)) == [0, 7]
     assert cast(np.int16([-9, 9]), "int16_t", "int4b_t", np.uint8)[0] == 0x78
+
+
+def test_the_scalar_unit(cast):
+    codes = np.arange(COUNT, dtype=np.uint8)
+    expected = codes.view(ml_dtypes.float8_e5m2).astype(np.float16)
+    np.testing.assert_array_equal(cast(codes, "fp8_e5m2_t", "half", np.float16), expected)
+    assert list(cast(np.uint32([0, 0]), "uint32_t", "uint32_t", np.uint32)) == [248 << 10] * 2
 
 
 def test_halves(cast):

@@ -45,4 +45,6 @@ void scatter(const char* api, const Lanes& lanes, const Place& dst, const Stride
 // Atomically, on the scalar unit, and only if the element equals `expected` where that is given. Gives the old value.
 Scalar update(const char* api, Op op, DType type, const void* address, Scalar value, const Scalar* expected);
 
+uint32_t ub_bytes_of_launch(const char* api);
+
 }  // namespace kernscope::vector

@@ -24,6 +24,7 @@
 #include "ascend950/reg/reductions.h"
 #include "ascend950/reg/types.h"
 #include "ascend950/reg/unaligned.h"
+#include "ascend950/scalar.h"
 #include "ascend950/simt/memory.h"
 #include "ascend950/simt/old_maths.h"
 #include "ascend950/simt/old_threads.h"

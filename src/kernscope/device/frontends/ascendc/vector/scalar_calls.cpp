@@ -1,7 +1,8 @@
-// The scalar unit's atomic updates of GM.
+// The calls of the 950's scalar unit.
 #include "abi/tensor_extras.h"
 #include "compute/elementwise.h"
 #include "frontends/ascendc/vector/rules.h"
+#include "machine/launch.h"
 
 namespace kernscope::vector {
 
@@ -14,6 +15,11 @@ Scalar update(const char* api, Op op, DType type, const void* address, Scalar va
   memcpy(&old.bits, element, size_of(type));
   if (!expected || expected->bits == old.bits) evaluate({op, value}, type, element, type, &old.bits, nullptr, 1);
   return old;
+}
+
+uint32_t ub_bytes_of_launch(const char* api) {
+  if (this_core().launch->geometry.dynamic_ub_bytes) unsupported("`%s` in a launch that sizes a dynamic area", api);
+  return capacity_of(Space::UB);
 }
 
 }  // namespace kernscope::vector
