@@ -32,7 +32,7 @@ def expected_rows():
     yield LANE
     bit = 1 << LANE
     yield from (bit, bit - 1, 2 * bit - 1, -2 * bit, -bit)
-    yield VALUE[THREAD // 16 * 16 + 5]
+    yield from (VALUE[THREAD // 16 * 16 + 5], VALUE[THREAD // 32 * 32])
     yield VALUE[np.where(THREAD % 8 < 3, THREAD, THREAD - 3)]
     yield VALUE[np.where(LANE + 5 < 32, THREAD + 5, THREAD)]
     yield from (VALUE[THREAD ^ 6], VALUE[THREAD ^ 1])

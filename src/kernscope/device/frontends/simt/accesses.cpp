@@ -19,7 +19,7 @@ bool may_race(const Mark* marks, uint64_t at, Time since, uint32_t thread) {
 }
 
 // Whether another block may have stored there, and the point's stores may yet all leave GM as it was.
-bool may_repeat_a_store(const Point& point, uint64_t offset) {
+inline bool may_repeat_a_store(const Point& point, uint64_t offset) {
   const Memory& memory = *point.memory;
   return memory.space == Space::GM && !point.changes_bytes && !memory.histories.empty() &&
          memory.histories.at(offset / kBlockBytes);
@@ -77,6 +77,11 @@ __attribute__((always_inline)) inline void Block::mark(Point& point, Mode mode, 
   } while (bytes);
 }
 
+void Block::define_streamed() {
+  if (Memory* memory = std::exchange(streamed_.memory, nullptr))
+    memory->origins.fill(streamed_.offsets.begin, streamed_.offsets.end, kDefined);
+}
+
 void Block::retire(const Point& point, Range run) {
   run = run.within({0, point.memory->padded});
   if (point.cached && point.mode == Mode::Read && point.memory->space == Space::GM) cache_.read(core_, point, run);
@@ -94,6 +99,7 @@ void Block::retire_runs(Point& point) {
 void Block::hand_over_all() {
   if (in_trial) return;
   if (watched_.point) settle_store();
+  define_streamed();
   for (Point& point : points_.all()) retire_runs(point);
   const bool was_between = std::exchange(between_threads_, true);
   hand_over();
@@ -153,6 +159,7 @@ __attribute__((noinline)) bool Block::bind(Point& point, uint64_t pointer, uint6
 __attribute__((always_inline)) inline bool Block::check_access(Point& point, Mode mode, uint64_t pointer,
                                                                uint64_t bytes, uint32_t alignment) {
   if (mode != Mode::Read && watched_.point) settle_store();
+  if (streamed_.memory) define_streamed();
   if (alignment == 1) alignment = alignment_of_copy(point, pointer, bytes);
   const uint64_t from_begin = pointer - point.begin;
   if (from_begin >= point.bytes || bytes > point.bytes - from_begin || pointer & (alignment - 1)) [[unlikely]] {
@@ -224,7 +231,11 @@ __attribute__((always_inline)) inline bool Block::continue_stream(Point& point, 
   last_ = {&point, pointer, bytes};
   if constexpr (kMode == Mode::Write) {
     ++progress_;
-    memory.origins.fill(offset, offset + bytes, kDefined);
+    if (streamed_.memory != &memory || streamed_.offsets.end != offset) {
+      define_streamed();
+      streamed_ = {&memory, {offset, offset}};
+    }
+    streamed_.offsets.end += bytes;
   }
   return true;
 }

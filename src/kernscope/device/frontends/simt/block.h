@@ -128,6 +128,7 @@ class Block final : public VectorFunction {
   void retire(const Point& point, Range run);
   void retire_runs(Point& point);
   void hand_over_all();
+  void define_streamed();
 
   // flags.cpp
   void before_volatile_read(Point& point, uint64_t pointer, uint64_t bytes);
@@ -182,6 +183,12 @@ class Block final : public VectorFunction {
     uint64_t pointer = 0;
     uint64_t bytes = 0;
   } last_;  // by the running thread
+
+  // What `continue_stream` has stored, and has not yet marked as defined. Every other access does that first.
+  struct Streamed {
+    Memory* memory = nullptr;
+    Range offsets = {};
+  } streamed_;
 
   // A store that races with another is judged once its value is known.
   struct WatchedStore {

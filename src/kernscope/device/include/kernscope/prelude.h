@@ -22,7 +22,14 @@
 #pragma clang attribute push(__attribute__((uninitialized)), apply_to = variable(is_local))
 #endif
 
+#include "abi/core.h"
+#ifdef __clang__  // what starts a kernel touches no device memory, and runs once for each thread
+#pragma clang attribute push(__attribute__((no_sanitize("thread"))), apply_to = function)
+#endif
 #include "abi/launch.h"
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 #include "abi/locals.h"
 #include "kernscope/launch_stub.h"
 #include "kernscope/pointers.h"
