@@ -61,7 +61,7 @@ class KeyTemplate:
         ]
         self._selections: list[dict[str, list[int]]] = [
             {name or f"({kind})": _values(kind, rest) for kind, name, *rest in selection if kind != "tiling"}
-            for selection in selections or [[]]
+            for selection in _grouped(selections) or [[]]
         ]
 
     @classmethod
@@ -144,6 +144,17 @@ class KeyTemplate:
         for selection in self._selections:
             for values in itertools.product(*self._allowed(selection)):
                 yield dict(zip(names, values, strict=True))
+
+
+def _grouped(selections: list[Any]) -> list[Any]:
+    """A choice that stands outside any ASCENDC_TPL_ARGS_SEL belongs to the one before it."""
+    grouped: list[Any] = []
+    for item in selections:
+        if item and isinstance(item[0], str):
+            grouped[-1:] = [[*(grouped[-1] if grouped else []), item]]
+        else:
+            grouped.append(item)
+    return grouped
 
 
 def _values(kind: str, given: list[Any]) -> list[int]:

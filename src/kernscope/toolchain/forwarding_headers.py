@@ -91,6 +91,8 @@ def forwardings() -> Iterator[tuple[Path, str]]:
         yield Path(name), "kernel_operator.h"
     for name in _MATMUL_NAMES:
         yield Path(name), "tiling/tiling_api.h" if "_tiling" in name else "lib/matmul_intf.h"
+    for folder in ("tiling", "utils/tiling"):
+        yield Path(folder, "template_argument.h"), "ascendc/host_api/tiling/template_argument.h"
     yield Path("runtime/rt_ffts.h"), "runtime/rt.h"
     yield from ((Path("acl", name), "acl/acl.h") for name in ("acl_base.h", "acl_rt.h"))
     yield Path("aclnn/aclnn_base.h"), "aclnn/acl_meta.h"

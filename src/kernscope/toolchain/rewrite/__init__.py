@@ -15,6 +15,7 @@ from kernscope.toolchain.rewrite.launches import rewrite_launches
 from kernscope.toolchain.rewrite.library import adapt_library_calls, hook_library
 from kernscope.toolchain.rewrite.qualifiers import drop_qualifiers
 from kernscope.toolchain.rewrite.register_functions import open_register_functions
+from kernscope.toolchain.rewrite.short_vectors import merge_short_vectors
 from kernscope.toolchain.rewrite.threads import rewrite_threads
 from kernscope.toolchain.rewrite.tokens import Source
 from kernscope.toolchain.rewrite.unset_locals import watch_unset_locals
@@ -33,6 +34,7 @@ def rewrite(preprocessed: str, kind: CoreKind, auto_sync: bool) -> Rewritten:
     kernels = rewrite_kernels(source, kind, auto_sync)
     rewrite_launches(source)
     rewrite_threads(source)
+    merge_short_vectors(source)
     _rewrite_device_code(source)
     watch_unset_locals(source)
     open_register_functions(source)

@@ -7,6 +7,7 @@
 #include "ascend950/functions.h"
 #include "ascend950/high_level/math.h"
 #include "ascend950/high_level/shaping.h"
+#include "ascend950/internals.h"
 #include "ascend950/limits.h"
 #include "ascend950/mutex.h"
 #include "ascend950/numbers.h"

@@ -13,6 +13,7 @@
 namespace AscendC {
 
 constexpr uint32_t VECTOR_REG_WIDTH = kernscope::kRepeatBytes;
+constexpr uint32_t VECTOR_REG_WIDTH_2XVL = 2 * VECTOR_REG_WIDTH;
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 
 }  // namespace AscendC

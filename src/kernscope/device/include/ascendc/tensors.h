@@ -166,6 +166,15 @@ class GlobalTensor {
     return part;  // with the size of the whole, as on a device
   }
 
+  template <class U>
+  GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> cast;
+    cast.SetGlobalBuffer(reinterpret_cast<U*>(address_), bufferSize_ * kernscope::bits_of<T> / kernscope::bits_of<U>);
+    cast.unsized_ = unsized_;
+    cast.shapeInfo_ = shapeInfo_;
+    return cast;
+  }
+
   const T* GetPhyAddr() const { return GetPhyAddr(0); }
   T* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<T*>(place.address + kernscope::bytes_of<T>(offset)); }
   uint64_t GetSize(const char* caller = __builtin_FILE()) const {

@@ -3,6 +3,8 @@
 
 #include "isa/numbers.h"
 
+#define ext_vector_type __kernscope_vector_type__  // for the rewriter
+
 namespace kernscope::numbers {
 
 template <class T, int kLength>

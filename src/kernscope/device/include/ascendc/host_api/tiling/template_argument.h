@@ -27,6 +27,28 @@
 #ifdef KERNSCOPE_OP_HOST
 #include "framework/template_keys.h"
 #else
+#ifdef DT_FLOAT  // an operator's build has included kernel_type.h
+#include "isa/numbers.h"
+
+namespace kernscope {  // where all of the types are known, on any chip
+
+template <int number>
+struct TypeFromId {
+  using type = void;
+};
+#define KERNSCOPE_ELEMENT_TYPE(name, cpp, numpy, framework, bits, number_class) \
+  template <>                                                                   \
+  struct TypeFromId<framework> {                                                \
+    using type = cpp;                                                           \
+  };
+#include "arch/element_types.def"
+#undef KERNSCOPE_ELEMENT_TYPE
+
+}  // namespace kernscope
+
+using kernscope::TypeFromId;
+#endif
+
 #define ASCENDC_TPL_INPUT(index) ("input", index)
 #define ASCENDC_TPL_OUTPUT(index) ("output", index)
 
