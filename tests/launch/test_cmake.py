@@ -43,13 +43,23 @@ def test_find_package_asc(built):
     assert (done.returncode, done.stdout) == (0, "all 100003 values are right\n")
 
 
-def test_a_program_runs_on_the_chip_that_only_its_compiler_was_told_of(built, tmp_path):
+CHOOSE_950 = 'set(CMAKE_ASC_ARCHITECTURES dav-3510 CACHE STRING "")'
+PASS_IT_ON = "target_compile_options(demo PRIVATE --npu-arch=${CMAKE_ASC_ARCHITECTURES} --cce-simd-vf-fusion=false)"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "chip"),
+    [(CHOOSE_950, "", "Ascend950"), ("", f"{CHOOSE_950}\n{PASS_IT_ON}", "Ascend950"), ("", PASS_IT_ON, "Ascend910B")],
+    ids=["by the variable", "by a compile option", "by default"],
+)
+def test_a_program_runs_on_the_chip_that_it_was_compiled_for(built, tmp_path, before, after, chip):
     main = '#include "acl/acl.h"\nint main() { aclrtSetDevice(0); printf("%s", aclrtGetSocName()); }'
-    lists = f"""find_package(ASC REQUIRED)
+    lists = f"""{before}
+        find_package(ASC REQUIRED)
         project(sample LANGUAGES ASC CXX)
         add_executable(demo "{written(tmp_path / "chip.asc", main)}")
-        target_compile_options(demo PRIVATE --npu-arch=dav-3510 --cce-simd-vf-fusion=false)"""
-    assert built(lists, "CMAKE_PREFIX_PATH")().stdout.startswith("Ascend950")
+        {after}"""
+    assert built(lists, "CMAKE_PREFIX_PATH")().stdout.startswith(chip)
 
 
 @pytest.mark.parametrize("kind", ["STATIC", "SHARED"])

@@ -168,7 +168,7 @@ def _parsed(arguments: Sequence[str]) -> Command:
         elif _FOR_THE_LINKER.match(word):
             command.linked += spelled
         elif word.startswith("--npu-arch="):
-            command.options = _for_architecture(options, value)
+            command.options = _for_architecture(options, value) if value else options
         elif word.startswith("--cce-aicore-arch="):
             name, _, kind = value.rpartition("-")
             only_core = _ONLY_CORE.get(kind)
