@@ -29,7 +29,7 @@ def walk(block, folder):
     need("gdb")
     start, *lines = block.splitlines()
     commands = [f"--ex={line[6:]}" for line in lines if line.startswith("(gdb) ")]
-    output = kernscope(*shlex.split(start)[2:], "--batch", *commands, cwd=folder).stdout
+    output = kernscope("debug", "--batch", *commands, *shlex.split(start)[3:], cwd=folder).stdout
     assert [line for line in lines if not line.startswith("(gdb) ") and line not in output] == []
 
 

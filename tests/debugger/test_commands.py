@@ -1,29 +1,12 @@
 """Each command, through a real gdb."""
 
-import re
-
 import numpy as np
 import pytest
-from support import EXAMPLES, kernscope, line_of, need, written
+from debugging import check, debug
+from support import EXAMPLES, kernscope, line_of, written
 
 ADD = EXAMPLES / "add.asc"
 SUM = line_of(ADD, "Add(zLocal")
-
-
-def debug(source, *commands, flags=(), **options):
-    """What each command printed, standard error included."""
-    need("gdb")
-    words = [word for command in commands for word in ("-ex", command, "-ex", r"echo @@\n")]
-    done = kernscope("debug", source, "--batch", "-ex", "set logging debugredirect off", *words, *flags, **options)
-    assert "Python Exception" not in done.stdout + done.stderr, done.stderr
-    return [*done.stdout.split("@@\n")[: len(commands)], done.stderr]
-
-
-def check(source, *pairs, **options):
-    *outputs, errors = debug(source, *(command for command, _ in pairs), **options)
-    for (command, pattern), output in zip(pairs, outputs, strict=True):
-        assert re.search(pattern, output, re.DOTALL), f"{command}\n{output}\n{errors}"
-    return outputs
 
 
 def test_tensors_queues_and_memory(tmp_path):

@@ -59,6 +59,17 @@ def test_it_has_the_vendors_layout_and_our_version(race):
         assert json.loads(elf.get_section_by_name(".kernscope.state").data())["version"] == 1
 
 
+def test_a_file_of_version_1_opens_whole():
+    stored = Path(__file__).parent / "samples/version1.core"  # from the first release's writer; never write it again
+    report = report_of("core", stored, "-m", "UB", "--dtype", "float", "--address", 20)
+    result = report["result"]
+    assert (places(report), report["findings"][0]["help"]) == ([("pipe-race", 9)], "add a flag")
+    assert [(core["name"], core["state"]) for core in result["cores"]] == [("aiv0", "finished"), ("aiv1", "running")]
+    assert (result["memory"]["core"], result["memory"]["values"]) == ("aiv1", [5, None, None])
+    assert result["memories"][0]["role"] == "allocated at twice.asc:20"
+    assert "twice (twice.asc:9)" in kernscope("core", stored).stdout
+
+
 def test_other_files_are_refused_by_name(race, tmp_path):
     whole = race.read_bytes()
     newer = whole.replace(b'"version": 1', b'"version": 9')

@@ -26,6 +26,8 @@ class Chip:
     cube_cores: int
     vector_cores: int
     buffers: dict[str, Buffer]
+    thread_cache: int
+    """The bytes of UB that a kernel with threads must leave them; 0 if the chip has no threads."""
 
     @property
     def soc(self) -> str:
@@ -63,7 +65,8 @@ def find_chip(name: str | None = None) -> Chip:
                 architecture = table["architectures"][family["architecture"]]
                 buffers = {space: Buffer(**sizes) for space, sizes in architecture["buffers"].items()}
                 cores = family["cube_cores"], family["vector_cores"]
-                return Chip(part, architecture["number"], architecture["core"], *cores, buffers)
+                thread_cache = architecture.get("thread_cache", 0)
+                return Chip(part, architecture["number"], architecture["core"], *cores, buffers, thread_cache)
     known = ", ".join(chip_names())
     raise UnsupportedError(
         f"chip `{name}` is not modelled", help=f"choose A2, A3 or 950, or one of their parts: {known}"

@@ -16,3 +16,5 @@ def rows_of(name: str) -> list[list[str]]:
 # The first stands for no memory.
 SPACES = ("", *(name for (name,) in rows_of("spaces")))
 PIPES = tuple(name for (name,) in rows_of("pipes"))
+# In the order of kernscope::simt::State.
+THREAD_STATES = ("not started", "running", "at a barrier", "at a warp call", "polling", "ended")

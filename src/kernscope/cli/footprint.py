@@ -26,15 +26,23 @@ def _summary(report: Report) -> "Iterable[Text]":
 @click.command()
 @click.argument("file", type=Path)
 @click.option("--blocks", type=click.IntRange(1, 65535), metavar="N", help="The launch's block count.")
+@click.option(
+    "--dynamic-ub",
+    type=click.IntRange(0, 1 << 30),
+    metavar="BYTES",
+    help="The launch's size of dynamic UB, on the 950.",
+)
 @click.option("--set", "given", multiple=True, metavar="NAME=VALUE", help="A tiling field or scalar parameter.")
 @reporting("footprint", summary=_summary)
 @build_options
-def footprint(file: Path, blocks: int | None, given: tuple[str, ...], build: BuildOptions) -> Report:
+def footprint(
+    file: Path, blocks: int | None, dynamic_ub: int | None, given: tuple[str, ...], build: BuildOptions
+) -> Report:
     """Prove whether a kernel's tiles and buffers fit on chip, for every input that its guards admit.
 
     The verdict is `fits`, `overflows` (status 1) or `unknown` (status 2).
     """
-    return library.footprint(file, build, blocks=blocks, values=dict(map(_assignment, given)))
+    return library.footprint(file, build, blocks=blocks, values=dict(map(_assignment, given)), dynamic_ub=dynamic_ub)
 
 
 def _assignment(text: str) -> tuple[str, int]:

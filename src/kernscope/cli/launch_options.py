@@ -1,5 +1,6 @@
 """The options of every command that can launch one kernel in place of running a program."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,13 +41,19 @@ class Launch:
     """A launch as the command line describes it."""
 
     entry: str | None
-    blocks: int
+    blocks: int | tuple[int, ...]
     tiling_key: int | None
     op_host: tuple[Path, ...]
+    threads: int | tuple[int, ...] | None = None
+    dynamic_ub: int = 0
+
+    @property
+    def _keywords(self) -> dict[str, Any]:
+        return {"tiling_key": self.tiling_key, "threads": self.threads, "dynamic_ub": self.dynamic_ub}
 
     def run(self, files: Sequence[Path], words: Sequence[str], build: BuildOptions, options: RunOptions) -> Report:
         with self._loaded(files, words, build, options) as (kernel, given):
-            report = kernel.launch(self.blocks, *given.arguments, tiling_key=self.tiling_key)
+            report = kernel.launch(self.blocks, *given.arguments, **self._keywords)
             finished = report.result["exit_code"] == 0
             report.result["outputs"] = [str(path) for path in given.save_outputs()] if finished else []
             return report
@@ -57,7 +64,7 @@ class Launch:
     ) -> Iterator["PreparedLaunch"]:
         """The launch as a plain program. If that has run to its end when the block is left, the outputs are saved."""
         with self._loaded(files, words, build, options) as (kernel, given):
-            with kernel.prepared(self.blocks, *given.arguments, tiling_key=self.tiling_key) as launch:
+            with kernel.prepared(self.blocks, *given.arguments, **self._keywords) as launch:
                 yield launch
             if launch.finished:
                 given.save_outputs()
@@ -109,23 +116,42 @@ def launch_options(job: Callable[..., Result]) -> Callable[..., Result]:
     """Adds the options, and passes them on as `launch`, which is None if a whole program is meant."""
 
     @click.option("--entry", metavar="NAME", help="Launch this kernel, as `name` or `name<half>`; no `main` is needed.")
-    @click.option("--blocks", type=int, metavar="N", help="The launch's block count; 1 by default.")
+    @click.option("--blocks", metavar="N", help="The launch's block count, or a grid such as 4x2; 1 by default.")
+    @click.option(
+        "--threads", metavar="N", help="A block's threads, such as 256 or 32x8, if the kernel is all threads."
+    )
+    @click.option("--dynamic-ub", type=int, metavar="BYTES", help="The launch's size of dynamic UB, on the 950.")
     @click.option("--tiling-key", metavar="KEY", help="The launch's tiling key.")
     @click.option("--op-host", multiple=True, type=Path, metavar="PATH", help="Where BEGIN_TILING_DATA_DEF is.")
     @wraps(job)
     def body(
-        entry: str | None, blocks: int | None, tiling_key: str | None, op_host: tuple[Path, ...], **rest: Any
+        entry: str | None,
+        blocks: str | None,
+        threads: str | None,
+        dynamic_ub: int | None,
+        tiling_key: str | None,
+        op_host: tuple[Path, ...],
+        **rest: Any,
     ) -> Result:
+        described = bool(op_host) or (blocks, threads, dynamic_ub, tiling_key) != (None,) * 4
         if (rest["files"][0] / "op_host").is_dir():
-            if (blocks, tiling_key, op_host, rest["files"][1:]) != (None, None, (), ()):
+            if described or rest["files"][1:]:
                 advice = "its host code gives the block count and the tiling key"
                 raise UsageError("an operator's folder takes no other file or launch option", help=advice)
             return job(launch=OperatorCall(entry, 0, None, ()), **rest)
-        if (entry, blocks, tiling_key, op_host) == (None, None, None, ()):
+        if entry is None and not described:
             return job(launch=None, **rest)
-        return job(launch=Launch(entry, 1 if blocks is None else blocks, _key(tiling_key), op_host), **rest)
+        grid = 1 if blocks is None else _extents("--blocks", blocks)
+        block = None if threads is None else _extents("--threads", threads)
+        return job(launch=Launch(entry, grid, _key(tiling_key), op_host, block, dynamic_ub or 0), **rest)
 
     return body
+
+
+def _extents(option: str, text: str) -> int | tuple[int, ...]:
+    if not re.fullmatch(r"-?\d{1,20}(x\d{1,20})*", text):
+        raise UsageError(f"`{option} {text}` does not give a count", help="write 8, or 4x2")
+    return tuple(map(int, text.split("x"))) if "x" in text else int(text)
 
 
 def _key(text: str | None) -> int | None:

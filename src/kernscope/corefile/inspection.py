@@ -10,7 +10,7 @@ from kernscope.corefile.reader import CoreFile, open_core
 from kernscope.errors import UsageError
 from kernscope.files import replacing
 from kernscope.formatting.tables import table
-from kernscope.formatting.values import decoded, memory_lines, npy_bytes, size_of
+from kernscope.formatting.values import Element, decoded, memory_lines, npy_bytes, size_of
 from kernscope.report import Report
 
 _USUAL_COUNT = 64
@@ -73,11 +73,19 @@ def summary(report: Report) -> Iterator[str]:
             for core in cores
         ]
         yield table(["Core", "Block", "State", "Stack"], rows) + "\n"
+    if rows := [
+        [core["name"], _range(each), each["state"], _stack(each)] for core in cores for each in core["threads"]
+    ]:
+        yield table(["Core", "Threads", "State", "Stack"], rows) + "\n"
     rows = [
         [each["space"], each["core"], hex(each["address"]), each["size"], each["role"]]
         for each in report.result["memories"]
     ]
     yield table(["Memory", "Core", "Address", "Bytes", ""], rows) + "\n"
+
+
+def _range(threads: dict[str, Any]) -> str:
+    return " to ".join(dict.fromkeys(str(tuple(threads[end])) for end in ("first", "last")))
 
 
 def _state(core: dict[str, Any]) -> str:
@@ -107,7 +115,7 @@ def _contents(core_file: CoreFile, asked: MemoryRequest) -> dict[str, Any]:
         )
     if count > _MOST_PRINTED and not asked.save:
         raise UsageError(f"at most {_MOST_PRINTED} elements are printed", help="`--save FILE.npy` takes more")
-    part, values = memory.content.part(offset, count * width, "the memory"), list[float | None]()
+    part, values = memory.content.part(offset, count * width, "the memory"), list[Element | None]()
     if asked.save:
         with replacing(asked.save) as scratch:
             scratch.write_bytes(npy_bytes(b"".join(part.blocks()), asked.dtype, (count,)))

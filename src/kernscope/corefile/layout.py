@@ -10,13 +10,14 @@ ET_CORE = 4
 FIRST_VECTOR_CORE = {5: 25, 15: 36}
 """By chip number; cube cores count from 0."""
 CHIP_A2_A3 = 5
+CHIP_BY_ARCHITECTURE = {2201: CHIP_A2_A3, 3510: 15}
 
 GLOBAL, LOCAL, REGISTERS, DEVICE_TABLE = ".ascend.global", ".ascend.local.", ".ascend.regs.", ".ascend.devtbl"
 GLOBAL_INFO, LOCAL_INFO = ".ascend.auxinfo.global", ".ascend.auxinfo.local."
 HOST_KERNEL, FILE_KERNEL = ".ascend.host_kernel_object", ".ascend.file_kernel_object"
 KERNEL_INFO = ".ascend.kernel_info"
 STATE = ".kernscope.state"
-"""JSON: the version, the finding, the cores, and who allocated each GM range."""
+"""JSON: the version, the finding, the cores with their threads, and who allocated each GM range."""
 UNDEFINED = ".kernscope.undefined"
 """Pairs of 64-bit offsets into the section that `sh_link` names."""
 
@@ -50,8 +51,8 @@ UNIT_REGISTERS = {
 }
 
 
-def core_number(name: str) -> int:
-    return int(name[3:]) + (FIRST_VECTOR_CORE[CHIP_A2_A3] if name.startswith("aiv") else 0)
+def core_number(name: str, chip: int) -> int:
+    return int(name[3:]) + (FIRST_VECTOR_CORE[chip] if name.startswith("aiv") else 0)
 
 
 def core_name(number: int, chip: int) -> str:

@@ -33,6 +33,16 @@ class Memory:
 
 
 @dataclass
+class Threads:
+    """Neighbours in a block of the 950 that are in one state, on one line."""
+
+    first: list[int]
+    last: list[int]
+    state: str
+    location: Location | None
+
+
+@dataclass
 class Core:
     name: str
     state: str = "stalled"
@@ -40,6 +50,7 @@ class Core:
     waits_for: str = ""
     location: Location | None = None
     registers: dict[int, int] = field(default_factory=dict)
+    threads: list[Threads] = field(default_factory=list)
 
 
 @dataclass
@@ -124,15 +135,22 @@ def _memories(elf: Elf, chip: int) -> Iterator[Memory]:
             yield Memory(space, core, section["sh_addr"], elf.content(section), "", undefined.get(index))
 
 
+def _place(fields: dict[str, Any]) -> Location | None:
+    return location_from(fields["location"]) if fields["location"] else None
+
+
 def _add_state(core_file: CoreFile, state: dict[str, Any]) -> None:
     if state["version"] > layout.VERSION:
         message = f"{core_file.name}: the core file has format {state['version']}, and this kernscope reads up to "
         raise InputError(f"{message}{layout.VERSION}", help="upgrade kernscope")
     core_file.finding = finding_from(state["finding"])
     for fields in state["cores"]:
-        place = fields["location"] and location_from(fields["location"])
+        threads = [
+            Threads(list(each["first"]), list(each["last"]), each["state"], _place(each))
+            for each in fields.get("threads", ())
+        ]
         core_file.cores[fields["name"]] = Core(
-            fields["name"], fields["state"], fields["block"], fields["waits_for"], place
+            fields["name"], fields["state"], fields["block"], fields["waits_for"], _place(fields), threads=threads
         )
     for memory in core_file.memories:
         if not memory.core and (place := state["allocations"].get(hex(memory.address))):

@@ -27,7 +27,8 @@ class _Section:
 
 
 class CoreWriter:
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], architecture: int) -> None:
+        self._chip = layout.CHIP_BY_ARCHITECTURE[architecture]
         self._file = file
         self._sections = [_Section("", 0, 0)]
         self._memories: dict[str, list[tuple[int, str]]] = defaultdict(list)  # by core; GM's have none
@@ -35,7 +36,9 @@ class CoreWriter:
 
     def begin_memory(self, space: str, core: str, address: int) -> None:
         self._memories[core].append((len(self._sections), space))
-        self._begin(*((layout.LOCAL, layout.core_number(core)) if core else (layout.GLOBAL,))).address = address
+        self._begin(
+            *((layout.LOCAL, layout.core_number(core, self._chip)) if core else (layout.GLOBAL,))
+        ).address = address
 
     def write(self, data: bytes) -> None:
         self._file.write(data)
@@ -52,11 +55,11 @@ class CoreWriter:
         for core in {"": None, **self._memories}:
             self._describe_memories(core)
         for core in cores:  # there is no program counter, so the one entry is marked invalid
-            self._begin(layout.REGISTERS, layout.core_number(core))
-            self.write(layout.REGISTER_ENTRY[layout.CHIP_A2_A3].pack(layout.PC_REGISTER, 1, 8, b""))
+            self._begin(layout.REGISTERS, layout.core_number(core, self._chip))
+            self.write(layout.REGISTER_ENTRY[self._chip].pack(layout.PC_REGISTER, 1, 8, b""))
         aic, aiv = (sum(1 << int(core[3:]) for core in cores if core.startswith(kind)) for kind in ("aic", "aiv"))
         self._begin(layout.DEVICE_TABLE)
-        self.write(layout.DEVICE_ENTRY.pack(aic, 0, aiv, 0, 0, layout.CHIP_A2_A3))
+        self.write(layout.DEVICE_ENTRY.pack(aic, 0, aiv % 2**64, aiv >> 64, 0, self._chip))
         self._begin(layout.KERNEL_INFO)
         self.write(struct.pack("<I", len(name := state["kernel"].encode())) + name)
         self._begin(layout.STATE)
@@ -70,7 +73,7 @@ class CoreWriter:
         return self._sections[-1]
 
     def _describe_memories(self, core: str) -> None:
-        self._begin(*((layout.LOCAL_INFO, layout.core_number(core)) if core else (layout.GLOBAL_INFO,)))
+        self._begin(*((layout.LOCAL_INFO, layout.core_number(core, self._chip)) if core else (layout.GLOBAL_INFO,)))
         for entry, (index, space) in enumerate(self._memories[core]):
             memory = self._sections[index]
             memory.link, memory.info = len(self._sections) - 1, entry

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from kernscope.chips.hardware import PIPES, SPACES
+from kernscope.chips.hardware import PIPES, SPACES, THREAD_STATES
 from kernscope.errors import KernscopeError, MissingToolError
 from kernscope.report import Report
 from kernscope.report.text import findings_text
@@ -53,7 +53,13 @@ def run_gdb(arguments: Sequence[str], options: RunOptions = RunOptions(), symbol
     gdb, (ours, theirs) = find_gdb(), socket.socketpair()
     with Channel() as channel, ours, theirs:
         server = _Server(options, symbols or Symbols())
-        setup = {"socket": theirs.fileno(), "spaces": SPACES, "pipes": PIPES, **_NOT_THE_USERS}
+        setup = {
+            "socket": theirs.fileno(),
+            "spaces": SPACES,
+            "pipes": PIPES,
+            "thread_states": THREAD_STATES,
+            **_NOT_THE_USERS,
+        }
         environment = os.environ | channel.environment(options) | {"KERNSCOPE_DEBUGGER": json.dumps(setup)}
         process = subprocess.Popen(
             [gdb, "-q", "-iex", _LOAD, *arguments], env=environment, pass_fds=[channel.descriptor, theirs.fileno()]
@@ -110,7 +116,9 @@ class _Server:
                 finding.notes.append(
                     f"the kernel has ended; `break {Path(guilty.file).name}:{guilty.line}` and `run` again"
                 )
-        return {"text": findings_text(wanted), "stop": any(finding.severity == "error" for finding in wanted)}
+        errors = [finding for finding in wanted if finding.severity == "error"]
+        waiting = [finding.facts["threads"][0] for finding in errors if finding.kind == "divergent-barrier"]
+        return {"text": findings_text(wanted), "stop": bool(errors), "waiting_thread": next(iter(waiting), "")}
 
     def _settings(self, program: Path) -> str:
         with contextlib.suppress(KernscopeError, OSError):  # gdb can debug any program

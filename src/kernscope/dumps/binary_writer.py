@@ -1,5 +1,6 @@
 """Records as the bytes that a device writes."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from kernscope.dumps import layouts
@@ -50,6 +51,11 @@ def encode_tensor(tensor: Tensor, block: int, fifo: bool) -> bytes:
 def encode_printf(call: Printf, kind: RecordType, block: int, fifo: bool) -> bytes:
     body = pack_arguments(call.format, call.arguments)
     return _record(kind, layouts.FIFO_PRINTF.pack(block) + body + bytes(layouts.FIFO_PRINTF_SPARE) if fifo else body)
+
+
+def encode_thread_printf(call: Printf, kind: RecordType, indices: Sequence[int]) -> bytes:
+    kind = RecordType.SIMT_ASSERT if kind == RecordType.ASSERT else RecordType.SIMT_PRINTF
+    return _record(kind, layouts.FIFO_SIMT_PRINTF.pack(*indices) + pack_arguments(call.format, call.arguments))
 
 
 def encode_timestamp(stamp: Timestamp, block: int, fifo: bool) -> bytes:

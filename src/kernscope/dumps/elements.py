@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kernscope.formatting.small_floats import values_by_code
+
 Array = NDArray[Any]
 
 
@@ -99,18 +101,4 @@ def widened(values: Array) -> Array:
 
 @cache
 def _hifloat8_values() -> Array:
-    """HiFloat8 is tapered: after the sign, a prefix code says how many bits the exponent takes from the fraction."""
-    values = []
-    for code in range(128):
-        bits = f"{code:07b}"
-        if bits.startswith("0000"):
-            values.append(2.0 ** (code - 23) if code else 0.0)
-            continue
-        prefix, width = next(
-            pair for pair in (("11", 4), ("10", 3), ("01", 2), ("001", 1), ("0001", 0)) if bits.startswith(pair[0])
-        )
-        exponent, fraction = bits[len(prefix) :][:width], bits[len(prefix) + width :]
-        power = int("1" + exponent[1:], 2) * (-1 if exponent[0] == "1" else 1) if width else 0
-        values.append(2.0**power * (1 + int(fraction, 2) / 2 ** len(fraction)))
-    values[values.index(max(values))] = np.inf
-    return np.array([*values, np.nan, *(-value for value in values[1:])], np.float32)
+    return np.array(values_by_code("hifloat8"), np.float32)

@@ -35,7 +35,7 @@ SHAPE = Struct(f"<I{MAX_RANK}I4x")  # rank, extents
 WORKSPACE_MAGIC = 0x5AA5BCCD
 SLOT_SIZE = 1 << 20
 SLOT_COUNT, FIRST_CUBE_SLOT = 75, 50
-FIRST_CUBE_SLOT_950 = 72
+SLOT_COUNT_950, FIRST_CUBE_SLOT_950 = 108, 72
 OVERFLOWED = 7
 SLOT_HEADER = Struct("<IIIIIIQ")  # size, slot, block count, bytes left, magic, rsv, next address
 SLOT_META = Struct("<HBB4x")  # block dim, core type, mixed
@@ -53,8 +53,13 @@ FIFO_OVERHEAD = FIFO_HEADER.size + 2 * 24  # and two cursors
 FIFO_TENSOR = Struct(f"<III4xHHI{MAX_RANK}I4xI")  # address, dtype, desc, position, block, rank, extents, byte count
 FIFO_PRINTF = Struct("<I4x")  # block
 FIFO_PRINTF_SPARE = 8
-FIFO_SIMT_PRINTF = Struct("<I36x")  # block x
+FIFO_SIMT_PRINTF = Struct("<6I16x")  # the indices of the block, and of the thread
+FIFO_SIMT_SIZE = 2 << 20
 FIFO_TIMESTAMP = Struct("<IH2xQQQ8x")  # id, block, cycle, pc, entry cycle
+
+# A function on the 950's registers keeps all its records in UB until it ends.
+FUNCTION_SPACE = 2048
+FUNCTION_TENSOR_HEAD, FUNCTION_PRINTF_HEAD = 72, 32
 
 # The text forms.
 PRINT_ERROR = 1e-6

@@ -42,13 +42,12 @@ class _Buffer:
     core: str
     block: int
     room: int
+    slot: int
     chunks: list[bytes] = field(default_factory=list)
+    thread_chunks: list[bytes] = field(default_factory=list)
+    """These go to one ring for all cores."""
     kept: list[Tensor | Printf | Timestamp] = field(default_factory=list)
     overflowed: bool = False
-
-    @property
-    def slot(self) -> int:
-        return self.block + layouts.FIRST_CUBE_SLOT * (self.core == "AIC")
 
 
 class Printout:
@@ -68,7 +67,10 @@ class Printout:
         cann: str = layouts.CURRENT_CANN,
         mixed: bool = False,
         space: int | None = None,
+        on_950: bool = False,
     ) -> None:
+        self._first_cube_slot = layouts.FIRST_CUBE_SLOT_950 if on_950 else layouts.FIRST_CUBE_SLOT
+        self.slot_count = layouts.SLOT_COUNT_950 if on_950 else layouts.SLOT_COUNT
         self.form = layouts.form_of(cann)
         self.dropped: list[Dropped] = []
         self.misprinted: list[Misprinted] = []
@@ -85,8 +87,11 @@ class Printout:
             for record in core.records:
                 self.add(core.core, core.block, record)
 
-    def add(self, core: str, block: int, record: Record, *, plain: bool = False) -> None:
-        """One more call, which is kept only if it fits. A thread's is `plain`: it does not name its block."""
+    def add(self, core: str, block: int, record: Record, *, plain: bool = False, thread: Sequence[int] = ()) -> None:
+        """One more call, which is kept only if it fits. A vector function's is `plain`: it does not name its block.
+
+        `thread` holds the indices of the block and of the thread, if one made the call.
+        """
         fifo = self.form.fifo
         buffer = self._by_core.get((core, block)) or self._new_buffer(core, block)
         if isinstance(record, Tensor):
@@ -95,11 +100,11 @@ class Printout:
             if (size := binary_writer.tensor_size(record, fifo)) > buffer.room:
                 self._drop(buffer, record, size)
                 return
-        stored, data = self._encode(record, buffer, plain)
+        stored, data = self._encode(record, buffer, plain, thread)
         if len(data) > buffer.room:
             self._drop(buffer, record, len(data))
             return
-        buffer.chunks.append(data)
+        (buffer.thread_chunks if thread and fifo else buffer.chunks).append(data)
         buffer.kept.append(stored)
         buffer.room -= 0 if fifo else len(data)
         self.held += len(data)
@@ -123,14 +128,9 @@ class Printout:
     def files(self) -> dict[str, bytes]:
         """The binary form by file name: a file for each core, or one workspace up to its last used slot."""
         if self.form.fifo:
-            return {
-                layouts.FIFO_FILE.format(core=buffer.core.lower(), number=buffer.block): binary_writer.encode_fifo(
-                    buffer.core, buffer.block, self._total, b"".join(buffer.chunks), self._space
-                )
-                for buffer in self._buffers
-            }
-        if any(buffer.core == "AIV" and buffer.block >= layouts.FIRST_CUBE_SLOT for buffer in self._buffers):
-            raise UnsupportedError(f"a workspace dump has slots for only {layouts.FIRST_CUBE_SLOT} vector blocks")
+            return dict(self._rings())
+        if any(buffer.core == "AIV" and buffer.block >= self._first_cube_slot for buffer in self._buffers):
+            raise UnsupportedError(f"a workspace dump has slots for only {self._first_cube_slot} vector blocks")
         slots = {
             buffer.slot: binary_writer.encode_slot(
                 buffer.slot, self._total, b"".join(buffer.chunks), self._space, buffer.overflowed
@@ -140,7 +140,22 @@ class Printout:
         if not slots:
             return {}
         unused = bytes(self._space)
-        return {"workspace.bin": b"".join(slots.get(n, unused) for n in range(max(self._total, max(slots) + 1)))}
+        count = max(self._total, max(slots) + 1)
+        if self._first_cube_slot != layouts.FIRST_CUBE_SLOT and count > layouts.FIRST_CUBE_SLOT:
+            count = self.slot_count  # a reader tells the chip by it
+        return {"workspace.bin": b"".join(slots.get(number, unused) for number in range(count))}
+
+    def _rings(self) -> Iterator[tuple[str, bytes]]:
+        rings = [
+            (buffer.core, buffer.block, buffer.chunks, self._space)
+            for buffer in self._buffers
+            if buffer.chunks or not buffer.thread_chunks
+        ]
+        if of_threads := [chunk for buffer in self._buffers for chunk in buffer.thread_chunks]:
+            rings.append(("SIMT", 0, of_threads, layouts.FIFO_SIMT_SIZE))
+        for core, number, chunks, size in rings:
+            name = layouts.FIFO_FILE.format(core=core.lower(), number=number)
+            yield name, binary_writer.encode_fifo(core, number, self._total, b"".join(chunks), size)
 
     @property
     def _buffers(self) -> list[_Buffer]:
@@ -148,7 +163,8 @@ class Printout:
 
     def _new_buffer(self, core: str, block: int) -> _Buffer:
         overhead = layouts.FIFO_OVERHEAD if self.form.fifo else layouts.SLOT_HEADER.size
-        buffer = self._by_core[core, block] = _Buffer(core, block, self._space - overhead)
+        slot = block + self._first_cube_slot * (core == "AIC")
+        buffer = self._by_core[core, block] = _Buffer(core, block, self._space - overhead, slot)
         if not self.form.fifo and not self.form.legacy:
             buffer.chunks.append(binary_writer.encode_meta(core, self._block_dim, self._mixed))
             buffer.room -= len(buffer.chunks[0])
@@ -158,7 +174,9 @@ class Printout:
         self.dropped.append(Dropped(buffer.core, buffer.block, record, size, buffer.room))
         buffer.overflowed = True
 
-    def _encode(self, record: Record, core: _Buffer, plain: bool) -> tuple[Tensor | Printf | Timestamp, bytes]:
+    def _encode(
+        self, record: Record, core: _Buffer, plain: bool, thread: Sequence[int]
+    ) -> tuple[Tensor | Printf | Timestamp, bytes]:
         fifo = self.form.fifo
         if isinstance(record, Tensor):
             return record, binary_writer.encode_tensor(record, core.block, fifo)
@@ -171,6 +189,8 @@ class Printout:
                 f"[{core.core} Block %u/%u] {call.format}", (core.block, self._count_of[core.core], *call.arguments)
             )
         kind = RecordType.ASSERT if isinstance(record, Assertion) else RecordType.PRINTF
+        if thread and fifo:
+            return call, binary_writer.encode_thread_printf(call, kind, thread)
         return call, binary_writer.encode_printf(call, kind, core.block, fifo)
 
     def _assertion_call(self, failed: Assertion) -> Printf:

@@ -9,7 +9,8 @@ from pathlib import Path
 from kernscope.chips import find_chip
 from kernscope.errors import CompileError, InputError, UsageError
 from kernscope.footprint.instrumenting import Assumptions, Instrumented, instrument
-from kernscope.footprint.ranges import Interval, Mark, assumed_in, marks_in
+from kernscope.footprint.packing import Packing
+from kernscope.footprint.ranges import Interval, Mark, assumed_in, kernels_in, marks_in
 from kernscope.footprint.sites import sites_of
 from kernscope.footprint.verdict import report_of
 from kernscope.footprint.witness import witnesses
@@ -32,14 +33,18 @@ def footprint(
     *,
     blocks: int | None = None,
     values: Mapping[str, int] | None = None,
+    dynamic_ub: int | None = None,
 ) -> Report:
     """Bound every on-chip binding of the kernels in `source`, for its vector and its cube build.
 
-    `blocks` is the launch's block count, and `values` gives tiling fields and scalar parameters by name.
+    `blocks` is the launch's block count and `dynamic_ub` its bytes of dynamic UB. `values` gives tiling fields and
+    scalar parameters by name.
     """
     assumed, chip = Assumptions(blocks, dict(values or {})), find_chip(options.chip)
     if bad := [name for name in assumed.values if not re.fullmatch(r"[A-Za-z_][\w.\[\]]*", name)]:
         raise UsageError(f"`{bad[0]}` is not the name of a field or a parameter")
+    if dynamic_ub is not None and not chip.thread_cache:
+        raise UsageError(f"the {chip.name} has no dynamic UB", help="choose the chip 950")
     unit = Unit(find_compiler(), Path(source), options)
     try:
         builds = _builds(unit, assumed)
@@ -49,10 +54,13 @@ def footprint(
         dumps = list(pool.map(Instrumented.ranges, builds))
     if unused := set(assumed.values) - assumed_in("".join(dumps)):
         raise UsageError(f"the kernel has no tiling field or parameter named `{min(unused)}`")
-    marks = [mark for dump in dumps for mark in marks_in(dump)]
+    form = builds[0].thread_form
+    packing = Packing(chip, dynamic_ub, form == "all", form == "either")
+    marks = packing.placed(marks_in("".join(dumps)), kernels_in("".join(dumps)))
     sites = sites_of(marks, {call for build in builds for call in build.calls}, chip)
     if any(site.needs_witness for site in sites):
         capacities = {space: buffer.capacity for space, buffer in chip.buffers.items()}
+        capacities["UB"] = min((mark.room or capacities["UB"]) - mark.shift for mark in marks)
         for build in builds:
             runnable = instrument(unit, build.kind, assumed, witness=True)
             for witness in witnesses(runnable, capacities, blocks):

@@ -11,6 +11,7 @@ from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.core_kinds import Cores
 from kernscope.toolchain.rewrite import CoreKind, KernelEntry, rewrite
+from kernscope.toolchain.rewrite.thread_form import ThreadForm, thread_form
 from kernscope.toolchain.rewrite.tokens import Source, is_name, unescaped
 
 SLOT_ENTRY = "kernel_entry"
@@ -56,6 +57,7 @@ class Instrumented:
     """The integers that the source spells out."""
     fingerprint: str
     """Equal for two builds that are the same program."""
+    thread_form: ThreadForm
 
     def compile(self, *flags: str | Path, appendix: str = "") -> None:
         text = (self.text + appendix).encode("latin-1")
@@ -66,7 +68,7 @@ class Instrumented:
         """g++'s dump of the code with the range of each value."""
         with tempfile.TemporaryDirectory(prefix="kernscope-") as folder:
             dump = Path(folder, "ranges")
-            self.compile(f"-fdump-tree-vrp1-alias={dump}", "-S", "-o", os.devnull)
+            self.compile(f"-fdump-tree-vrp1-alias-asmname={dump}", "-S", "-o", os.devnull)
             return dump.read_text(encoding="latin-1") if dump.exists() else ""
 
 
@@ -98,7 +100,18 @@ def instrument(plain: Unit, kind: CoreKind, assumed: Assumptions, *, witness: bo
     calls = {(unescaped(file), line) for file, line in places}
     tells_cores_apart = source.find("g_coreType", "TPOP", "get_subblockid", "GetSubBlockIdx", "GetBlockIdx")
     fingerprint = digest(words, kind if tells_cores_apart else "")
-    return Instrumented(unit, kind, text, rewritten.kernels, takes_slots, runs, calls, numbers, fingerprint)
+    return Instrumented(
+        unit,
+        kind,
+        text,
+        rewritten.kernels,
+        takes_slots,
+        runs,
+        calls,
+        numbers,
+        fingerprint,
+        thread_form(source, rewritten.kernels),
+    )
 
 
 def _cores_of_kernels(plain: Unit, kernels: list[KernelEntry]) -> set[Cores]:
@@ -129,6 +142,7 @@ def _header(assumed: Assumptions, witness: bool) -> Path:
 
 def _assume_parameters(kernel: KernelEntry, assumed: Assumptions) -> str:
     def statements() -> Iterator[str]:
+        yield 'asm volatile("# kernscope kernel");'
         for name in (parameter.name for parameter in kernel.parameters if "..." not in parameter.declaration):
             free = f"const_cast<std::remove_cvref_t<decltype({name})>&>({name})"
             if name in assumed.values:

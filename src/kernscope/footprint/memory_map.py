@@ -52,4 +52,5 @@ def _bar(
             overlaps = any(base < high and low < end for base, end in shared)
             bar.append(*(("▒", "yellow") if overlaps else ("█", "green")))
     remarks = (", somewhere in this range" if site["form"] == "bounded" else "") + (", overlaps" if shared else "")
-    return bar + plain(f" {span[0]:#07x}..{span[1]:#07x} {Path(site['file']).name}:{site['line']}{remarks}")
+    place = f"{Path(site['file']).name}:{site['line']}" if site["line"] else "the launch"
+    return bar + plain(f" {span[0]:#07x}..{span[1]:#07x} {place}{remarks}")

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import IntEnum
 
 from kernscope.chips.hardware import SPACES
 from kernscope.toolchain.rewrite.tokens import unescaped
-
-"""In the order of kernscope::Space. The first stands for a valid extent."""
 
 _MARK = re.compile(r'__asm__ __volatile__\("# kernscope mark" :  : "X" (.*)\);')
 _RANGE = re.compile(r"# RANGE (?P<bounds>.*)\n(?:\s*# (?!\S+ = PHI).*\n)*\s*(?:# )?(?P<name>\S+) = ")
@@ -18,6 +17,17 @@ _NAME = re.compile(r"[\w.$]*_\d+(?:\(D\))?")
 _WIDEST_BOUND = 1 << 31
 
 
+class Role(IntEnum):
+    FIXED = 0
+    CARVED = 1
+    """By an allocator."""
+    OBJECT = 2
+    """Placed by the compiler. Its base is its alignment."""
+    DYNAMIC_AREA = 3
+    THREADS = 4
+    """No binding: threads start."""
+
+
 @dataclass(frozen=True)
 class Interval:
     low: int
@@ -26,6 +36,9 @@ class Interval:
     @property
     def constant(self) -> bool:
         return self.low == self.high
+
+    def moved(self, by: int) -> "Interval":
+        return Interval(self.low + by, self.high + by)
 
 
 @dataclass(frozen=True)
@@ -39,6 +52,16 @@ class Mark:
     size: Interval | None
     limit: Interval | None
     depends_on: str
+    role: Role = Role.FIXED
+    key: str = ""
+    kernel: str = ""
+    """The symbol of the instance that it lies in; empty in a function that was not inlined."""
+    shift: int = 0
+    """What has been added to `end` for the objects that lie before the buffers."""
+    room: int = 0
+    """Where it must end if the kernel starts threads; 0 if it starts none."""
+    room_is_certain: bool = False
+    """Whether that holds for every launch that has this binding."""
 
 
 def marks_in(dump: str) -> Iterator[Mark]:
@@ -46,6 +69,15 @@ def marks_in(dump: str) -> Iterator[Mark]:
         if operands := _MARK.findall(function):
             code = _Function(function)
             yield from (code.mark(each.split(', "X" ')) for each in operands)
+
+
+def kernels_in(dump: str) -> set[str]:
+    return set(filter(None, map(_kernel_symbol, re.split(r"^;; Function ", dump, flags=re.MULTILINE))))
+
+
+def _kernel_symbol(function: str) -> str:
+    symbol = re.search(r"\(([^\s(]+), funcdef_no=", function)
+    return symbol[1] if symbol and "# kernscope kernel" in function else ""
 
 
 def assumed_in(dump: str) -> set[str]:
@@ -56,13 +88,15 @@ class _Function:
     def __init__(self, text: str) -> None:
         self._ranges = {found["name"]: found["bounds"] for found in _RANGE.finditer(text)}
         self._definitions = dict(_DEFINITION.findall(text))
+        self._kernel = _kernel_symbol(text)
 
     def mark(self, operands: list[str]) -> Mark:
-        file, line, space, end, size, limit = operands
+        file, line, space, end, size, limit, role, key = operands
         name = re.search(r'"(.*)"', file)
         place = (unescaped(name[1]), int(line)) if name and line.isdigit() else ("", 0)
         memory = SPACES[int(space)] if space.isdigit() else "?"
-        return Mark(*place, memory, self._interval(end), self._interval(size), self._interval(limit), self._root(end))
+        intervals = self._interval(end), self._interval(size), self._interval(limit)
+        return Mark(*place, memory, *intervals, self._root(end), Role(int(role)), key, self._kernel)
 
     def _interval(self, operand: str) -> Interval | None:
         if constant := re.fullmatch(r"(-?\d+)(?:\(OVF\))?", operand):

@@ -1,12 +1,11 @@
 """A site is a line that binds one memory. The optimiser may have made many copies of it, or none."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from kernscope.chips import Chip
-from kernscope.footprint.ranges import Interval, Mark
+from kernscope.footprint.ranges import Interval, Mark, Role
 from kernscope.footprint.witness import Witness
 
 Form = Literal["constant", "bounded", "unbounded", "dead"]
@@ -19,6 +18,8 @@ class Reach:
     base: int
     end: int
     inputs: str = ""
+    room: int = 0
+    """Where threads need it to end, if they do."""
 
 
 @dataclass
@@ -43,7 +44,7 @@ class Site:
     @property
     def reaches(self) -> list[Reach]:
         """The widest that each bounded copy can be."""
-        return [_reach(mark.end, mark.size) for mark in self.marks if mark.end and mark.size]
+        return [_reach(mark.end, mark.size, mark.room) for mark in self.marks if mark.end and mark.size]
 
     @property
     def limit(self) -> int:
@@ -52,35 +53,44 @@ class Site:
         return max(pools) if pools and len(pools) == len(self.marks) else self.capacity
 
     def outside(self, reach: Reach) -> bool:
-        return reach.base < 0 or reach.end > self.limit
+        return reach.base < 0 or reach.end > self.limit_of(reach)
+
+    def limit_of(self, reach: Reach) -> int:
+        return min(self.limit, reach.room or self.limit)
 
     @property
     def overflow(self) -> Reach | None:
         """The worst binding that is known to be made: a constant one, or one that a run reached."""
-        certain = [_reach(mark.end, mark.size) for mark in self.marks if mark.end and mark.size and mark.end.constant]
+        certain = [
+            _reach(mark.end, mark.size, mark.room * mark.room_is_certain)
+            for mark in self.marks
+            if mark.end and mark.size and mark.end.constant
+        ]
         return max(filter(self.outside, certain), key=lambda reach: abs(reach.end), default=self.witnessed)
 
     @property
     def needs_witness(self) -> bool:
-        return (
-            bool(self.space) and self.form == "bounded" and not self.overflow and any(map(self.outside, self.reaches))
-        )
+        is_bounded = bool(self.space) and self.form != "unbounded"
+        return is_bounded and not self.overflow and any(map(self.outside, self.reaches))
 
     def consider(self, witness: Witness) -> None:
-        here = (witness.file, witness.line, witness.space) == (self.file, self.line, self.space)
-        worse = not self.witnessed or witness.end > self.witnessed.end
-        if here and worse and self.form == "bounded":
-            self.witnessed = Reach(witness.end - witness.size, witness.end, witness.inputs)
+        if (witness.file, witness.line, witness.space) != (
+            self.file,
+            self.line,
+            self.space,
+        ) or self.form == "unbounded":
+            return
+        own = [mark for mark in self.marks if mark.role != Role.OBJECT and _is_named(mark.kernel, witness.kernel)]
+        for mark in own:
+            end, room = witness.end + mark.shift, mark.room * (witness.threads or mark.room_is_certain)
+            reach = Reach(end - witness.size, end, witness.inputs, room)
+            if self.outside(reach) and (not self.witnessed or end > self.witnessed.end):
+                self.witnessed = reach
 
 
 def sites_of(marks: Iterable[Mark], calls: Iterable[tuple[str, int]], chip: Chip) -> list[Site]:
     sites: dict[tuple[str, int, str], Site] = {}
-    packed: dict[str, int] = defaultdict(int)
-    for mark in sorted(set(marks), key=lambda mark: (mark.file, mark.line)):
-        if mark.limit and mark.limit.low < 0 and mark.size:
-            alignment = -mark.limit.low
-            packed[mark.space] += -packed[mark.space] % alignment + mark.size.high
-            mark = replace(mark, end=Interval(packed[mark.space], packed[mark.space]))
+    for mark in sorted(marks, key=lambda mark: (mark.file, mark.line, mark.kernel)):
         capacity = chip.buffers[mark.space].capacity if mark.space in chip.buffers else 0
         key = mark.file, mark.line, mark.space
         sites.setdefault(key, Site(*key, capacity)).marks.append(mark)
@@ -89,7 +99,12 @@ def sites_of(marks: Iterable[Mark], calls: Iterable[tuple[str, int]], chip: Chip
     return sorted([*sites.values(), *dead], key=lambda site: (site.file, site.line))
 
 
-def _reach(end: Interval, size: Interval) -> Reach:
+def _is_named(symbol: str, name: str) -> bool:
+    """A mangled name has its length before it. A mark that has no symbol may be any kernel's."""
+    return symbol in ("", name) or f"{len(name)}{name}" in symbol
+
+
+def _reach(end: Interval, size: Interval, room: int) -> Reach:
     base = end.low - size.low if size.constant else 0  # a size that varies comes from an allocator, which starts at 0
     shift = _WRAP if end.constant and _WRAP // 2 <= base < _WRAP else 0
-    return Reach(base - shift, end.high - shift)
+    return Reach(base - shift, end.high - shift, room=room)

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from kernscope.chips import Chip
+from kernscope.footprint.packing import DYNAMIC_SIZE
+from kernscope.footprint.ranges import Role
 from kernscope.footprint.sites import Site
 from kernscope.report import Finding, Location, Report
 from kernscope.report.source import located, shown_path
 
 _TILE_ALIGNMENT = 32
+_THREADS_ROOM = "the UB of a kernel with threads"
+_CACHE_NOTE = "the threads' data cache needs 32 KiB, and takes all that lies behind the launch's dynamic UB"
 _ADVICE = "guard the value with a test against a constant, or give it with `--set NAME=VALUE` or `--blocks N`"
 
 
@@ -26,7 +30,7 @@ def report_of(sites: list[Site], chip: Chip, *, trusted: bool) -> Report:
     result = {
         "verdict": "overflows" if overflows else "unknown" if doubts else "fits",
         "buffers": {
-            space: {"peak": _peak(used), "capacity": buffer.capacity}
+            space: {"peak": _peak(used), "capacity": _capacity(used, buffer.capacity, chip)}
             for space, buffer in chip.buffers.items()
             if (used := [site for site in bindings if site.space == space])
         },
@@ -40,6 +44,13 @@ def report_of(sites: list[Site], chip: Chip, *, trusted: bool) -> Report:
 
 def _place(site: Site, label: str = "") -> list[Location]:
     return [located(site.file, site.line, label)] if site.file else []
+
+
+def _capacity(sites: list[Site], whole: int, chip: Chip) -> int:
+    """Less the threads' cache, if every kernel that binds the memory has threads."""
+    kernels = {mark.kernel for site in sites for mark in site.marks}
+    with_threads = {mark.kernel for site in sites for mark in site.marks if mark.room}
+    return whole - chip.thread_cache if kernels == with_threads else whole
 
 
 def _peak(sites: list[Site]) -> int | None:
@@ -59,17 +70,23 @@ def _described(site: Site) -> dict[str, Any]:
 def _overflow(site: Site) -> Iterator[Finding]:
     if not (reach := site.overflow):
         return
-    holder = site.space if site.limit == site.capacity else "its pool"
-    excess = -reach.base if reach.base < 0 else reach.end - site.limit
+    limit = site.limit_of(reach)
+    holder = _THREADS_ROOM if limit < site.limit else site.space if limit == site.capacity else "its pool"
+    excess = -reach.base if reach.base < 0 else reach.end - limit
     side = f"starts {excess} bytes before" if reach.base < 0 else f"ends {excess} bytes past the end of"
     yield Finding(
         "buffer-overflow",
         "error",
-        f"this binding {side} {holder}",
+        f"{_subject(site)} {side} {holder}",
         locations=_place(site, f"{site.space} {reach.base:#x}..{reach.end:#x} {reach.inputs}".strip()),
-        facts={"space": site.space, "excess": excess, "capacity": site.limit, "witness": reach.inputs or "constant"},
-        help=f"{holder} ends at {site.limit}; move the tile, or make it or the tiles below it smaller",
+        facts={"space": site.space, "excess": excess, "capacity": limit, "witness": reach.inputs or "constant"},
+        notes=[_CACHE_NOTE] if limit < site.limit else [],
+        help=f"{holder} ends at {limit}; move the tile, or make it or the tiles below it smaller",
     )
+
+
+def _subject(site: Site) -> str:
+    return "the dynamic area" if site.marks[0].role == Role.DYNAMIC_AREA else "this binding"
 
 
 def _first_of_each(overflows: list[Finding]) -> list[Finding]:
@@ -86,14 +103,18 @@ def _doubt(site: Site) -> Iterator[Finding]:
     source = next((mark.depends_on for mark in site.marks if mark.depends_on), _last_argument(site))
     if site.form == "unbounded":
         message = f"nothing bounds this {site.space} binding: it depends on {source}"
+    elif site.form == "constant" and any(map(site.outside, site.reaches)):
+        message = f"{_subject(site)} ends past {_THREADS_ROOM}, and no input that was tried starts threads beside it"
     elif outside := [reach for reach in site.reaches if site.outside(reach)]:
         bound = max(outside, key=lambda reach: abs(reach.end))
         message = f"this binding may reach {site.space} {bound.base:#x}..{bound.end:#x}, through {source}"
     else:
         return
     notes = ["no input that was tried gets there, and none is ruled out"] if site.form == "bounded" else []
+    notes += [_CACHE_NOTE] * any(reach.room and reach.end > reach.room for reach in site.reaches)
     facts = {"space": site.space, "value": source}
-    yield Finding("unbounded-address", "warning", message, 1, _place(site), facts, notes, _ADVICE)
+    advice = "give it with `--dynamic-ub BYTES`" if source == DYNAMIC_SIZE else _ADVICE
+    yield Finding("unbounded-address", "warning", message, 1, _place(site), facts, notes, advice)
 
 
 def _last_argument(site: Site) -> str:

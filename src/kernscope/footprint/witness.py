@@ -26,6 +26,9 @@ class Witness:
     end: int
     size: int
     inputs: str
+    kernel: str
+    threads: bool
+    """Whether the same run started threads."""
 
 
 def witnesses(build: Instrumented, capacities: Mapping[str, int], blocks: int | None) -> Iterator[Witness]:
@@ -42,9 +45,9 @@ def witnesses(build: Instrumented, capacities: Mapping[str, int], blocks: int | 
         )
         names = [parameter.name for parameter in kernel.parameters] if kernel else []
         for line in _output(build, main).splitlines():
-            space, end, size, argument, value, block, number, file = line.split(" ", 7)
+            space, end, size, threads, argument, value, block, number, file = line.split(" ", 8)
             inputs = _inputs(int(argument), int(value), names) + (f" on block {block}" if blocks else "")
-            yield Witness(file, int(number), SPACES[int(space)], int(end), int(size), inputs)
+            yield Witness(file, int(number), SPACES[int(space)], int(end), int(size), inputs, name, threads == "1")
 
 
 def _inputs(argument: int, value: int, names: list[str]) -> str:

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernscope.errors import UsageError
-from kernscope.launching.elements import numpy_dtype
+from kernscope.launching.dtypes import converted, name_of, numpy_dtype
 
 Array = NDArray[Any]
 Bytes = NDArray[np.uint8]
 
-_NIBBLES = ("int4", "uint4")
+_NIBBLES = ("int4", "uint4", "float4_e2m1fn", "float4_e1m2")
 
 
 def as_array(value: Any) -> Array | None:
@@ -36,29 +36,34 @@ def as_array(value: Any) -> Array | None:
 
 def random_array(generator: np.random.Generator, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     """Floats lie between -2 and 2. Wide integers are 0, since they are often indices; other numbers are small."""
-    if "float" in dtype.name or dtype.kind == "c":
-        return np.asarray(generator.random(shape, np.float32) * 4 - 2).astype(dtype)
+    name = name_of(dtype)
+    if "complex" in name:
+        parts = generator.random((*shape, 2), np.float32) * 4 - 2
+        return converted(parts.view(np.complex64)[..., 0], dtype)
+    if "float" in name:
+        values = np.asarray(generator.random(shape, np.float32) * 4 - 2)
+        return converted(np.asarray(abs(values) + 0.125) if name == "float8_e8m0fnu" else values, dtype)
     return np.asarray(generator.integers(0, 1 if dtype.itemsize >= 4 else 2 if dtype.kind == "b" else 8, shape)).astype(
         dtype
     )
 
 
 def byte_count(array: Array) -> int:
-    return (array.size + 1) // 2 if array.dtype.name in _NIBBLES else array.nbytes
+    return (array.size + 1) // 2 if name_of(array.dtype) in _NIBBLES else array.nbytes
 
 
 def to_bytes(array: Array) -> Bytes:
     """Dense, row by row and little-endian; 4-bit elements go two to a byte, low nibble first."""
     dense = np.ascontiguousarray(array if array.dtype.isnative else array.astype(array.dtype.newbyteorder()))
     flat = dense.reshape(-1).view(np.uint8)
-    if array.dtype.name not in _NIBBLES:
+    if name_of(array.dtype) not in _NIBBLES:
         return flat
     nibbles = np.append(flat & 0xF, np.zeros(flat.size % 2, np.uint8))
     return np.asarray(nibbles[::2] | nibbles[1::2] << 4, np.uint8)
 
 
 def fill_from(array: Array, data: Bytes) -> None:
-    if array.dtype.name in _NIBBLES:
+    if name_of(array.dtype) in _NIBBLES:
         data = np.stack([data & 0xF, data >> 4], axis=1).reshape(-1)[: array.size]
     array[...] = data.view(array.dtype if array.dtype.isnative else array.dtype.newbyteorder()).reshape(array.shape)
 

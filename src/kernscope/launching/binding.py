@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from kernscope.errors import UsageError
 from kernscope.launching.arguments import Output, Structure, Workspace, array_in, tensor_list
 from kernscope.launching.arrays import as_array, to_bytes
+from kernscope.launching.dtypes import name_of, numpy_dtype
 from kernscope.launching.elements import ElementType, described, element_named, number_bytes
 from kernscope.launching.request import Request, Role
 from kernscope.launching.sharing import Passed, shared_allocations
 from kernscope.launching.tiling import Tiling
 
 _BYTE_POINTEES = ("", "uint8_t")
+_CONVERTING = "`astype` converts, `view` keeps the bits"
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,12 @@ def check_elements(name: str, argument: object, element: ElementType, reason: st
     """Raw bytes pass for any type."""
     for item in argument if isinstance(argument, list | tuple) else [argument]:
         array = None if isinstance(item, bytes | bytearray | memoryview) else array_in(item)
-        if array is not None and not element.accepts(array.dtype.name):
+        if array is not None and not element.accepts(name_of(array.dtype)):
+            dtype = numpy_dtype(element.numpy)
+            advice = f"pass its bits as `array.view({dtype})`" if dtype.names else f"pass {dtype} ({_CONVERTING})"
             raise UsageError(
-                f"`{name}` is given an array of {array.dtype.name}, but {reason}",
-                help=f"pass {element.numpy} (`astype` converts, `view` keeps the bits), or build for another dtype",
+                f"`{name}` is given an array of {name_of(array.dtype)}, but {reason}",
+                help=f"{advice}, or build for another dtype",
             )
 
 

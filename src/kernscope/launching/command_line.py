@@ -1,9 +1,11 @@
 """A launch's arguments as words on a command line, with arrays in .npy files."""
 
+import contextlib
 import json
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +14,9 @@ import numpy as np
 from kernscope.errors import InputError, UsageError
 from kernscope.files import replacing, reserve
 from kernscope.launching.arguments import LARGEST_BUFFER, inout, out, workspace
-from kernscope.launching.arrays import Array, random_array
-from kernscope.launching.elements import element_named, numpy_dtype
+from kernscope.launching.arrays import Array, random_array, to_bytes
+from kernscope.launching.dtypes import numpy_dtype, storable
+from kernscope.launching.elements import element_named
 from kernscope.launching.kernel import Kernel
 from kernscope.launching.tiling import Tiling
 
@@ -36,7 +39,7 @@ class Words:
     def save_outputs(self) -> list[Path]:
         for path, array in self._outputs.items():
             with replacing(path) as scratch, scratch.open("wb") as file:
-                array.tofile(file) if path.suffix == ".bin" else np.save(file, array)
+                to_bytes(array).tofile(file) if path.suffix == ".bin" else np.save(file, storable(array))
         return list(self._outputs)
 
     def _argument(self, word: str) -> object:
@@ -71,7 +74,10 @@ class Words:
         try:
             array: Array = np.lib.format.open_memmap(path, mode="r")
         except (ValueError, EOFError) as error:
-            raise InputError(f"{path}: not a whole .npy file of numbers", notes=[str(error)]) from error
+            advice = "NumPy cannot load the float8_e5m2 that it saves; save `array.view(np.uint8)`" * (
+                "f1" in str(error)
+            )
+            raise InputError(f"{path}: not a whole .npy file of numbers", notes=[str(error)], help=advice) from error
         return array
 
     def _output(self, path: Path, array: Array) -> Array:
@@ -103,16 +109,13 @@ def _fields_in(path: Path) -> dict[str, Any]:
     return fields
 
 
-def _number(word: str) -> int | float | None:
+def _number(word: str) -> int | float | complex | None:
     if word in ("true", "false"):
         return word == "true"
-    try:
-        return int(word, 0)
-    except ValueError:
-        try:
-            return float(word)
-        except ValueError:
-            return None
+    for parse in (partial(int, base=0), float, complex):
+        with contextlib.suppress(ValueError):
+            return parse(word)
+    return None
 
 
 def _field_value(name: str, text: str) -> Any:

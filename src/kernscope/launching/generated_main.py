@@ -16,8 +16,9 @@ _DECLARATION = "kernscope_parameter_"
 _OURS = '# 1 "<kernscope>"'
 
 
-def driver_text(entry: Entry, template_arguments: str | None) -> str:
-    """It follows the preprocessed source, so it can use no macros."""
+def driver_text(entry: Entry, template_arguments: str | None, *, threads: bool) -> str:
+    """It follows the preprocessed source, so it can use no macros. With `threads` it can launch a grid of them."""
+    grid = "::kernscope::serving::configure_threads" if threads else "nullptr"
     name = _instance(entry, template_arguments)
     functions = [f"{_DECLARATION}{index}" for index in range(len(entry.line_markers))]
     declarations = [
@@ -27,7 +28,8 @@ def driver_text(entry: Entry, template_arguments: str | None) -> str:
     main = [
         'extern "C" int __wrap_main(int kernscope_count, char** kernscope_words) {',
         f"  const ::kernscope::serving::Declaration kernscope_declarations[] = {{{', '.join([*functions, '0'])}}};",
-        f"  return ::kernscope::serving::serve(kernscope_count, kernscope_words, &::{name}, kernscope_declarations);",
+        f"  return ::kernscope::serving::serve(kernscope_count, kernscope_words, &::{name},",
+        f"                                     kernscope_declarations, {grid});",
         "}",
     ]
     return "\n".join(["", *declarations, _OURS, *main, ""])

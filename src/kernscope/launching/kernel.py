@@ -1,6 +1,5 @@
 """A loaded kernel, and its launches."""
 
-import numbers
 import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,12 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+from kernscope.chips import find_chip
 from kernscope.errors import BadLaunch, InputError, Interrupted, UsageError
 from kernscope.hosting.tiling_structs import TilingStructs
 from kernscope.launching import simpler
 from kernscope.launching.binding import Parameter, bind, check_count
-from kernscope.launching.elements import described
 from kernscope.launching.generated_main import ParameterSymbols
+from kernscope.launching.geometry import Extents, Geometry, geometry_of, whole_number
 from kernscope.launching.project import Project
 from kernscope.launching.request import Request
 from kernscope.launching.server import Server
@@ -30,7 +30,6 @@ from kernscope.simulation.options import RunOptions
 from kernscope.toolchain import BuildOptions
 
 PathLike = str | os.PathLike[str]
-MOST_BLOCKS = 65535
 
 
 @dataclass
@@ -104,13 +103,21 @@ class Kernel:
         layout = self._layouts_by_size[len(data)]
         return fields_in(data, layout) if layout else {}
 
-    def launch(self, blocks: int, *arguments: object, tiling_key: int | None = None) -> Report:
+    def launch(
+        self,
+        blocks: Extents,
+        *arguments: object,
+        tiling_key: int | None = None,
+        threads: Extents | None = None,
+        dynamic_ub: int = 0,
+    ) -> Report:
         """Run the kernel on `blocks` blocks with every check on, fill its outputs, and return what was found.
 
         Findings raise nothing. A launch that is stopped (a crash, an assertion, a deadlock) leaves the outputs alone.
+        On the 950, `dynamic_ub` is in bytes, and a kernel that is all threads takes a grid and a block's `threads`.
         """
         with self._lock:
-            program, request = self._request(blocks, arguments, tiling_key)
+            program, request = self._request(self._geometry(blocks, threads, dynamic_ub), arguments, tiling_key)
             server, collector = self._server(program), Collector(self._options, self._symbols)
             try:
                 outcome = server.launch(request, collector.take)
@@ -129,10 +136,17 @@ class Kernel:
         return report
 
     @contextmanager
-    def prepared(self, blocks: int, *arguments: object, tiling_key: int | None = None) -> Iterator[PreparedLaunch]:
+    def prepared(
+        self,
+        blocks: Extents,
+        *arguments: object,
+        tiling_key: int | None = None,
+        threads: Extents | None = None,
+        dynamic_ub: int = 0,
+    ) -> Iterator[PreparedLaunch]:
         """The same launch, for a debugger to start."""
         with self._lock:
-            program, request = self._request(blocks, arguments, tiling_key)
+            program, request = self._request(self._geometry(blocks, threads, dynamic_ub), arguments, tiling_key)
         with TemporaryDirectory(prefix="kernscope-") as folder:
             path = Path(folder, "launch")
             with path.open("w+b") as file:
@@ -164,15 +178,18 @@ class Kernel:
             self._servers[program] = Server(program, self._options)
         return self._servers[program]
 
-    def _request(self, blocks: int, arguments: Sequence[object], key: int | None) -> tuple[Path, Request]:
+    def _geometry(self, blocks: Extents, threads: Extents | None, dynamic_ub: int) -> Geometry:
+        chip = find_chip(self._options.chip)
+        return geometry_of(self.name, self._project.thread_form, chip, blocks, threads, dynamic_ub)
+
+    def _request(self, geometry: Geometry, arguments: Sequence[object], key: int | None) -> tuple[Path, Request]:
         project = self._project
         project.freshness.check()
-        blocks = _whole_number(blocks, 1, MOST_BLOCKS, "the block count")
         arguments = [simpler.packed(arguments)] if project.takes_slots else arguments
         check_count(self.name, self.parameters, arguments)
         if key is None:
             key = project.template.keys_for(arguments)[0] if project.template else 0
-        key = _whole_number(key, 0, 2**64 - 1, "the tiling key")
+        key = whole_number(key, 0, 2**64 - 1, "the tiling key")
         if project.template:
             project.template.instance(key)
             project.template.check_dtypes(key, self.parameters, arguments)
@@ -181,7 +198,7 @@ class Kernel:
             Parameter(name, bool(each["pointer"]), each["type"], each["bytes"])
             for name, each in zip(self.parameters, self._server(program).signature, strict=True)
         ]
-        request = Request(blocks, key)
+        request = Request(geometry, key)
         bind(request, parameters, arguments, project.defines)
         return program, request
 
@@ -259,9 +276,3 @@ def _paths(given: PathLike | Iterable[PathLike]) -> tuple[Path, ...]:
 
 def _macro_value(value: object) -> object:
     return int(value) if isinstance(value, bool) else value
-
-
-def _whole_number(value: object, low: int, high: int, what: str) -> int:
-    if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
-        raise BadLaunch(f"{what} is a whole number from {low} to {high}, not {described(value)}")
-    return int(value)

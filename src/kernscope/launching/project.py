@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
+from kernscope.chips import find_chip
 from kernscope.errors import CompileError, KernscopeError, UnsupportedError, UsageError
 from kernscope.hosting.layout import kernel_include_folders
 from kernscope.hosting.tiling_structs import TilingStructs, default_places, places_naming
@@ -26,6 +27,8 @@ from kernscope.toolchain.layout import ADAPTER_FILE, INCLUDE
 from kernscope.toolchain.rewrite import Rewritten
 from kernscope.toolchain.rewrite.kernels import cores_of
 from kernscope.toolchain.rewrite.launches import without_launches_of
+from kernscope.toolchain.rewrite.thread_form import ThreadForm, thread_form
+from kernscope.toolchain.rewrite.tokens import Source
 
 _INSTANCES_TRIED = 3
 # As g++ and clang word them.
@@ -107,6 +110,11 @@ class Project:
     @cached_property
     def has_default_branch(self) -> bool:
         return has_default_branch(self._text)
+
+    @cached_property
+    def thread_form(self) -> ThreadForm:
+        has_threads = find_chip(self._options.chip).thread_cache
+        return thread_form(Source(self._text), [self.entry.kernel]) if has_threads else "none"
 
     @property
     def reads_key_at_compile_time(self) -> bool:
@@ -215,7 +223,7 @@ class Project:
     def _objects(self, variant: Variant, *, debug: bool, with_main: bool = True) -> list[Path]:
         options = replace(self._with_header(variant), debug=debug)
         default = next(iter(self._defaults)) if len(self._defaults) == 1 else ""
-        text_of = library_text if variant.shared else driver_text
+        text_of = library_text if variant.shared else partial(driver_text, threads=self.thread_form != "none")
         driver = text_of(self.entry, variant.template_arguments) if with_main else ""
 
         def finish(appendix: str, unit: Rewritten) -> str:

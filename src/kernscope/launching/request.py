@@ -10,9 +10,11 @@ import numpy as np
 from kernscope.errors import UsageError
 from kernscope.launching.arguments import LARGEST_BUFFER
 from kernscope.launching.arrays import Array, byte_count, fill_from, to_bytes
+from kernscope.launching.dtypes import name_of
 from kernscope.launching.elements import float_type_of
+from kernscope.launching.geometry import Geometry
 
-_HEADER = struct.Struct("<5Q")
+_HEADER = struct.Struct("<6I5Q")
 _BUFFER = struct.Struct("<6Q15sx63sx")
 _LINK = struct.Struct("<3Q")
 
@@ -41,7 +43,7 @@ class _Buffer:
     name: str
 
     def packed(self, offset: int) -> bytes:
-        float_type = "" if self.array is None else float_type_of(self.array.dtype.name)
+        float_type = "" if self.array is None else float_type_of(name_of(self.array.dtype))
         numbers = self.role, self.size, offset, self.parameter, self.allocation, self.start
         return _BUFFER.pack(*numbers, float_type.encode(), self.name.encode())
 
@@ -49,8 +51,8 @@ class _Buffer:
 class Request:
     """The first buffers must be the values of the kernel's parameters, in order."""
 
-    def __init__(self, blocks: int, tiling_key: int) -> None:
-        self._blocks = blocks
+    def __init__(self, geometry: Geometry, tiling_key: int) -> None:
+        self._geometry = geometry
         self._tiling_key = tiling_key
         self._buffers: list[_Buffer] = []
         self._links: list[tuple[int, int, int]] = []
@@ -86,7 +88,8 @@ class Request:
         placed = self._placed()
         file.seek(0)
         file.truncate()
-        file.write(_HEADER.pack(self._blocks, self._tiling_key, len(self._buffers), len(self._links), 0))
+        geometry = *self._geometry.grid, *self._geometry.threads, self._geometry.dynamic_ub
+        file.write(_HEADER.pack(*geometry, self._tiling_key, len(self._buffers), len(self._links), 0))
         file.writelines(buffer.packed(offset) for buffer, offset in placed)
         file.writelines(_LINK.pack(*link) for link in self._links)
         for buffer, offset in placed:

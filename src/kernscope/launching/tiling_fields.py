@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from kernscope.launching.elements import numpy_dtype
+from kernscope.launching.dtypes import numpy_dtype
 from kernscope.launching.struct_layouts import Layout, Layouts
 
 

@@ -11,7 +11,8 @@ from kernscope.hosting.headers import framework_numbers
 from kernscope.hosting.host import TensorShape
 from kernscope.launching.arguments import Output, array_in
 from kernscope.launching.arrays import Array, byte_count, to_bytes
-from kernscope.launching.elements import ELEMENT_TYPES, described, element_numbered, is_number, numpy_dtype
+from kernscope.launching.dtypes import converted, name_of, numpy_dtype
+from kernscope.launching.elements import ELEMENT_TYPES, described, element_numbered, is_number
 from kernscope.operators.formats import Formatted
 
 _NUMBERS = {element.numpy: element.number for element in ELEMENT_TYPES}
@@ -66,7 +67,8 @@ class Arguments:
         items = value if isinstance(value, list | tuple) else [value]
         if not element or not all(map(is_number, items)):
             raise UsageError(f"`{name}` takes an array or numbers, not {described(value)}")
-        return np.array(items, numpy_dtype(element.numpy))
+        dtype = numpy_dtype(element.numpy)
+        return converted(np.array(items), dtype) if dtype.names else np.array(items, dtype)
 
 
 def _check_names(definition: Definition, given: Mapping[str, object]) -> None:
@@ -89,10 +91,10 @@ def _bare(item: object) -> object:
 def _shape(tensor: TensorDefinition, item: object) -> TensorShape:
     array = array_in(_bare(item))
     assert array is not None
-    if array.dtype.name not in _NUMBERS:
-        raise UsageError(f"`{tensor.name}` is an array of {array.dtype.name}, which no operator takes")
+    if name_of(array.dtype) not in _NUMBERS:
+        raise UsageError(f"`{tensor.name}` is an array of {name_of(array.dtype)}, which no operator takes")
     stored = item if isinstance(item, Formatted) else Formatted(item, framework_numbers()["FORMAT_ND"], None)
-    element = Element(_NUMBERS[array.dtype.name], stored.format)
+    element = Element(_NUMBERS[name_of(array.dtype)], stored.format)
     values = b"" if tensor.form == "tensor" else to_bytes(array).tobytes()
     shape = array.shape if stored.shape is None else stored.shape
     return TensorShape(element, shape, byte_count(array), values, array.shape)
@@ -103,6 +105,6 @@ def _prepared(tensor: TensorDefinition, item: object) -> object:
     if not isinstance(item, Output) or not tensor.is_output:
         return item
     if tensor.initial is not None:
-        item.array[...] = tensor.initial
+        item.array[...] = converted(np.array(tensor.initial), item.array.dtype)
         return Output(item.array, defined=True)
     return Output(item.array, item.defined or tensor.is_reference, item.partial or tensor.reports_shape)

@@ -172,7 +172,7 @@ class Collector:
         for finding in filter(
             self.wanted, findings_from([self._findings[offer["process"], offer["id"]]], self._symbols)
         ):
-            self._snapshot = Snapshot(self._options.core_file, finding, self._symbols)
+            self._snapshot = Snapshot(self._options.core_file, finding, self._symbols, offer["architecture"])
             offer["reply"] = "send it"
 
     def _printer(self, process: int) -> "Printer":

@@ -30,6 +30,8 @@ class Printer:
         self._folder: Path | None = None
         self._sites: dict[int, Record] = {}
         self._running: dict[int, tuple[str, int]] = {}
+        self._function_bytes: dict[int, tuple[int, int]] = {}
+        """By core: when its latest function on registers started, and what that has printed."""
         self._findings: dict[tuple[int, str], Record] = {}
         self._blocks: dict[tuple[int, str], set[tuple[str, int]]] = {}
         self.folders: list[Path] = []
@@ -40,6 +42,7 @@ class Printer:
         self.end()
         self._launch, self._folder = launch, None
         self._running.clear()
+        self._function_bytes.clear()
         self._printout = Printout(
             block_dim=launch["blocks"],
             core_count=launch["cores"],
@@ -48,6 +51,7 @@ class Printer:
             mixed=bool(launch["mixed"]),
             cann=self._options.cann or layouts.CURRENT_CANN,
             space=self._options.dump_space,
+            on_950=launch["architecture"] == 3510,
         )
 
     def take(self, call: Record) -> None:
@@ -56,7 +60,10 @@ class Printer:
         if "frames" in call:
             self._sites[call["site"]] = {"api": call["api"], "frames": call["frames"]}
         record = _record(call)
-        printout.add(call["core"], call["block"], record, plain=bool(call["plain"]))
+        thread = [index[axis] for index in call.get("thread", ()) for axis in "xyz"]
+        printout.add(call["core"], call["block"], record, plain=bool(thread) or "function" in call, thread=thread)
+        if "function" in call:
+            self._count_in_function(call, record)
         message = record.message if isinstance(record, Assertion) else record
         if isinstance(record, Assertion) and isinstance(message, Printf):
             self.assertion_message = render(pack_arguments(message.format, message.arguments), fifo=False).strip()
@@ -70,7 +77,7 @@ class Printer:
         self._running[call["physical"]] = call["core"], call["block"]
         if printout.held > _MOST_HELD and printout.form.fifo:
             self._write(printout.drained())
-        elif printout.held > _MOST_HELD and self._launch["cores"] > layouts.SLOT_COUNT:
+        elif printout.held > _MOST_HELD and self._launch["cores"] > printout.slot_count:
             self._write(printout.drained(keep=self._running.values()))
 
     def end(self) -> None:
@@ -108,6 +115,29 @@ class Printer:
         folder.mkdir(parents=True, exist_ok=True)
         self.folders.append(folder)
         return folder
+
+    def _count_in_function(self, call: Record, record: "Tensor | Printf | Assertion | Timestamp") -> None:
+        function, used = self._function_bytes.get(call["physical"], (None, 0))
+        used *= function == call["function"]
+        if isinstance(record, Printf):
+            used += layouts.FUNCTION_PRINTF_HEAD + len(pack_arguments(record.format, record.arguments))
+        elif call["call"] == "tensor":
+            used += layouts.FUNCTION_TENSOR_HEAD + len(
+                layouts.padded(call["payload"][: -call["count"]], layouts.DATA_ALIGNMENT)
+            )
+        self._function_bytes[call["physical"]] = call["function"], used
+        if used > layouts.FUNCTION_SPACE:
+            fault = f"the vector function's records take {used} bytes, and it has {layouts.FUNCTION_SPACE} for them"
+            note = "a board writes past that space, which may spoil the output and the kernel's results"
+            self._report(
+                call,
+                "dump-overflow",
+                fault,
+                note,
+                "print less in each call of the function",
+                bytes=used,
+                room=layouts.FUNCTION_SPACE,
+            )
 
     def _report_dropped(self, call: Record, lost: Dropped, fifo: bool) -> None:
         if fifo:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from kernscope.chips.hardware import THREAD_STATES
 from kernscope.corefile.writer import CoreWriter
 from kernscope.files import replacing
 from kernscope.report import Finding
@@ -15,10 +16,11 @@ from kernscope.simulation.symbols import Symbols
 class Snapshot:
     """The file appears when the last record has come. One that is dropped before that leaves nothing behind."""
 
-    def __init__(self, path: Path, finding: Finding, symbols: Symbols) -> None:
+    def __init__(self, path: Path, finding: Finding, symbols: Symbols, architecture: int) -> None:
         self._symbols = symbols
         self._files = ExitStack()
-        self._writer = CoreWriter(self._files.enter_context(self._files.enter_context(replacing(path)).open("wb")))
+        file = self._files.enter_context(self._files.enter_context(replacing(path)).open("wb"))
+        self._writer = CoreWriter(file, architecture)
         self._finding = finding
         self._cores: list[Record] = []
         self._allocations: list[Record] = []
@@ -42,16 +44,25 @@ class Snapshot:
                 self.written = True
 
     def _state(self) -> dict[str, Any]:
-        self._symbols.learn(record["frames"] for record in self._cores + self._allocations)
+        groups = [group for core in self._cores for group in core["threads"]]
+        self._symbols.learn(record["frames"] for record in self._cores + groups + self._allocations)
 
         def place(record: Record) -> dict[str, Any] | None:
             location = self._symbols.location(record["frames"])
             return asdict(location) if location else None
 
-        fields = ("name", "state", "block", "waits_for")
+        def core_state(core: Record) -> dict[str, Any]:
+            threads = [
+                {end: [group[end][axis] for axis in "xyz"] for end in ("first", "last")}
+                | {"state": THREAD_STATES[group["state"]], "location": place(group)}
+                for group in core["threads"]
+            ]
+            fields = {name: core.get(name) for name in ("name", "state", "block", "waits_for")}
+            return fields | {"location": place(core), "threads": threads}
+
         return {
             "kernel": self._finding.facts.get("kernel", ""),
             "finding": asdict(self._finding),
-            "cores": [{name: core.get(name) for name in fields} | {"location": place(core)} for core in self._cores],
+            "cores": list(map(core_state, self._cores)),
             "allocations": {hex(record["address"]): place(record) for record in self._allocations},
         }

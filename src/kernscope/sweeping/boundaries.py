@@ -9,7 +9,8 @@ from kernscope.hosting.definition import Element
 from kernscope.hosting.headers import framework_numbers
 from kernscope.hosting.host import ShapeRefused, TensorShape
 from kernscope.hosting.process import HostCrash
-from kernscope.launching.elements import ELEMENT_TYPES, numpy_dtype
+from kernscope.launching.dtypes import numpy_dtype
+from kernscope.launching.elements import ELEMENT_TYPES
 from kernscope.operators import Operator
 from kernscope.sweeping.choosing import nearest, spread
 from kernscope.sweeping.job import Case, Job, Types, bytes_in

@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 
 from kernscope.errors import UsageError
+from kernscope.formatting.small_floats import SMALL_FLOATS
 from kernscope.launching.arrays import Array
+from kernscope.launching.dtypes import converted, name_of, numbers_in
 from kernscope.report import Finding
 from kernscope.sweeping.data import Arrays
 
 # A few units in the last place; for float, what an operator's own approximations leave.
 _TOLERANCES = {"float16": 4e-3, "bfloat16": 3e-2, "float32": 1e-4, "float64": 1e-4, "complex64": 1e-4}
+_TOLERANCES |= dict.fromkeys(("complex32", *SMALL_FLOATS), _TOLERANCES["float16"])
 
 
 def differences(outputs: Arrays, expected: Any, tolerance: float | None) -> Iterator[Finding]:
@@ -35,10 +38,13 @@ def _difference(name: str, got: Array, wanted: Array, tolerance: float | None) -
     if got.size != wanted.size:
         raise UsageError(f"the reference gives `{name}` the shape {wanted.shape}, and `--shape` gives {got.shape}")
     with np.errstate(all="ignore"):
-        given = wanted.reshape(got.shape)
-        wanted = given.astype(got.dtype)
-        tolerance = _TOLERANCES.get(got.dtype.name, 0) if tolerance is None else tolerance
-        wrong = ~_is_close(got, wanted, tolerance) if tolerance else got != wanted
+        dtype, given = got.dtype, numbers_in(wanted.reshape(got.shape))
+        got, wanted = numbers_in(got), numbers_in(converted(given, dtype))
+        tolerance = _TOLERANCES.get(name_of(dtype), 0) if tolerance is None else tolerance
+        if name_of(dtype) in SMALL_FLOATS:
+            wrong = ~_is_a_rounding(got, given, dtype, tolerance)
+        else:
+            wrong = ~_is_close(got, wanted, tolerance) if tolerance else got != wanted
     if not (count := int(np.count_nonzero(wrong))):
         return None
     first = tuple(map(int, np.unravel_index(int(np.argmax(wrong)), got.shape)))
@@ -56,6 +62,15 @@ def _difference(name: str, got: Array, wanted: Array, tolerance: float | None) -
         notes=[note],
         help=advice,
     )
+
+
+def _is_a_rounding(got: Array, exact: Array, dtype: np.dtype[Any], tolerance: float) -> Array:
+    """A small float's steps are so wide that the tolerance applies before the rounding."""
+    ends = [
+        numbers_in(converted(np.asarray(exact * (1 + side), np.float64), dtype)) for side in (-tolerance, tolerance)
+    ]
+    between = (np.fmin(*ends) <= got) & (got <= np.fmax(*ends))
+    return np.asarray(between | (np.isnan(got) & np.isnan(ends).any(axis=0)))
 
 
 def _is_close(got: Array, wanted: Array, tolerance: float) -> Array:

@@ -13,7 +13,7 @@ import numpy as np
 from kernscope.errors import InputError, UsageError
 from kernscope.hosting.definition import Definition
 from kernscope.launching.arrays import Array, random_array
-from kernscope.launching.elements import numpy_dtype
+from kernscope.launching.dtypes import converted, numbers_in, numpy_dtype
 from kernscope.report.source import located
 from kernscope.sweeping.job import Case, Job
 from kernscope.sweeping.space import Shapes
@@ -49,7 +49,7 @@ def input_arrays(
         dtype = numpy_dtype(case.types[name])
         is_list = isinstance(arrays[name], list)
         arrays[name] = (
-            [np.asarray(item).astype(dtype) for item in value] if is_list else np.asarray(value).astype(dtype)
+            [converted(np.asarray(item), dtype) for item in value] if is_list else converted(np.asarray(value), dtype)
         )
     return arrays
 
@@ -59,12 +59,19 @@ def call(function: tuple[Path, str], values: Mapping[str, object]) -> Any:
     loaded = loaded_function(*function)
     parameters = inspect.signature(loaded).parameters
     takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
-    named = {name: value for name, value in values.items() if takes_all or name in parameters}
+    named = {name: _computable(value) for name, value in values.items() if takes_all or name in parameters}
     try:
         with np.errstate(all="ignore"):
             return loaded(**named)
     except Exception as error:
         raise _failure(*function, error, f"it may take {', '.join(values)}") from None
+
+
+def _computable(value: object) -> object:
+    """NumPy cannot compute with a tagged type, so the function gets its values."""
+    if isinstance(value, list):
+        return list(map(_computable, value))
+    return numbers_in(value) if isinstance(value, np.ndarray) and value.dtype.names else value
 
 
 @cache

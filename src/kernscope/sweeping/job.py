@@ -6,7 +6,8 @@ from pathlib import Path
 
 from kernscope.errors import UsageError
 from kernscope.hosting.definition import Definition, Element
-from kernscope.launching.elements import element_named, element_numbered, numpy_dtype
+from kernscope.launching.dtypes import numpy_dtype
+from kernscope.launching.elements import element_named, element_numbered
 from kernscope.operators.command_line import attribute_value
 from kernscope.operators.planning import has_plain_format, macro_numbered, type_name
 from kernscope.simulation.options import RunOptions

@@ -9,7 +9,7 @@ from kernscope.errors import KernscopeError
 from kernscope.hosting.host import ShapeRefused
 from kernscope.hosting.process import HostCrash
 from kernscope.launching.arguments import inout, out
-from kernscope.launching.elements import numpy_dtype
+from kernscope.launching.dtypes import numpy_dtype
 from kernscope.operators import Operator
 from kernscope.operators.planning import default_of
 from kernscope.operators.reporting import show_tiling

@@ -24,7 +24,7 @@ _LEVELS = {
     "x86-64-v3": {"avx2", "bmi1", "bmi2", "f16c", "fma", "abm", "movbe"},
     "x86-64-v2": {"cx16", "popcnt", "sse4_2"},
 }
-_READ_BY_GDB = "inspection.cpp"
+_READ_BY_GDB = ("inspection.cpp", "thread_indices.cpp")
 _INCLUDE_LINE = re.compile(rb'^#include "(.+)"', re.MULTILINE)
 PORTABLE_FLAGS = (
     *("-std=c++20", "-O2", "-fPIC", "-fno-semantic-interposition"),
@@ -126,7 +126,7 @@ def _object_key(compiler: Compiler, source: Path) -> str:
 def _compile_all(compiler: Compiler, sources: list[Path]) -> list[Path]:
     def compile_one(source: Path) -> Path:
         def make(folder: Path) -> None:
-            flags = [*_flags(compiler), *(["-g"] if source.name == _READ_BY_GDB else [])]
+            flags = [*_flags(compiler), *(["-g"] if source.name in _READ_BY_GDB else [])]
             compiler.run(*flags, f"-I{DEVICE}", "-c", source, "-o", folder / "part.o")
 
         return cached("parts", _object_key(compiler, source), make) / "part.o"

@@ -12,6 +12,8 @@ from . import machine, stops
 from .frames import place_of, user_frames
 from .registry import command, group, number
 
+_SCOPES = {"aiv": "$_aiv", "aic": "$_aic", "block": "$_block", "thread": "$_simt"}
+
 group("ascend info", "Show the state of the virtual NPU.")
 group("breakpoint", "Breakpoints, under msDebug's names.")
 group("register", "What stands for a core's registers.")
@@ -99,21 +101,21 @@ def device(index: str) -> None:
 
 
 @command("ascend break")
-def break_at(where: str, scope: str = "", index: str = "") -> None:
-    """Stop at a line on one core or block, or at a launch.
+def break_at(where: str, *scopes: str) -> None:
+    """Stop at a line on one core, block or thread, or at a launch.
 
-    ascend break FILE:LINE [aiv N | aic N | block N]
+    ascend break FILE:LINE [aiv N | aic N | block N] [thread N]
     ascend break launch [KERNEL]
     """
     if where == "launch":
-        stops.launch_stops.add(scope)
-        print(f"Will stop at each launch{(f' of {scope}' if scope else '')}; `ascend delete` undoes that")
-    elif scope in ("aiv", "aic", "block") and index:
-        gdb.execute(f"break {where} if $_{scope}() == {number(index)}")
-    elif not scope:
-        gdb.execute(f"break {where}")
-    else:
-        raise ValueError("after the line, write `aiv N`, `aic N` or `block N`")
+        kernel = " ".join(scopes)
+        stops.launch_stops.add(kernel)
+        print(f"Will stop at each launch{(f' of {kernel}' if kernel else '')}; `ascend delete` undoes that")
+        return
+    if len(scopes) % 2 or not set(scopes[::2]) <= _SCOPES.keys():
+        raise ValueError("after the line, write `aiv N`, `aic N` or `block N`, and `thread N`")
+    tests = [f"{_SCOPES[scope]}() == {number(index)}" for scope, index in zip(scopes[::2], scopes[1::2])]
+    gdb.execute(f"break {where} if {' && '.join(tests)}" if tests else f"break {where}")
 
 
 @command("ascend surface")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,12 @@ import gdb
 from .link import SETUP
 
 _OURS = re.compile(SETUP["ours"])
+hiding: list[Callable[[gdb.Frame], bool]] = []
+"""Tests for frames that are the user's, and not those of what has the focus."""
 
 
 def is_users(frame: gdb.Frame) -> bool:
-    return is_users_file(frame.find_sal().symtab)
+    return is_users_file(frame.find_sal().symtab) and not any(hides(frame) for hides in hiding)
 
 
 def is_users_file(symtab: gdb.Symtab | None) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 import gdb
 
-from kernscope.formatting.values import decoded, size_of
+from kernscope.formatting.values import Element, decoded, size_of
 
 from .frames import place_among
 from .link import SETUP
@@ -17,6 +17,8 @@ from .link import SETUP
 SPACES: list[str] = SETUP["spaces"]
 PIPES: list[str] = SETUP["pipes"]
 _CELL_BYTES = 32
+# See machine/on_chip.h.
+_FIRST_ALIAS = 16
 
 
 def view() -> gdb.Value:
@@ -65,9 +67,12 @@ def enum_name(value: gdb.Value) -> str:
 
 def call_at(site: gdb.Value | int) -> str:
     """ "`Add` at add.asc:45"."""
-    stack = item(view()["stacks"].dereference(), int(site))
-    api = stack["api"].string()
-    return f"{api if ' ' in api else f'`{api}`'} at {place_among(map(int, items(stack['returns'])))}"
+    api = item(view()["stacks"].dereference(), int(site))["api"].string()
+    return f"{api if ' ' in api else f'`{api}`'} at {place_at(site)}"
+
+
+def place_at(site: gdb.Value | int) -> str:
+    return place_among(map(int, items(item(view()["stacks"].dereference(), int(site))["returns"])))
 
 
 class Memory:
@@ -86,12 +91,16 @@ class Memory:
             raise gdb.GdbError(f"{self.span(offset, offset + size)} is outside {self.span(0, self.size)}")
         return bytes(gdb.selected_inferior().read_memory(int(self.state["data"]) + offset, size)) if size else b""
 
-    def values(self, offset: int, count: int, dtype: str) -> list[float | None]:
+    def values(self, offset: int, count: int, dtype: str) -> list[Element | None]:
         """None stands for an undefined element."""
         width = size_of(dtype)
         numbers = decoded(self.read(offset, count * width), dtype)
-        origins = _shadow(self.state["origins"], offset, count * width, "H")
+        origins = self.undefined(offset, count * width)
         return [None if any(origins[at * width : (at + 1) * width]) else number for at, number in enumerate(numbers)]
+
+    def undefined(self, offset: int, size: int) -> list[int]:
+        """For each byte, 0 if it is defined."""
+        return _shadow(self.state["origins"], offset, size, "H")
 
     def writes(self, offset: int) -> list[gdb.Value]:
         """The stamps of this launch's writes that a byte still shows."""
@@ -171,6 +180,23 @@ def focused() -> Core:
         if string(pointer["name"]) == name:
             return Core(pointer)
     raise gdb.GdbError("the focus is on the host; choose a core with `ascend aiv N` or `ascend aic N`")
+
+
+def pointed_at(pointer: int) -> tuple[Memory, int, int]:
+    """The memory, the pointer's offset in it, and that of the end of its buffer."""
+    if core_name():
+        core = focused()
+        on_chip, offset = core.state["on_chip"], pointer & 0xFFFFFFFF
+        first = SPACES.index("UB")
+        ub = int(on_chip["memories_"][first]["data"])
+        window, aliases = first + (pointer - ub >> 32) if ub else -1, list(items(on_chip["aliases_"]))
+        if 0 <= window - _FIRST_ALIAS < len(aliases):
+            buffer = aliases[window - _FIRST_ALIAS]
+            return core.memory(SPACES[int(buffer["space"])]), offset, int(buffer["end"])
+        if first <= window < len(SPACES):
+            return (memory := core.memory(SPACES[window])), offset, memory.size
+    memory = allocation_at(pointer)
+    return memory, pointer - memory.base, memory.size
 
 
 def allocation_at(address: int) -> Memory:

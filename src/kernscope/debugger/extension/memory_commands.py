@@ -10,6 +10,7 @@ import gdb
 from kernscope.formatting.values import dtype_named, memory_lines, npy_bytes, shown, size_of
 
 from . import machine, stops
+from .registers import Register
 from .registry import command, number
 from .tensors import Tensor, tensor_of
 
@@ -50,7 +51,7 @@ def print_part(expression: str, first: str, count: str = "1") -> None:
 
 @command("ascend save")
 def save(expression: str, file: str) -> None:
-    """Save a tensor for NumPy: ascend save TENSOR FILE.npy. bfloat16 is saved as float32."""
+    """Save a tensor for NumPy: ascend save TENSOR FILE.npy. Floats that it lacks are saved as float32."""
     tensor, path = _tensor(expression), Path(file).expanduser()
     if path.exists() and path.suffix != ".npy":
         raise ValueError(f"{file} exists, and is no .npy file")
@@ -61,7 +62,7 @@ def save(expression: str, file: str) -> None:
 @command("ascend watch")
 def watch(expression: str, first: str = "", count: str = "1") -> None:
     """Stop before any write to a tensor, or to some of its elements: ascend watch TENSOR [FIRST [COUNT]]."""
-    tensor, view = _tensor(expression), machine.view()
+    tensor, view = _in_memory(expression), machine.view()
     begin, end = tensor.extent(number(first), number(count)) if first else tensor.extent(0, tensor.count)
     index = int(view["watch_count"])
     if index > view["watches"].type.range()[1]:
@@ -83,7 +84,7 @@ def delete() -> None:
 @command("ascend who")
 def who(expression: str, index: str = "0") -> None:
     """Say what last wrote an element: ascend who TENSOR [INDEX]."""
-    tensor, element = _tensor(expression), number(index)
+    tensor, element = _in_memory(expression), number(index)
     stamps, value = tensor.memory.writes(tensor.extent(element, 1)[0]), tensor.values(element, 1)[0]
     subject = f"{expression}[{element}] = {shown(value, tensor.dtype)}"
     if not machine.view()["races_checked"]:
@@ -98,6 +99,12 @@ def who(expression: str, index: str = "0") -> None:
 
 def _tensor(expression: str) -> Tensor:
     return tensor_of(gdb.parse_and_eval(expression))
+
+
+def _in_memory(expression: str) -> Tensor:
+    if isinstance((tensor := _tensor(expression)).memory, Register):
+        raise ValueError(f"`{expression}` is a register, which lies in no memory; gdb's own `watch` follows it")
+    return tensor
 
 
 def _printable(count: int) -> int:

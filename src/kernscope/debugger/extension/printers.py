@@ -1,4 +1,4 @@
-"""How `print` shows tensors, queues, buffers and 16-bit floats."""
+"""How `print` shows tensors, registers, masks, queues, buffers and the number types."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ import gdb
 from kernscope.formatting.values import decoded, shown
 
 from . import machine
-from .tensors import Tensor, class_of, dtype_of, is_tensor, tensor_of
+from .registers import MASK, mask_text
+from .tensors import NUMBER, Tensor, class_of, dtype_of, is_tensor, tensor_of
 
 _PIECE = 256
 
@@ -59,22 +60,26 @@ def printer_for(value: gdb.Value) -> _Text | None:
         with contextlib.suppress(gdb.GdbError):  # GM_ADDR is no string
             return _Text(f"{machine.allocation_at(int(value)).space} {int(value):#x}")
     name = class_of(value)
-    if not name.startswith(("AscendC::", "pto::", "kernscope::numbers::Float16<")):
+    if not name.startswith(("AscendC::", "pto::", "kernscope::numbers::", "kernscope::reg::")):
         return None
     try:
         if is_tensor(value):
             tensor = tensor_of(value)
             tensor.values(max(tensor.count - 1, 0), min(tensor.count, 1))  # fails now, if it is out of bounds
             return _Elements(tensor)
+        if name == MASK:
+            return _Text(mask_text(value))
         if name.startswith(("AscendC::TQue<", "AscendC::TQueBind<")):
             return _Buffers(value["queue"])
         if name.startswith("AscendC::TBuf<"):
             return _Text(f"buffer in {_span(value['buffer'])}")
     except (gdb.GdbError, gdb.MemoryError, IndexError) as error:  # a variable before its constructor holds anything
         return _Text(f"<{error}>")
-    if name.startswith("kernscope::"):
+    if NUMBER.match(name):
         dtype = dtype_of(value.type)
-        return _Text(shown(decoded(int(value["bits"]).to_bytes(2, "little"), dtype)[0], dtype))
+        if dtype.startswith("complex"):
+            return None  # its two members say it all
+        return _Text(shown(decoded(int(value["bits"]).to_bytes(value.type.sizeof, "little"), dtype)[0], dtype))
     return None
 
 

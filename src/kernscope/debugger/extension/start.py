@@ -7,7 +7,7 @@ from .registry import group
 
 group("ascend", "Cores, tensors and memories of the virtual NPU.")
 
-from . import core_commands, memory_commands, stops  # noqa: E402, F401  their commands need the group
+from . import core_commands, memory_commands, stops, thread_commands, threads  # noqa: E402, F401  their commands need the group
 from .frames import OnlyUsers  # noqa: E402
 from .printers import printer_for  # noqa: E402
 
@@ -20,3 +20,4 @@ for step in ("next", "step", "finish", "until", "advance"):
 gdb.pretty_printers.append(printer_for)
 gdb.frame_filters[OnlyUsers.name] = OnlyUsers()
 stops.install()
+threads.install()

@@ -8,7 +8,7 @@ from typing import Any
 
 import gdb
 
-from . import machine
+from . import machine, threads
 from .frames import is_users, is_users_file, user_frames
 from .link import ask
 from .machine import core_name
@@ -18,6 +18,8 @@ launch_stops: set[str] = set()
 _hooks: list[gdb.Breakpoint] = []
 _last_focus = ""
 _travelling = False
+_waiting_thread = ""
+"""The one that the last finding is about, if that is not the running one."""
 
 
 class _Hook(gdb.Breakpoint):
@@ -46,7 +48,27 @@ def focus(core: machine.Core) -> None:
             raise gdb.GdbError(f"the program stopped elsewhere while {core.name} was catching up")
     if core.status == "finished" or core.thread is None:
         raise gdb.GdbError(f"{core.name} has finished; use `ascend break LINE {core.kind} {core.number}`")
+    threads.show_running()
     core.thread.switch()
+    _show_focus()
+
+
+def focus_thread(thread: threads.Thread) -> None:
+    """Of the focused core. One that has not started first runs up to the line that the focus is on."""
+    if thread.state == threads.ENDED:
+        raise gdb.GdbError(f"thread {thread.index} has ended; use `ascend break LINE thread {thread.number}`")
+    if thread.state == threads.NOT_STARTED:
+        core = machine.focused()
+        lines = [frame.find_sal() for frame in user_frames()]
+        if not lines:
+            raise gdb.GdbError(f"thread {thread.index} has not started; use `ascend break LINE thread {thread.number}`")
+        place = f"-source '{lines[0].symtab.fullname()}' -line {lines[0].line}"
+        if not _travel(core, [place], thread.number):
+            raise gdb.GdbError(f"the program stopped elsewhere before thread {thread.index} came to this line")
+    elif thread.state == threads.RUNNING:
+        threads.show_running()
+    else:
+        threads.show_parked(thread)
     _show_focus()
 
 
@@ -61,6 +83,7 @@ def surface(fully: bool) -> None:
     target, on_core = next(user_frames(), None), bool(core_name())
     if target is None and on_core:
         raise gdb.GdbError(f"{thread.name} has left the kernel; `continue`, or focus another core")
+    simt = threads.focused()
     callee = target and target.newer()
     if target is None or callee is None:
         return
@@ -72,9 +95,10 @@ def surface(fully: bool) -> None:
         block = _function_block(callee)
         code = callee.architecture().disassemble(block.start, block.end - 1)
         goals = [each["addr"] for each in code if str(each["asm"]).startswith("ret")]
-    if gdb.newest_frame().pc() in goals:
+    if gdb.newest_frame().pc() in goals and not (simt and simt.state in threads.PARKED):
         return
-    if not _travel(machine.focused() if on_core else None, [f"*{address:#x}" for address in goals]):
+    places = [f"*{address:#x}" for address in goals]
+    if not _travel(machine.focused() if on_core else None, places, simt.number if simt else None):
         raise gdb.GdbError("the step was interrupted")
 
 
@@ -87,10 +111,12 @@ def _function_block(frame: gdb.Frame) -> gdb.Block:
 
 def _announce_core() -> None:
     global _last_focus
-    name = core_name()
-    if name and (key := f"{gdb.selected_inferior().pid} {int(machine.view()['launches'])} {name}") != _last_focus:
+    if not (name := core_name()):
+        return
+    thread = f", Block {machine.focused().block}, Thread {simt.index}" if (simt := threads.focused()) else ""
+    if (key := f"{gdb.selected_inferior().pid} {int(machine.view()['launches'])} {name}{thread}") != _last_focus:
         _last_focus = key
-        print(f"[Switching to focus on Kernel {_kernel_name()}, CoreId {name[3:]}, Type {name[:3]}]")
+        print(f"[Switching to focus on Kernel {_kernel_name()}, CoreId {name[3:]}, Type {name[:3]}{thread}]")
 
 
 def _show_focus() -> None:
@@ -99,18 +125,25 @@ def _show_focus() -> None:
     if frame is not None:
         frame.select()
         gdb.execute("frame")
+    elif simt := threads.focused():
+        print(f"[thread {simt.index} has left its function]")
     elif name := core_name():
         print(f"[{name} has left the kernel]")
 
 
-def _travel(core: machine.Core | None, places: list[str]) -> bool:
-    """Runs until `core`, or else the selected thread, is at one of them. False if something else stopped it first."""
+def _travel(core: machine.Core | None, places: list[str], simt: int | None = None) -> bool:
+    """Runs until `core`, or else the selected thread, is at one of them. False if something else stopped it first.
+
+    `simt` is the number of the one of its threads that counts.
+    """
     global _travelling
     thread = core.thread if core else gdb.selected_thread()
     assert thread is not None
     goals = [gdb.Breakpoint(place, internal=True) for place in places]
     for goal in goals:
         goal.silent, goal.thread = True, thread.global_num
+        goal.condition = None if simt is None else f"$_simt() == {simt}"
+    threads.show_running()
     if core:
         machine.assign(machine.view()["favoured"], core.address)
         running = machine.view()["running"]
@@ -170,10 +203,12 @@ def _on_launch() -> bool:
 
 
 def _on_finding() -> bool:
+    global _waiting_thread
     symbol = gdb.lookup_global_symbol("kernscope_inspection")
     assert symbol is not None
     answer = ask("finding", symbol.value()["finding"].string(errors="replace"))
     gdb.write(answer["text"])
+    _waiting_thread = answer["waiting_thread"]
     return bool(answer["stop"])
 
 
@@ -189,9 +224,13 @@ def _on_end() -> bool:
 
 
 def _on_stop(event: Any) -> None:
+    global _waiting_thread
+    waiting, _waiting_thread = _waiting_thread, ""
     ours = any(isinstance(each, _Hook) for each in getattr(event, "breakpoints", ()))
     with contextlib.suppress(gdb.GdbError):
         machine.assign(machine.view()["favoured"], 0)
+        if waiting:
+            threads.show_parked(threads.named(waiting, threads.of_block(machine.focused())))
         interrupted = isinstance(event, gdb.SignalEvent) and event.stop_signal == "SIGINT"
         if interrupted or (ours and next(user_frames(), None) is None):  # the last core to finish finds a deadlock
             wanted = "running" if interrupted else "blocked"

@@ -8,12 +8,17 @@ from dataclasses import dataclass
 
 import gdb
 
-from kernscope.formatting.values import size_of
+from kernscope.formatting.values import Element, size_of
 
 from . import machine
+from .registers import REGISTER, Register
 
 _CLASS = re.compile(r"(AscendC::(?:Local|Global)Tensor|pto::Tile|pto::GlobalTensor)<.*>$")
-_FLOATS = {"kernscope::numbers::Float16<10>": "float16", "kernscope::numbers::Float16<7>": "bfloat16"}
+NUMBER = re.compile(r"kernscope::numbers::(Float16|SmallFloat|Complex)<.*>$")
+_SMALL_FLOATS = {
+    **{"F8E4M3": "float8_e4m3fn", "F8E5M2": "float8_e5m2", "F8E8M0": "float8_e8m0fnu", "HiF8": "hifloat8"},
+    **{"F4E2M1": "float4_e2m1fn_x2", "F4E1M2": "float4_e1m2_x2"},
+}
 _TILE_SPACES = {"Vec": "UB", "Mat": "L1", "Left": "L0A", "Right": "L0B", "Acc": "L0C", "Bias": "BT", "Scaling": "FB"}
 _FRACTAL_SIDE = 16
 
@@ -40,7 +45,7 @@ class Tensor:
             raise gdb.GdbError(f"the tensor has elements 0 to {self.count - 1}")
         return self.offset(first), self.offset(first + count - 1) + size_of(self.dtype)
 
-    def values(self, first: int, count: int) -> list[float | None]:
+    def values(self, first: int, count: int) -> list[Element | None]:
         if not self.position:
             return self.memory.values(self.offset(first), count, self.dtype)
         return [self.memory.values(self.offset(index), 1, self.dtype)[0] for index in range(first, first + count)]
@@ -61,7 +66,7 @@ def class_of(value: gdb.Value) -> str:
 
 
 def is_tensor(value: gdb.Value) -> bool:
-    return bool(_CLASS.match(class_of(value)))
+    return bool(_CLASS.match(class_of(value)) or REGISTER.match(class_of(value)))
 
 
 def dtype_of(element: gdb.Type) -> str:
@@ -71,16 +76,46 @@ def dtype_of(element: gdb.Type) -> str:
         return f"float{8 * element.sizeof}"
     if element.code == gdb.TYPE_CODE_INT:
         return f"{('u' if 'unsigned' in str(element) else '')}int{8 * element.sizeof}"
-    return _FLOATS.get(element.tag or "", "uint8")
+    if not (number := NUMBER.match(element.tag or "")):
+        return "uint8"
+    if number[1] == "Complex":
+        return f"complex{8 * element.sizeof}"
+    if number[1] == "SmallFloat":
+        return _SMALL_FLOATS[machine.enum_name(machine.template_arguments(element, 1)[0])]
+    return "float16" if number[0].endswith("<10>") else "bfloat16"
 
 
 def tensor_of(value: gdb.Value) -> Tensor:
     while value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF, gdb.TYPE_CODE_PTR):
+        if value.type.strip_typedefs().code == gdb.TYPE_CODE_PTR and _is_number(value.type.strip_typedefs().target()):
+            return _raw(int(value), value.type.strip_typedefs().target(), None)
         value = value.referenced_value()
+    if (element := _innermost(value.type)) != value.type.strip_typedefs() and _is_number(element):
+        return _raw(machine.address_of(value), element, value.type.sizeof)
+    if REGISTER.match(class_of(value)):
+        dtype = dtype_of(value.type.strip_typedefs().unqualified().template_argument(0))
+        register = Register(value, size_of(dtype))
+        return Tensor(register, 0, dtype, (register.size // size_of(dtype),))
     if not (found := _CLASS.match(class_of(value))):
-        raise gdb.GdbError(f"a `{value.type}` is not a tensor or a tile")
+        raise gdb.GdbError(f"a `{value.type}` is not a tensor, a tile, a register, or a pointer to numbers")
     readers = {"AscendC::LocalTensor": _local, "AscendC::GlobalTensor": _global, "pto::Tile": _tile}
     return readers.get(found[1], _strided)(value, value.type.strip_typedefs().unqualified())
+
+
+def _is_number(kind: gdb.Type) -> bool:
+    kind = kind.strip_typedefs().unqualified()
+    return kind.code in (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_FLT, gdb.TYPE_CODE_BOOL) or bool(NUMBER.match(kind.tag or ""))
+
+
+def _innermost(kind: gdb.Type) -> gdb.Type:
+    kind = kind.strip_typedefs()
+    return _innermost(kind.target()) if kind.code == gdb.TYPE_CODE_ARRAY else kind
+
+
+def _raw(address: int, element: gdb.Type, size: int | None) -> Tensor:
+    """An array of `size` bytes, or else all up to the end of the buffer."""
+    (memory, start, end), dtype = machine.pointed_at(address), dtype_of(element)
+    return Tensor(memory, start, dtype, (max(0, size or end - start) // size_of(dtype),))
 
 
 def _local(value: gdb.Value, kind: gdb.Type) -> Tensor:

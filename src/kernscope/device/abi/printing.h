@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "abi/core.h"
+#include "abi/small_floats.h"
 
 namespace kernscope::printing {
 
@@ -23,6 +24,8 @@ struct Argument {
       return {Kind::Pointer, reinterpret_cast<uint64_t>(value)};
     } else if constexpr (std::is_floating_point_v<T> || dtype_of<T> == DType::F16 || dtype_of<T> == DType::BF16) {
       return {Kind::Float, std::bit_cast<uint32_t>(static_cast<float>(value))};
+    } else if constexpr (is_small_float(dtype_of<T>) && bits_of<T> == 8) {
+      return {Kind::Float, std::bit_cast<uint32_t>(decode_small_float(dtype_of<T>, value.bits))};
     } else if constexpr (std::is_enum_v<T> || std::is_convertible_v<T, int64_t>) {
       return {Kind::Integer, static_cast<uint64_t>(static_cast<int64_t>(value))};
     } else {

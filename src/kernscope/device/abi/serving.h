@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "abi/launch.h"
 #include "abi/project.h"
 #include "isa/numbers.h"
 
@@ -19,9 +20,12 @@ using Call = void (*)(void* const* values);
 // Calls `caller_site` from the line that declares a parameter, so that findings about its memory point there.
 using Declaration = Site (*)();
 
+// Only a program whose kernel may be all threads has one, so that the others need not be linked with that library.
+using ConfigureThreads = void (*)(const Geometry&);
+
 Site caller_site();
 int serve_requests(int count, char** words, Call call, const Parameter* parameters, const Declaration* declarations,
-                   uint32_t arity);
+                   uint32_t arity, ConfigureThreads configure_threads);
 
 template <class T>
 Parameter describe() {
@@ -37,7 +41,8 @@ Parameter describe() {
 }
 
 template <class... Parameters>
-int serve(int count, char** words, void (*kernel)(Parameters...), const Declaration* declarations) {
+int serve(int count, char** words, void (*kernel)(Parameters...), const Declaration* declarations,
+          ConfigureThreads configure_threads) {
   static const auto entry = kernel;
   const Parameter parameters[] = {describe<std::remove_cvref_t<Parameters>>()..., {}};
   const Call call = [](void* const* values) {
@@ -45,7 +50,7 @@ int serve(int count, char** words, void (*kernel)(Parameters...), const Declarat
       entry(*static_cast<std::remove_cvref_t<Parameters>*>(values[kIndex])...);
     }(std::index_sequence_for<Parameters...>{});
   };
-  return serve_requests(count, words, call, parameters, declarations, sizeof...(Parameters));
+  return serve_requests(count, words, call, parameters, declarations, sizeof...(Parameters), configure_threads);
 }
 
 }  // namespace kernscope::serving

@@ -1,4 +1,6 @@
 // From `<<<>>>` to a launch of the machine.
+#include "host/launching.h"
+
 #include <dlfcn.h>
 
 #include <optional>
@@ -52,6 +54,10 @@ void configure_on_stream(int64_t blocks, void* stream, const Geometry& geometry)
   configure_blocks(blocks);
   configured->stream = stream;
   configured->geometry = geometry;
+}
+
+void wait_for_next_launch() {
+  if (configured) configured->stream.reset();
 }
 
 const Geometry& geometry() { return this_core().launch->geometry; }

@@ -4,6 +4,7 @@
 
 #include "abi/sync.h"
 #include "machine/launch.h"
+#include "machine/mutex_steps.h"
 #include "support/call_stacks.h"
 
 namespace kernscope {
@@ -62,6 +63,7 @@ void lock_mutex(const char* api, Pipe pipe, uint32_t id) {
     misuse(*mutex, id, site, MutexMisuse::LockedTwice);
     mutex->last = release_on(core, site, mutex->holder);
   }
+  tell_of_mutex(core, site, pipe, PipeStep::kWait, id);
   acquire_on(core, site, pipe, mutex->last);
   mutex->locked_at = site;
   mutex->holder = pipe;
@@ -78,6 +80,7 @@ void unlock_mutex(const char* api, Pipe pipe, uint32_t id) {
     misuse(*mutex, id, site, MutexMisuse::OtherPipe);
   }
   mutex->last = release_on(core, site, mutex->locked_at ? mutex->holder : pipe);
+  tell_of_mutex(core, site, mutex->last->pipe, PipeStep::kSet, id);
   mutex->locked_at = 0;
 }
 

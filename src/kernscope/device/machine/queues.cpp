@@ -4,6 +4,7 @@
 #include "abi/sync.h"
 #include "machine/kept_buffers.h"
 #include "machine/launch.h"
+#include "machine/mutex_steps.h"
 #include "support/call_stacks.h"
 #include "support/findings.h"
 #include "support/text.h"
@@ -13,20 +14,25 @@ namespace {
 
 using State = QueueSlot::State;
 
+uint32_t mutex_of(const QueueSlot& slot) { return kFirstQueueMutex + slot.buffer.slot; }
+
 void set_for(Core& core, Site site, QueueSlot& slot, Event event) {
   if (event.source == event.target || !core.has(slot.buffer.space)) return;
   if (!core.has(event.source) || !core.has(event.target)) return;
   slot.event = event;
   if (core.units.mutexes) {
     slot.release = release_on(core, site, event.source);
-    return;
+    return tell_of_mutex(core, site, event.source, PipeStep::kSet, mutex_of(slot));
   }
   slot.event_id = take_event_id(api_at(site), event);
   core.pipes.set(site, event, slot.event_id);
 }
 
 void wait_for(Core& core, Site site, QueueSlot& slot) {
-  if (slot.release) return acquire_on(core, site, slot.event.target, std::exchange(slot.release, nullptr));
+  if (slot.release) {
+    tell_of_mutex(core, site, slot.event.target, PipeStep::kWait, mutex_of(slot));
+    return acquire_on(core, site, slot.event.target, std::exchange(slot.release, nullptr));
+  }
   if (slot.event_id < 0) return;
   core.pipes.wait(site, slot.event, slot.event_id);
   release_event_id(slot.event, std::exchange(slot.event_id, -1));

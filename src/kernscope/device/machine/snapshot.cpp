@@ -1,5 +1,6 @@
 #include "machine/snapshot.h"
 
+#include "abi/thread_inspection.h"
 #include "arch/names.h"
 #include "machine/launch.h"
 #include "machine/system.h"
@@ -40,13 +41,40 @@ Site site_of(const Core& core) {
   return &core == running ? here("") : core.paused_at;
 }
 
+Json index_of(const simt::BlockView& block, uint32_t thread) {
+  const uint32_t row = thread / block.extents[0];
+  Json index;
+  index.number("x", thread % block.extents[0]);
+  return index.number("y", row % block.extents[1]).number("z", row / block.extents[1]);
+}
+
+// Neighbours that are in one state at one site make one entry.
+std::vector<Json> threads_of(const Core& core) {
+  const simt::BlockView& block = kernscope_threads[core.id];
+  const auto standing = [&](uint32_t thread) -> std::pair<simt::State, Site> {
+    const simt::ThreadView& view = block.threads[thread];
+    if (view.state == simt::State::Running) return {view.state, site_of(core)};
+    return {view.state, view.state == simt::State::Waiting || view.state == simt::State::Ended ? 0 : view.site};
+  };
+  std::vector<Json> groups;
+  for (uint32_t first = 0, end = 0; first < block.count; first = end) {
+    const auto shared = standing(first);
+    end = first + 1;
+    while (end < block.count && standing(end) == shared) ++end;
+    Json& group = groups.emplace_back();
+    group.object("first", index_of(block, first)).object("last", index_of(block, end - 1));
+    group.number("state", static_cast<uint32_t>(shared.first)).objects("frames", frames_of(shared.second));
+  }
+  return groups;
+}
+
 void send_core(Core& core) {
   const bool started = std::string_view(state_of(core)) != "not started";
   Json record;
   record.string("name", core.name).string("state", state_of(core));
   record.string("waits_for", core.state == Core::State::Blocked ? core.waits_for : "");
   if (started) record.number("block", core.identity.block);
-  send_record("snapshot-core", record.objects("frames", frames_of(site_of(core))));
+  send_record("snapshot-core", record.objects("frames", frames_of(site_of(core))).objects("threads", threads_of(core)));
   for (int space = static_cast<int>(Space::UB); space < kSpaces && started; ++space) {
     if (core.on_chip.in_use(static_cast<Space>(space)))
       send_memory(core.on_chip.memory(static_cast<Space>(space)), core.name);
@@ -56,7 +84,9 @@ void send_core(Core& core) {
 }  // namespace
 
 void offer_snapshot(int64_t finding) {
-  send_record("snapshot-offer", Json().number("id", finding).number("awaits_reply", true));
+  Json offer;
+  offer.number("id", finding).number("architecture", architecture().number);
+  send_record("snapshot-offer", offer.number("awaits_reply", true));
   if (receive_line().empty()) return;
   if (the_system.launch) {
     for (Core* core : the_system.launch->cores) send_core(*core);

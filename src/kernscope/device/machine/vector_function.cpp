@@ -1,5 +1,6 @@
 #include "machine/vector_function.h"
 
+#include "abi/thread_inspection.h"
 #include "machine/accessing.h"
 #include "machine/inspection.h"
 
@@ -40,7 +41,9 @@ VectorFunction::Trail& VectorFunction::trail_for(Site site, Mode mode, Memory& m
 
 void VectorFunction::record(Site site, Mode mode, Memory& memory, const Place& place, Range offsets) {
   if (offsets.begin == offsets.end) return;
-  if (kernscope_inspection.watch_count) announce({site, mode, memory, offsets.begin, offsets.end, place, &core_});
+  // Threads record their accesses long after they make them, and so tell the debugger themselves.
+  if (kernscope_inspection.watch_count && !kernscope_threads[core_.id].count)
+    announce({site, mode, memory, offsets.begin, offsets.end, place, &core_});
   Trail& trail = trail_for(site, mode, memory, place);
   std::vector<Range>& runs = trail.runs;
   if (!runs.empty() && offsets.begin >= runs.back().begin && offsets.begin <= runs.back().end) {
@@ -59,7 +62,10 @@ void VectorFunction::hand_over(Trail& trail) {
     access.memory = trail.memory;
     access.offset = access.low = run.begin;
     access.high = run.end;
-    order_access(touch_of(trail.site, access, &core_), issue_);
+    const Touch touch = touch_of(trail.site, access, &core_);
+    order_access(touch, issue_);
+    // It has not been announced, and an output must count as written.
+    if (trail.mode != Mode::Read && trail.memory->space == Space::GM) notify(&Observer::on_excused_write, touch);
   }
   trail.runs.clear();
 }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "machine/launch.h"
+#include "machine/mutex_steps.h"
 #include "machine/system.h"
 #include "observers/wording.h"
 #include "support/settings.h"
@@ -16,9 +17,12 @@ constexpr size_t kMostBuffers = 256;
 
 Json described(uint32_t core, const PipeStep& step, bool marked) {
   static constexpr const char* kKinds[] = {"work", "set", "wait"};
+  const char* of_mutex = step.kind == PipeStep::kSet ? "unlock" : "lock";
   Json json;
   json.string("core", core_name(core)).number("time", step.time).number("site", step.site).number("marked", marked);
-  json.string("pipe", name_of(step.pipe)).string("kind", kKinds[step.kind]).string("peer", name_of(step.peer));
+  json.string("pipe", name_of(step.pipe))
+      .string("kind", is_of_mutex(step) ? of_mutex : kKinds[step.kind])
+      .string("peer", name_of(step.peer));
   return json.number("id", step.id);
 }
 
@@ -29,7 +33,10 @@ class Timeline : public Observer {
   void on_pipe_step(Core& core, const PipeStep& step) override {
     std::deque<PipeStep>& steps = steps_[core.id];
     if (steps.size() == kStepsKept) steps.pop_front();
+    const Time latest = steps.empty() ? 0 : steps.back().time;
+    if (is_of_mutex(step) && step.kind == PipeStep::kSet && !steps.empty()) steps.pop_back();
     steps.push_back(step);
+    if (is_of_mutex(step)) steps.back().time = latest;
   }
 
   // The cores of a race, up to the moment when it is found.

@@ -9,7 +9,8 @@ from kernscope.hosting.definition import AttributeDefinition, Definition, Elemen
 from kernscope.hosting.headers import framework_numbers
 from kernscope.hosting.host import TensorShape
 from kernscope.launching.arrays import Array
-from kernscope.launching.elements import element_numbered, numpy_dtype
+from kernscope.launching.dtypes import numpy_dtype
+from kernscope.launching.elements import element_numbered
 from kernscope.operators.planning import Tensors, macro_numbered
 from kernscope.simulation.channel import Record
 

@@ -11,6 +11,8 @@ _LEFT, _LANE, _BOX = 56, 34, 20
 _MAP_WIDTH = 900
 _LETTER = 6.7
 _FLAG_WIDTH, _GAP = 8, 5
+_FIRST_QUEUE_MUTEX = 32
+"""See machine/mutex_steps.h."""
 
 
 @dataclass
@@ -72,24 +74,36 @@ def _core(name: str, steps: Sequence[dict[str, Any]]) -> Drawing:
     used = [pipe for pipe in _PIPES if any(step["pipe"] == pipe for step in steps)]
     lanes = {pipe: 16.0 + _LANE * number for number, pipe in enumerate(used)}
     drawing = Drawing(name, _LEFT, list(lanes.items()))
-    unpaired: dict[tuple[object, ...], deque[tuple[float, float]]] = defaultdict(deque)
+    unpaired: dict[str, deque[tuple[float, float]]] = defaultdict(deque)
     for step in steps[max(0, marked[0] - 12) if marked else 0 :]:
-        pipe, kind, y = step["pipe"], step["kind"], lanes[step["pipe"]]
+        kind, y = step["kind"], lanes[step["pipe"]]
         label = f"{step['api']}:{step['line']}" if kind == "work" else ""
-        event = (pipe, step["peer"]) if kind == "set" else (step["peer"], pipe)
-        flag = "" if label else f", {kind}s {'_'.join(event)} event {step['id']}"
         width = _LETTER * len(label) + 8 if label else _FLAG_WIDTH
         style = "marked" if step["marked"] else kind
         drawing.boxes.append(
-            Box(drawing.width, y - _BOX / 2, width, style, label, f"{step['api']} at {_line(step)}{flag}")
+            Box(drawing.width, y - _BOX / 2, width, style, label, f"{step['api']} at {_line(step)}{_effect(step)}")
         )
-        if kind == "set":
-            unpaired[*event, step["id"]].append((drawing.width + width, y))
-        elif kind == "wait" and (sets := unpaired[*event, step["id"]]):
-            start = sets.popleft()
+        key = _flag_or_mutex(step)
+        if kind == "unlock":  # a lock follows only the last
+            unpaired[key].clear()
+        if kind in ("set", "unlock"):
+            unpaired[key].append((drawing.width + width, y))
+        elif kind != "work" and unpaired[key] and (start := unpaired[key].popleft())[1] != y:
             drawing.arrows.append((*start, drawing.width + width / 2, y + (_BOX / 2 if start[1] > y else -_BOX / 2)))
         drawing.width += width + _GAP
     return drawing
+
+
+def _flag_or_mutex(step: dict[str, Any]) -> str:
+    if step["kind"] in ("lock", "unlock"):
+        buffer = step["id"] - _FIRST_QUEUE_MUTEX
+        return f"mutex {step['id']}" if buffer < 0 else f"the mutex of queue buffer {buffer}"
+    ends = (step["pipe"], step["peer"]) if step["kind"] == "set" else (step["peer"], step["pipe"])
+    return f"{'_'.join(ends)} event {step['id']}"
+
+
+def _effect(step: dict[str, Any]) -> str:
+    return "" if step["kind"] == "work" else f", {step['kind']}s {_flag_or_mutex(step)}"
 
 
 def _line(item: dict[str, Any]) -> str:

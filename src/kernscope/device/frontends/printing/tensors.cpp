@@ -1,5 +1,6 @@
 // DumpTensor and its like.
 #include "abi/printing.h"
+#include "abi/reg/dumps.h"
 #include "arch/names.h"
 #include "frontends/printing/records.h"
 #include "machine/accessing.h"
@@ -15,7 +16,14 @@ namespace {
 constexpr uint64_t kLargestSpace = 64 << 20;
 constexpr uint64_t kDumpSteps = 400;
 
-constexpr TypeSet kUndumpable = type_set(DType::Opaque, DType::I4, DType::F64);
+constexpr TypeSet kUndumpable =
+    type_set(DType::Opaque, DType::I4, DType::F64, DType::F4E2M1, DType::F4E1M2, DType::C32, DType::C64);
+
+bool has_dumpable_type(const char* api, const Dump& request) {
+  if (!contains(kUndumpable, request.dtype)) return true;
+  bad_argument(api, "a board cannot dump elements of type %s", name_of(request.dtype));
+  return false;
+}
 
 bool dumpable(const char* api, const Core& core, const Dump& request) {
   const Space space = request.start.space;
@@ -24,10 +32,8 @@ bool dumpable(const char* api, const Core& core, const Dump& request) {
     if (!core.launch->mixed()) bad_argument(api, "it uses %s, which %s lacks", name_of(space), core.name.c_str());
   } else if (space > Space::L1 && space != Space::L0C) {
     bad_argument(api, "this chip dumps GM, UB, L1 and L0C, not %s", name_of(space));
-  } else if (contains(kUndumpable, request.dtype)) {
-    bad_argument(api, "a board cannot dump elements of type %s", name_of(request.dtype));
   } else {
-    return true;
+    return has_dumpable_type(api, request);
   }
   return false;
 }
@@ -93,7 +99,34 @@ void note_barrier(Core& core, Site site) {
   core.ordering.last_dump = core.pipes.start(Pipe::S, site);
 }
 
+void send_tensor(Site site, const Dump& request, const char* position, uint64_t address, std::string_view payload) {
+  std::vector<Json> shape;
+  for (uint32_t axis = 0; axis < request.rank; ++axis) shape.push_back(Json().number("extent", request.extents[axis]));
+  Json record;
+  record.string("dtype", about(request.dtype).numpy_name).number("count", request.count).number("desc", request.desc);
+  record.string("position", position).number("address", address).objects("shape", shape);
+  send_call("tensor", site, record, payload);
+}
+
 }  // namespace
+
+void dump_register(const char* api, const reg::Register& source, const Dump& request) {
+  spend(this_core(), kDumpSteps);
+  if (request.count == 0 || !has_dumpable_type(api, request)) return;
+  const uint64_t bytes = request.count * request.element;
+  if (bytes > reg::kRegisterBytes) {
+    return bad_argument(api, "it asks for %lu elements, and a register holds %u", request.count,
+                        reg::kRegisterBytes / request.element);
+  }
+  const bool written = source.content != reg::Content::Unwritten;
+  std::string payload(bytes, '\0');
+  if (written) memcpy(payload.data(), source.bytes, bytes);
+  payload.append(request.count, static_cast<char>(!written));
+  for (uint64_t byte = 0; byte < bytes && source.content == reg::Content::PartlyDefined; ++byte) {
+    if (source.origins[byte] != kDefined) payload[bytes + byte / request.element] = 1;
+  }
+  send_tensor(here(api), request, "REG", 0, payload);
+}
 
 void dump(const char* api, const Dump& request) {
   Core& core = this_core();
@@ -104,7 +137,7 @@ void dump(const char* api, const Dump& request) {
   if (request.offset > request.stated_size && request.start.space != Space::None) {
     return report_past_size(site, request);
   }
-  note_barrier(core, site);
+  if (!core.function) note_barrier(core, site);
   check_whole_blocks(site, request);
   const Place start = request.start + request.offset * request.element;
   Access access = reading("", start, span(request.count, request.element));
@@ -114,12 +147,8 @@ void dump(const char* api, const Dump& request) {
   if (inside && request.stated_size && request.offset + request.count > request.stated_size) {
     report_past_size(site, request);
   }
-  std::vector<Json> shape;
-  for (uint32_t axis = 0; axis < request.rank; ++axis) shape.push_back(Json().number("extent", request.extents[axis]));
-  Json record;
-  record.string("dtype", about(request.dtype).numpy_name).number("count", request.count).number("desc", request.desc);
-  record.string("position", name_of(start.space)).number("address", start.address).objects("shape", shape);
-  send_call("tensor", site, record, bytes <= kLargestSpace ? contents(access, request) : "");
+  send_tensor(site, request, name_of(start.space), start.address,
+              bytes <= kLargestSpace ? contents(access, request) : "");
 }
 
 }  // namespace kernscope::printing

@@ -8,8 +8,6 @@
 #include "support/settings.h"
 #include "support/text.h"
 
-kernscope::simt::BlockView kernscope_threads[kernscope::simt::kMostCores];
-
 namespace kernscope::simt {
 
 constinit thread_local Block* running_block = nullptr;

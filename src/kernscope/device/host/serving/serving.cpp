@@ -2,6 +2,7 @@
 #include "abi/serving.h"
 #include "abi/launch.h"
 #include "arch/names.h"
+#include "host/launching.h"
 #include "host/project.h"
 #include "host/serving/argument.h"
 #include "machine/system.h"
@@ -19,7 +20,8 @@ namespace kernscope::serving {
 namespace {
 
 struct Header {
-  uint64_t blocks, tiling_key, buffers, links, finished;
+  Extents grid, threads;  // the threads are 0 unless the kernel is all threads
+  uint64_t dynamic_ub_bytes, tiling_key, buffers, links, finished;
 };
 
 // The first buffers are the values of the kernel's parameters, and stay on the host.
@@ -72,10 +74,15 @@ class Request {
     }
   }
 
-  void carry_out(Call call) {
+  void carry_out(Call call, ConfigureThreads configure_threads) {
     set_tiling_key(header_.tiling_key);
     provide_workspace(workspace_);
-    configure_blocks(header_.blocks);
+    if (header_.threads.x) {
+      configure_threads({header_.dynamic_ub_bytes, nullptr, header_.grid, header_.threads});
+    } else {
+      configure_on_stream(header_.grid.x, nullptr, {header_.dynamic_ub_bytes});
+    }
+    wait_for_next_launch();
     call(addresses_.data());
     withdraw_workspace();
     for (size_t index = 0; index < buffers_.size(); ++index) {
@@ -182,7 +189,7 @@ Site caller_site() { return here("the host"); }
 
 // `PROGRAM FILE` makes the launch in FILE and ends. `PROGRAM --serve DESCRIPTOR` makes one for each line it is sent.
 int serve_requests(int count, char** words, Call call, const Parameter* parameters, const Declaration* declarations,
-                   uint32_t arity) {
+                   uint32_t arity, ConfigureThreads configure_threads) {
   const int file = count == 3 ? atoi(words[2]) : count == 2 ? open(words[1], O_RDWR) : -1;
   if (file < 0) {
     fprintf(stderr, "error: this program needs the file of a prepared launch\n");
@@ -193,13 +200,13 @@ int serve_requests(int count, char** words, Call call, const Parameter* paramete
   std::vector<Site> sites;
   for (uint32_t index = 0; index < arity; ++index) sites.push_back(declarations[index]());
   if (count == 2) {
-    Request(file, watches, sites).carry_out(call);
+    Request(file, watches, sites).carry_out(call, configure_threads);
     return 0;
   }
   send_signature(parameters, arity);
   for (;;) {
     receive_line();
-    Request(file, watches, sites).carry_out(call);
+    Request(file, watches, sites).carry_out(call, configure_threads);
     forget_findings();
   }
 }

@@ -8,6 +8,10 @@
 #include "abi/project.h"
 #include "abi/sync.h"
 #include "abi/tiles.h"
+#if __NPU_ARCH__ == 3510
+#include "abi/reg/function.h"
+#include "abi/threads.h"
+#endif
 
 namespace kernscope {
 namespace footprint {
@@ -16,14 +20,20 @@ namespace footprint {
 __attribute__((pure)) uint32_t any_below(uint32_t limit, int which);
 int64_t any_value();
 void reached(const char* file, int line, Space space, int64_t end, int64_t bytes, int64_t limit);
+void started_threads();
 
-// `space` None stands for a valid extent. `limit` is where a pool or a tile ends, or 0.
-__attribute__((always_inline)) inline void mark(Where where, Space space, int64_t base, int64_t bytes, int64_t limit) {
+// footprint/ranges.py has the same list.
+enum class Role : uint8_t { Fixed, Carved, Object, DynamicArea, Threads };
+
+// `space` None stands for a valid extent. `limit` is where a pool or a tile ends, or 0. `key` tells objects apart.
+__attribute__((always_inline)) inline void mark(Where where, Space space, int64_t base, int64_t bytes, int64_t limit,
+                                                Role role = Role::Fixed, const void* key = nullptr) {
 #ifdef KERNSCOPE_WITNESS
+  if (role == Role::Threads) return started_threads();
   reached(where.file, where.line, space, base + bytes, bytes, limit);
 #else
   asm volatile("# kernscope mark" ::"X"(where.file), "X"(where.line), "X"(static_cast<int>(space)), "X"(base + bytes),
-               "X"(bytes), "X"(limit));
+               "X"(bytes), "X"(limit), "X"(static_cast<int>(role)), "X"(key));
 #endif
 }
 
@@ -60,14 +70,14 @@ inline Place fixed_buffer(const char*, Space space, uint64_t offset, uint64_t by
 
 inline Place carve(const char*, Arena& arena, Space space, uint64_t bytes, Where where) {
   const uint32_t begin = arena.next;
-  footprint::mark(where, space, begin, round_up(bytes, kBlockBytes), arena.end);
+  footprint::mark(where, space, begin, round_up(bytes, kBlockBytes), arena.end, footprint::Role::Carved);
   return {begin, begin, arena.next += round_up(bytes, kBlockBytes)};
 }
 
-// The compiler packs these, so their marks have no base: a negative limit says that they add up, and is
-// their alignment.
-inline Place static_buffer(Space space, uint64_t bytes, uint32_t alignment, const void*, Where where) {
-  footprint::mark(where, space, 0, round_up(bytes, kBlockBytes), -std::max<int64_t>(alignment, kBlockBytes));
+// The compiler packs these, so their marks have no base. They hold their alignment in its place.
+inline Place static_buffer(Space space, uint64_t bytes, uint32_t alignment, const void* key, Where where) {
+  footprint::mark(where, space, std::max<int64_t>(alignment, kBlockBytes), round_up(bytes, kBlockBytes), 0,
+                  footprint::Role::Object, key);
   return {};
 }
 
@@ -121,5 +131,24 @@ inline void release_event_ids() {}
 inline void cross_core_set(const char*, int, Pipe, int) {}
 inline void cross_core_wait(const char*, int) {}
 inline void set_system_workspace(uint8_t*) {}
+inline void lock_mutex(const char*, Pipe, uint32_t) {}
+inline void unlock_mutex(const char*, Pipe, uint32_t) {}
+inline uint8_t take_mutex_id(const char*) { return 0; }
+inline void release_mutex_id(const char*, uint32_t) {}
+
+#if __NPU_ARCH__ == 3510
+inline bool reg::must_hold_function() { return false; }
+
+namespace simt {
+inline void mark_dynamic_area(Where where) { footprint::mark(where, Space::UB, 0, 0, 0, footprint::Role::DynamicArea); }
+}  // namespace simt
+
+inline void simt::call_threads(const char*, dim3, [[maybe_unused]] Body body) {
+  footprint::mark({}, Space::UB, 0, 0, 0, footprint::Role::Threads);
+#ifndef KERNSCOPE_WITNESS
+  body.run(body.closure);  // for the objects that it declares
+#endif
+}
+#endif
 
 }  // namespace kernscope

@@ -29,11 +29,30 @@ inline const int64_t* capacities;
 inline uint32_t any_below(uint32_t limit, int) { return KERNSCOPE_BLOCKS ? std::min(attempt.block, limit - 1) : 0; }
 inline int64_t any_value() { return 0; }
 
+struct Binding {
+  const char* file;
+  int line;
+  Space space;
+  int64_t end;
+  int64_t bytes;
+};
+inline Binding highest_in_ub;
+inline bool has_threads;
+
+inline void print(const Binding& binding) {
+  dprintf(STDOUT_FILENO, "%d %ld %ld %d %d %ld %u %d %s\n", static_cast<int>(binding.space), binding.end, binding.bytes,
+          has_threads, attempt.argument, attempt.value, attempt.block, binding.line, binding.file);
+}
+
 inline void reached(const char* file, int line, Space space, int64_t end, int64_t bytes, int64_t limit) {
   if (space == Space::None || (end >= bytes && end <= (limit > 0 ? limit : capacities[static_cast<int>(space)])))
     return;
-  dprintf(STDOUT_FILENO, "%d %ld %ld %d %ld %u %d %s\n", static_cast<int>(space), end, bytes, attempt.argument,
-          attempt.value, attempt.block, line, file);
+  print({file, line, space, end, bytes});
+  if (space == Space::UB && end > highest_in_ub.end) highest_in_ub = {file, line, space, end, bytes};
+}
+
+inline void started_threads() {
+  if (!std::exchange(has_threads, true) && highest_in_ub.end) print(highest_in_ub);
 }
 
 template <class T>

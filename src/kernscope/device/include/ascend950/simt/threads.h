@@ -41,9 +41,15 @@ struct Round {
   }
 };
 
+// Only the footprint analysis has it.
+void mark_dynamic_area(Where where);
+
 template <class Array>
-KERNSCOPE_THIN Array& dynamic_array() {
+KERNSCOPE_THIN Array& dynamic_array([[maybe_unused]] Where where = {}) {
   uses_core_with<Space::UB>();
+#ifdef KERNSCOPE_FOOTPRINT
+  mark_dynamic_area(where);
+#endif
   return *static_cast<Array*>(dynamic_ub());
 }
 
