@@ -45,7 +45,9 @@ add(
     "asc_loadalign_postupdate(v(z), in_a, 1, 3, all); asc_loadalign(v(z), in_a, 2, 1, all)",
     lambda a, _: a.reshape(-1, 16)[4:20:2],
 )
-add("asc_copy(v(z), (vector_uint16_t)(vector_float)v(a), all)", lambda a, _: a[:128])
+VECTORS = "s4x2 s8 u8 s16 u16 s32 s64 u64 uint64_t f16 bf16 f32 hif8 f8e4m3 f8e5m2 f8e8m0 fp8_e8m0_t f4e2m1x2 f4e1m2x2"
+casts = "".join(f"(vector_{name})" for name in VECTORS.split())
+add(f"asc_copy(v(z), (vector_uint16_t){casts}v(a), all)", lambda a, _: a[:128])
 add("asc_load(v(z), in_a + 3)", lambda a, _: a[3:131])
 add(
     "vector_load_unalign u; in_a += 3; asc_loadunalign_pre(u, in_a); asc_loadunalign_postupdate(v(z), u, in_a, 128);"

@@ -1,6 +1,5 @@
 // Element-wise arithmetic and comparisons on registers.
 #include <cmath>
-#include <optional>
 
 #include "compute/elementwise.h"
 #include "frontends/reg/formulas.h"
@@ -55,7 +54,7 @@ void compare_lanes(Comparison relation, const T* a, const T* b, uint32_t count, 
 }
 
 // A bit for each enabled lane whose flag is set. `inputs` says which of the flags are undefined.
-Predicate predicate_of(Call& call, const uint8_t* flags, const Values& inputs, const Predicate& lanes) {
+Predicate predicate_of(const uint8_t* flags, const Values& inputs, const Predicate& lanes) {
   const uint32_t step = kRegisterBytes / inputs.count();
   Predicate result;
   for (uint32_t word = 0; word < std::size(result.on.words); ++word) {
@@ -63,7 +62,8 @@ Predicate predicate_of(Call& call, const uint8_t* flags, const Values& inputs, c
     for (uint32_t bit = 0; bit < 64; bit += step) bits |= uint64_t{*flags++} << bit;
     result.on.words[word] = bits & lanes.on.words[word];
   }
-  for (uint32_t lane = 0; !call.all_defined() && lane < inputs.count(); ++lane) {
+  if (inputs.all_defined() && lanes.origin == kDefined) return result;
+  for (uint32_t lane = 0; lane < inputs.count(); ++lane) {
     const uint32_t bit = lane * step;
     const Origin origin = lanes.undefined.at(bit) ? lanes.origin : lanes.on.at(bit) ? inputs.origin(lane) : kDefined;
     if (origin == kDefined) continue;
@@ -79,16 +79,17 @@ void compute(const char* api, Arithmetic how, Register* target, const Register* 
              const Mask* mask) {
   Call call(api);
   if (!takes(call, types_for(how.op, !b), how.shape)) return;
-  const Values left = read(call, how.shape, a);
-  const std::optional<Values> second = b ? std::optional(read(call, how.shape, b)) : std::nullopt;
-  const Values* right = second ? &*second : nullptr;
-  Elements result(how.shape);
-  if (reads_target(how.op)) rearrange(result, read(call, how.shape, target), std::identity());
+  const Predicate lanes = mask ? call.read(*mask) : Predicate{first_lanes(kRegisterBytes, 1)};
+  const Values left = read(call, how.shape, a, lanes);
+  const Values second = b ? read(call, how.shape, b, lanes) : Values(nullptr, 0, 0);
+  const Values* right = b ? &second : nullptr;
+  Elements result(left.count(), left.element(), Elements::Unfilled());
+  if (reads_target(how.op)) rearrange(result, read(call, how.shape, target, lanes), std::identity());
+  const bool defined = left.all_defined() && second.all_defined() && result.all_defined();
   const bool clears = how.op == Op::Xor && a == b;
-  if (!call.all_defined() && !clears) follow_undefined(call.site(), how, result, left, right, scalar);
+  if (!defined && !clears) follow_undefined(call.site(), how, result, left, right, scalar);
   evaluate_lanes(how, result, left, right, scalar);
-  if (!mask) return write(call, how.shape, target, result);
-  write(call, how.shape, target, result, call.read(*mask), how.merge);
+  write(call, how.shape, target, result, lanes, how.merge);
 }
 
 void modulus(const char* api, Shape from, Merge merge, Register* target, const Register* source, const Mask& mask) {
@@ -151,7 +152,7 @@ void add_with_carry(const char* api, Op op, DType type, Mask& carry, Register* t
     if (incoming.undefined.at(4 * lane))
       result.set_origin(lane, combine(call.site(), result.origin(lane), incoming.origin));
   }
-  call.write(carry, predicate_of(call, carries, result, lanes));
+  call.write(carry, predicate_of(carries, result, lanes));
   call.write(*target, result, lanes, Merge::Zeroing);
 }
 
@@ -159,11 +160,11 @@ void compare(const char* api, Comparison relation, Shape shape, Mask& target, co
              Scalar scalar, const Mask& mask) {
   Call call(api);
   if (!takes(call, kOrdered, shape)) return;
-  const Values left = read(call, shape, a);
+  const Predicate lanes = call.read(mask);
+  const Values left = read(call, shape, a, lanes);
   Elements room(shape);
   if (!b) fill(room, scalar);
-  const Values right = b ? read(call, shape, b) : viewed_as(room, room.element());
-  const Predicate lanes = call.read(mask);
+  const Values right = b ? read(call, shape, b, lanes) : viewed_as(room, room.element());
   uint8_t holds[kRegisterBytes];
   with_type(shape.type, [&]<class T>() {
     if constexpr (std::is_arithmetic_v<T>) {
@@ -175,8 +176,8 @@ void compare(const char* api, Comparison relation, Shape shape, Mask& target, co
       compare_lanes(relation, wide[0], wide[1], left.count(), holds);
     }
   });
-  if (!call.all_defined()) inherit(call.site(), room, {&left, b ? &right : &left});
-  call.write(target, predicate_of(call, holds, room, lanes));
+  if (!left.all_defined() || !right.all_defined()) inherit(call.site(), room, {&left, b ? &right : &left});
+  call.write(target, predicate_of(holds, room, lanes));
 }
 
 }  // namespace kernscope::reg

@@ -62,8 +62,9 @@ bool has_slot(const Call& call, const Conversion& how, const Layout& layout) {
 }
 
 // `result` gets a unit for each lane.
-void convert_units(Call& call, const Conversion& how, const Layout& layout, Values& result, const Register* source) {
-  const Values elements = read(call, how.from, source);
+void convert_units(Call& call, const Conversion& how, const Layout& layout, Values& result, const Register* source,
+                   const Predicate& lanes) {
+  const Values elements = read(call, how.from, source, lanes);
   Elements units(layout.lanes(), layout.from);
   rearrange(units, viewed_as(elements, layout.from), [&](uint32_t lane) { return layout.index(lane, layout.from); });
   cast_numbers(how.rounding, overflow_of_cast(how.to.type, how.asks_to_saturate), how.to.type, result.data(),
@@ -73,8 +74,7 @@ void convert_units(Call& call, const Conversion& how, const Layout& layout, Valu
 
 // A lane obeys the mask's bit of the source element that it converts.
 void write_units(Call& call, const Conversion& how, const Layout& layout, Register* target, const Values& units,
-                 const Mask& mask) {
-  Predicate lanes = call.read(mask);
+                 Predicate lanes) {
   const uint32_t offset = layout.index(0, layout.from) * layout.from;
   for (uint64_t& word : lanes.on.words) word >>= offset;
   for (uint64_t& word : lanes.undefined.words) word >>= offset;
@@ -99,8 +99,9 @@ void cast(const char* api, Conversion how, Register* target, const Register* sou
   const Layout layout(how);
   if (!has_slot(call, how, layout)) return;
   Elements units(layout.lanes(), layout.to);
-  convert_units(call, how, layout, units, source);
-  write_units(call, how, layout, target, units, mask);
+  const Predicate lanes = call.read(mask);
+  convert_units(call, how, layout, units, source, lanes);
+  write_units(call, how, layout, target, units, lanes);
 }
 
 void round_to_whole(const char* api, Conversion how, Register* target, const Register* source, const Mask& mask) {
@@ -128,18 +129,19 @@ void exp_of_difference(const char* api, Conversion how, Register* target, const 
   if (!takes(call, kFloats, how.from) || !takes(call, type_set(DType::F32), how.to)) return;
   const Layout layout(how);
   if (!has_slot(call, how, layout)) return;
+  const Predicate lanes = call.read(mask);
   Elements result(how.to), subtrahend(how.to);
   if (how.from.type == how.to.type) {
-    rearrange(result, read(call, how.from, a), std::identity());
-    rearrange(subtrahend, read(call, how.from, b), std::identity());
+    rearrange(result, read(call, how.from, a, lanes), std::identity());
+    rearrange(subtrahend, read(call, how.from, b, lanes), std::identity());
   } else {
-    convert_units(call, how, layout, result, a);
-    convert_units(call, how, layout, subtrahend, b);
+    convert_units(call, how, layout, result, a, lanes);
+    convert_units(call, how, layout, subtrahend, b, lanes);
   }
   evaluate_lanes({Op::Sub, how.to}, result, result, &subtrahend, {});
   evaluate_lanes({Op::Exp, how.to}, result, result, nullptr, {});
-  if (!call.all_defined()) inherit(call.site(), result, {&result, &subtrahend});
-  write_units(call, how, layout, target, result, mask);
+  if (!result.all_defined() || !subtrahend.all_defined()) inherit(call.site(), result, {&result, &subtrahend});
+  write_units(call, how, layout, target, result, lanes);
 }
 
 }  // namespace kernscope::reg

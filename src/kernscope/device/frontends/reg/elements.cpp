@@ -1,5 +1,7 @@
 #include "frontends/reg/elements.h"
 
+#include <numeric>
+
 namespace kernscope::reg {
 namespace {
 
@@ -21,8 +23,14 @@ Values viewed_as(const Values& values, uint32_t element) {
   return view;
 }
 
-Values read(Call& call, Shape shape, const Register* source) {
-  if (shape.registers == 1) return call.read(*source, step_of(shape));
+void forget_spare_lanes(Values& values, const Predicate& lanes) {
+  if (lanes.origin != kDefined) return;
+  const uint32_t used = lanes.reach(kRegisterBytes / values.count()) * values.element();
+  const auto first = values.origins.begin();
+  if (std::accumulate(first, first + used, kDefined, std::bit_or<Origin>()) == kDefined) values.origins.clear();
+}
+
+Values read_pair(Call& call, Shape shape, const Register* source) {
   Values joined(lanes_of(shape), size_of(shape.type));
   Values halves = viewed_as(joined, step_of(shape));
   for (uint32_t part = 0; part < 2; ++part) {

@@ -15,6 +15,9 @@ class Elements : public Values {
  public:
   Elements(uint32_t count, uint32_t element) : Values(storage_, count, element) { memset(storage_, 0, bytes()); }
   explicit Elements(Shape shape) : Elements(lanes_of(shape), size_of(shape.type)) {}
+  // For a result that is about to be computed whole.
+  struct Unfilled {};
+  Elements(uint32_t count, uint32_t element, Unfilled) : Values(storage_, count, element) {}
   Elements(const Elements&) = delete;
 
  private:
@@ -55,7 +58,20 @@ void rearrange(Values& result, const Values& source, Choose choose) {
 // A view of the same bytes as elements of another size.
 Values viewed_as(const Values& values, uint32_t element);
 
-Values read(Call& call, Shape shape, const Register* source);
+// Forgets what is undefined if all of that lies past the last enabled lane, as it does at the end of each ragged row.
+// That saves following it.
+void forget_spare_lanes(Values& values, const Predicate& lanes);
+
+Values read_pair(Call& call, Shape shape, const Register* source);
+inline Values read(Call& call, Shape shape, const Register* source) {
+  return shape.registers == 1 ? call.read(*source, size_of(shape.type)) : read_pair(call, shape, source);
+}
+// For a call that uses only the lanes that are enabled.
+inline Values read(Call& call, Shape shape, const Register* source, const Predicate& lanes) {
+  Values values = read(call, shape, source);
+  if (!values.all_defined()) forget_spare_lanes(values, lanes);
+  return values;
+}
 void write(Call& call, Shape shape, Register* target, const Values& result);
 void write(Call& call, Shape shape, Register* target, const Values& result, const Predicate& lanes, Merge merge);
 

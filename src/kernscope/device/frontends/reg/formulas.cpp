@@ -104,6 +104,24 @@ void evaluate_function(const Arithmetic& how, Values& result, const Values& a, c
   narrow(type, left.at, result.data(), count);
 }
 
+// The commonest calls, which the general routine's set-up would make several times slower.
+template <class T>
+bool evaluate_plainly(Op op, Values& result, const Values& a, const Values* b, Scalar scalar) {
+  const auto map = [out = result.data<T>(), left = a.data<T>(), right = b ? b->data<T>() : nullptr,
+                    value = scalar.as<T>()](auto rule) {
+    constexpr uint32_t kLanes = kRegisterBytes / sizeof(T);
+    if (right) {
+      std::transform(left, left + kLanes, right, out, rule);
+    } else {
+      std::transform(left, left + kLanes, out, [=](T each) { return rule(each, value); });
+    }
+    return true;
+  };
+  if (op == Op::Add) return map(std::plus<T>());
+  if (op == Op::Sub) return map(std::minus<T>());
+  return op == Op::Mul && map(std::multiplies<T>());
+}
+
 // Returns whether it has a rule for that operation.
 bool evaluate_floats(const Arithmetic& how, Values& result, const Values& a, const Values* b, Scalar scalar) {
   switch (how.op) {
@@ -124,11 +142,13 @@ bool evaluate_floats(const Arithmetic& how, Values& result, const Values& a, con
 void evaluate_lanes(const Arithmetic& how, Values& result, const Values& a, const Values* b, Scalar scalar) {
   const Op op = how.op;
   const DType type = is_bitwise(op) ? unsigned_of_size(result.element()) : how.shape.type;
+  if (type == DType::F32 && evaluate_plainly<float>(op, result, a, b, scalar)) return;
   if (op == Op::ShiftLeftIntoSign || op == Op::ShiftRight) return shift(op, type, result, a, b, scalar.as<int64_t>());
   if (op == Op::Div && contains(kIntegers, type)) return divide_integers(type, result, a, *b);
   // 64-bit integers are computed in halves, with carries, and so always wrap.
   constexpr TypeSet kMaySaturate = kIntegers8 | kIntegers16 | kIntegers32 | type_set(DType::F16);
   const bool saturates = !is_bitwise(op) && contains(kMaySaturate, type) && arithmetic_saturates(type);
+  if (contains(kIntegers32, type) && !saturates && evaluate_plainly<uint32_t>(op, result, a, b, scalar)) return;
   if (is_float(type) && evaluate_floats(how, result, a, b, scalar)) {
     if (saturates) saturate(type, result.data(), result.count());
     return;

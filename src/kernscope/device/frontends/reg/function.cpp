@@ -1,5 +1,6 @@
 #include "frontends/reg/function.h"
 
+#include "abi/saturation.h"
 #include "frontends/reg/barriers.h"
 #include "frontends/reg/call.h"
 #include "machine/accessing.h"
@@ -104,9 +105,15 @@ bool must_hold_function() { return !running_function && this_core().pipes.stalle
 
 void hold_function(const char* api, void (*run)(void*), void* closure) {
   Core& core = this_core();
-  core.pipes.hold(Pipe::V, here(api), [&core, run, closure, registers = core.registers](const Issue& issue) {
+  const SaturationControl control = saturation_control();
+  core.pipes.hold(Pipe::V, here(api), [&core, run, closure, control, registers = core.registers](const Issue& issue) {
     const Function function(core, issue, registers);
+    // It saturates as the control register said when it was issued.
+    const SaturationControl latest = std::exchange(saturation_control(), control);
+    const bool casts_wrap = std::exchange(core.registers.casts_wrap, registers.casts_wrap);
     run(closure);
+    saturation_control() = latest;
+    core.registers.casts_wrap = casts_wrap;
   });
 }
 

@@ -54,10 +54,10 @@ void sum(Call& call, const Reduction& how, Values& result, const Values& terms, 
   Elements widened(terms.count(), size_of(type));
   const bool widens = type != how.from.type;
   if (widens) convert(Rounding::None, type, widened.data(), how.from.type, terms.data(), terms.count());
-  if (widens && !call.all_defined()) inherit(call.site(), widened, {&terms});
+  if (widens && !terms.all_defined()) inherit(call.site(), widened, {&terms});
   const Formula add{.op = Op::Add, .saturate = type == DType::F16 && arithmetic_saturates(type)};
   const Values sums =
-      kernscope::reduce(call.all_defined() ? 0 : call.site(), add, type, widens ? widened : terms, length);
+      kernscope::reduce(terms.all_defined() ? 0 : call.site(), add, type, widens ? widened : terms, length);
   for (uint32_t index = 0; index < sums.count(); ++index) result.assign(index, sums, index);
 }
 
@@ -82,7 +82,7 @@ void find_extremes(Call& call, const Reduction& how, Values& result, const Value
   for (uint32_t group = 0; group < groups; ++group) {
     best = winner(how, terms, lanes, group * length, length);
     result.assign(group, terms, best);
-    if (call.all_defined()) continue;
+    if (terms.all_defined()) continue;
     const std::byte* extreme = terms.data() + best * terms.element();
     result.set_origin(group, combine_for_extreme(call.site(), terms, group * length, length, extreme));
   }
@@ -100,7 +100,7 @@ void reduce(const char* api, Reduction how, Register* target, const Register* so
   const Predicate lanes = call.read(mask);
   Elements terms(how.from);
   fill(terms, neutral(how.op, how.from.type));
-  take_enabled(terms, read(call, how.from, source), lanes);
+  take_enabled(terms, read(call, how.from, source, lanes), lanes);
   call.combines_lanes(lanes.reach(step_of(how.from)));
   uint32_t length = terms.count();
   if (how.span == Span::Block) length = kBytesOfBlock / terms.element();

@@ -30,9 +30,11 @@ KERNSCOPE_THIN void run_once(void* closure) {
 
 template <auto kFunction, class... Arguments>
 KERNSCOPE_THIN void call_function(const char* api, Arguments&... arguments) {
-  if constexpr ((std::is_copy_constructible_v<Arguments> && ...)) {
+  if constexpr ((std::is_copy_constructible_v<std::decay_t<Arguments>> && ...) &&
+                std::is_invocable_v<decltype(kFunction), std::decay_t<Arguments>&...>) {
     if (must_hold_function()) {
-      auto closure = [arguments...]() KERNSCOPE_THIN { kFunction(const_cast<Arguments&>(arguments)...); };
+      auto closure = [... held = arguments]()
+                         KERNSCOPE_THIN { kFunction(const_cast<std::decay_t<Arguments>&>(held)...); };
       return hold_function(api, run_once<decltype(closure)>, new auto(closure));
     }
   }
