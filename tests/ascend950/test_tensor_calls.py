@@ -18,6 +18,11 @@ def first(code, rule, types, **more):
     return Row(code, lambda a, b: rule(a, b)[:COUNT], types, **more)
 
 
+def with_subnormals(name, rule, **more):
+    config = f"static constexpr {name}Config c{{{name}Algo::PRECISION_1ULP_FTZ_FALSE}}"
+    return first(f"{config}; {name}<T, c>(z, a, 203)", lambda a, b: rule(a), "float", **more)
+
+
 def unsigned(rule):
     return lambda a, b: rule(a.view(np.uint64), b.view(np.uint64))
 
@@ -86,11 +91,12 @@ ARITHMETIC = [
     first("Truncate<T, RoundMode::CAST_FLOOR>(z, a, 203)", lambda a, b: np.floor(a), "half bfloat16_t float"),
     # Subnormals count as 0, unless the call asks to keep them.
     first("Ln(z, a, 203)", lambda a, b: np.log(flushed(a)), "float"),
-    first(
-        "static constexpr LnConfig c{LnAlgo::PRECISION_1ULP_FTZ_FALSE}; Ln<T, c>(z, a, 203)",
-        lambda a, b: np.log(a),
-        "float",
-    ),
+    with_subnormals("Ln", np.log),
+    with_subnormals("Sqrt", np.sqrt),
+    with_subnormals("Rsqrt", lambda a: a**-0.5, low=0.1, edges=False),
+    with_subnormals("Reciprocal", np.reciprocal),
+    with_subnormals("Exp", np.exp, low=-100, high=-90, slack=0, edges=False),
+    first("Exp(z, a, 203)", lambda a, b: 0 * a, "float", low=-100, high=-90, slack=0, edges=False),
     first(
         "static constexpr DivConfig c{DivAlgo::PRECISION_0ULP_FTZ_FALSE}; Div<T, c>(z, a, b, 203)", np.divide, "float"
     ),
@@ -166,7 +172,8 @@ MOVES = [
 
 COPIES = [
     Row(
-        "NdDmaDci(); DataCopy<T, 2>(z, in, {{{9, 1}, {1, 7}, {7, 9}}, 0})",
+        "NdDmaDci(); MultiCopyLoopInfo<2> loops{{9, 1}, {1, 7}, {7, 9}}; static constexpr MultiCopyConfig c; "
+        "DataCopy<T, 2, c>(z, in, MultiCopyParams<T, 2>{loops, 0})",
         lambda a, b: a[:63].reshape(7, 9).T,
         "int8_t int64_t",
     ),
@@ -181,7 +188,8 @@ COPIES = [
         "half",
     ),
     Row(
-        "static constexpr NdDmaConfig c{true, 1, 2}; DataCopy<T, 2, c>(z, in, {{{1, 5}, {1, 8}, {5, 3}}, 0})",
+        "static constexpr NdDmaConfig c{true, 1, 2}; NdDmaLoopInfo<2> loops{{1, 5}, {1, 8}, {5, 3}}; "
+        "DataCopy<T, 2, c>(z, in, {loops, 0})",
         lambda a, b: np.pad(a[:15].reshape(3, 5), (1, 2), "edge"),
         "float",
     ),
@@ -205,7 +213,7 @@ COPIES = [
     ),
     Row(
         steps(
-            "SetLoopModePara({2, 1, 64, 24, 0, 0}, DataCopyMVType::UB_TO_OUT); "
+            "SetLoopModePara(LoopModeParams{2, 1, 64, 24, 0, 0}, DataCopyMVType::UB_TO_OUT); "
             "DataCopyPad<T, PaddingMode::Compact>(out, a, DataCopyExtParams(2, 12, 0, 0, 0)); "
             "ResetLoopModePara(DataCopyMVType::UB_TO_OUT)",
             "DataCopy(z, out, 16)",
@@ -225,4 +233,5 @@ COPIES = [
     ),
 ]
 
-kernel, test_row = formula_test([*ARITHMETIC, *CHOOSING, *MOVES, *COPIES], "vector_formulas.h", N, chip="950")
+ROWS = [*ARITHMETIC, *CHOOSING, *MOVES, *COPIES]
+kernel, test_row = formula_test(ROWS, "vector_formulas.h", N, chip="950")

@@ -35,6 +35,12 @@ T quotient(T a, T b) {
 }
 
 template <class T>
+T floored_remainder(T a, T b) {
+  const T rest = a - quotient(a, b) * b;
+  return rest != 0 && (rest > 0) != (b > 0) ? rest + b : rest;
+}
+
+template <class T>
 T integer_result(const Formula& formula, T a, T b, T d) {
   constexpr uint64_t kBits = 64;
   constexpr T kSign = std::numeric_limits<T>::min();
@@ -51,6 +57,8 @@ T integer_result(const Formula& formula, T a, T b, T d) {
     case Op::Reciprocal: return quotient<T>(1, a);
     case Op::Div: return quotient(a, b);
     case Op::Fmod: return b ? a - quotient(a, b) * b : 0;
+    case Op::Rem: return b ? floored_remainder(a, b) : 0;
+    case Op::Pow: return static_cast<T>(std::pow(static_cast<double>(a), static_cast<double>(b)));
     case Op::Max: return std::max(a, b);
     case Op::Min: return std::min(a, b);
     case Op::And: return a & b;
@@ -65,7 +73,7 @@ T integer_result(const Formula& formula, T a, T b, T d) {
     case Op::MulAddDst: return a * b + d;
     case Op::FusedMulAdd: return a * d + b;
     case Op::MulAddRelu: return relu(a * d + b);
-    default: unsupported("this arithmetic on 64-bit integers");
+    default: return a;  // not of this type, which has been reported
   }
 }
 
