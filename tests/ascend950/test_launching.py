@@ -33,6 +33,7 @@ __global__ __vector__ void gather(__gm__ fp8_e5m2_t* a, __gm__ hifloat8_t* b, __
 HOST = """#include "register/op_def_registry.h"
 static ge::graphStatus Tile(gert::TilingContext* context) {
   *context->GetTilingData<int64_t>() = context->GetInputShape(0)->GetStorageShape().GetShapeSize();
+  context->SetLocalMemorySize(32);
   return context->SetBlockDim(1);
 }
 struct Negate : ops::OpDef {
@@ -49,8 +50,11 @@ namespace ops { OP_ADD(Negate); }
 NEGATE = """#include "kernel_operator.h"
 __global__ __vector__ void negate(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
   constexpr int kBits = std::is_same_v<DTYPE_X, fp4x2_e1m2_t> ? 4 : 8 * sizeof(DTYPE_X);
-  for (int at = 0; at < *reinterpret_cast<__gm__ int64_t*>(tiling) * kBits / 8; ++at)
-    y[at] = x[at] ^ (kBits == 4 ? 0x88 : kBits == 8 ? 0x80 * (x[at] != 0) : 0x80 * (at % 2));
+  extern __ubuf__ uint8_t signs[];  // the tiling gives it its size
+  for (int at = 0; at < *reinterpret_cast<__gm__ int64_t*>(tiling) * kBits / 8; ++at) {
+    signs[31] = kBits == 4 ? 0x88 : kBits == 8 ? 0x80 * (x[at] != 0) : 0x80 * (at % 2);
+    y[at] = x[at] ^ signs[31];
+  }
 }
 """
 SWEPT = ["float4_e1m2", "hifloat8", "complex32"]

@@ -57,6 +57,8 @@ class Tiled:
     data: bytes
     exclusive: bool
     """Whether the launch waits until all of its cores are free."""
+    dynamic_ub: int = 0
+    """In bytes; 0 on a chip that has none."""
 
 
 class Host:
@@ -82,6 +84,7 @@ class Host:
         self.types = [each["type"] for each in self.code.described()["operators"]]
         self.structs = TilingStructs(self.code.described())
         self.structs.failures = failures
+        self._has_dynamic_ub = bool(find_chip(options.chip).thread_cache)
         self.definition = Definition.described_by(chosen, find_chip(options.chip).soc)
         if not chosen["has_tiling"]:
             advice = "register one with `IMPL_OP_OPTILING` or `SetTiling`"
@@ -110,7 +113,10 @@ class Host:
             reason = f": {errors[0].label}" if errors else ", and logged no reason"
             raise ShapeRefused(f"the tiling of `{self.definition.type}` refuses this call{reason}", locations=errors)
         exclusive = record["schedule_mode"] == 1
-        return Tiled(int(record["key"]), record["blocks"], record["workspace"], record["payload"], exclusive)
+        dynamic_ub = record["dynamic_ub"] if self._has_dynamic_ub else 0
+        return Tiled(
+            int(record["key"]), record["blocks"], record["workspace"], record["payload"], exclusive, dynamic_ub
+        )
 
 
 def _chosen(operators: list[Record], name: str | None, folder: Path) -> Record:

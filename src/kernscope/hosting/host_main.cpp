@@ -227,7 +227,8 @@ void tile(std::istream& words) {
       .string("key", std::to_string(context.GetTilingKey()))
       .number("blocks", context.GetBlockDim());
   json.number("workspace", std::accumulate(sizes, sizes + count, size_t{0}))
-      .number("schedule_mode", context.GetScheduleMode());
+      .number("schedule_mode", context.GetScheduleMode())
+      .number("dynamic_ub", context.GetLocalMemorySize());
   send_record("tiled", json,
               {static_cast<const char*>(data.GetData()), std::min(data.GetDataSize(), data.GetCapacity())});
 }

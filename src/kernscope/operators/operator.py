@@ -94,7 +94,12 @@ class Operator:
             return self._without_a_launch()
         kernel = self.kernel_for(plan.combination)
         try:
-            report = kernel.launch(plan.tiled.blocks, *self._passed(arguments, plan), tiling_key=plan.tiled.key)
+            report = kernel.launch(
+                plan.tiled.blocks,
+                *self._passed(arguments, plan),
+                tiling_key=plan.tiled.key,
+                dynamic_ub=plan.tiled.dynamic_ub,
+            )
         except BadLaunch as error:  # here the host code chose it, and not the caller
             report = self._without_a_launch()
             report.findings.append(replace(error.finding, kind="bad-argument"))
@@ -111,7 +116,8 @@ class Operator:
         if not plan.tiled:
             raise InputError("every output is empty, so there is no launch")
         kernel = self.kernel_for(plan.combination)
-        with kernel.prepared(plan.tiled.blocks, *self._passed(arguments, plan), tiling_key=plan.tiled.key) as launch:
+        tiled, passed = plan.tiled, self._passed(arguments, plan)
+        with kernel.prepared(tiled.blocks, *passed, tiling_key=tiled.key, dynamic_ub=tiled.dynamic_ub) as launch:
             yield launch
 
     def plan(self, tensors: Tensors, attributes: Mapping[str, object]) -> Plan:

@@ -140,9 +140,9 @@ def _library(call: _Call) -> str:
 
 def _launch(call: _Call) -> list[int | bytes]:
     if not (tiled := call.plan.tiled):
-        return [b"", 0, 0, 0, 0, False, b""]
+        return [b"", 0, 0, 0, 0, 0, False, b""]
     takes_any_key = call.operator.kernel_for(call.plan.combination).has_default_branch
-    numbers = tiled.key, tiled.blocks, tiled.workspace, call.plan.kernel_workspace, takes_any_key
+    numbers = tiled.key, tiled.blocks, tiled.dynamic_ub, tiled.workspace, call.plan.kernel_workspace, takes_any_key
     return [os.fsencode(call.library), *numbers, tiled.data + bytes(-len(tiled.data) % 8)]
 
 

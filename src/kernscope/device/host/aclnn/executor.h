@@ -30,7 +30,7 @@ struct Executor {
   const char* service;
   int64_t plan = 0;                                 // the service's number for it
   void (*entry)(void* const* arguments) = nullptr;  // null if there is nothing to launch
-  uint64_t key = 0, blocks = 0, workspace = 0, kernel_workspace = 0;
+  uint64_t key = 0, blocks = 0, dynamic_ub = 0, workspace = 0, kernel_workspace = 0;
   bool takes_any_key = false;
   std::string tiling = {};
   std::vector<Parameter> parameters = {};

@@ -79,7 +79,7 @@ class Call {
     set_tiling_key(executor_.key);
     provide_workspace(reinterpret_cast<uint8_t*>(scratch.data));
     ask(executor_.service, "launch", Json().number("plan", executor_.plan).objects("frames", frames_of(site_)));
-    configure_on_stream(executor_.blocks, stream);
+    configure_on_stream(executor_.blocks, stream, {executor_.dynamic_ub});
     executor_.entry(arguments.data());
     check_key();
     ask(executor_.service, "done");

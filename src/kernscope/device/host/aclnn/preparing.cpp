@@ -110,7 +110,8 @@ Executor planned(const char* service, Reply& reply, Arguments& arguments, std::i
   Executor executor{service};
   executor.plan = reply.number();
   load_kernel(executor, reply.bytes());
-  for (uint64_t* field : {&executor.key, &executor.blocks, &executor.workspace, &executor.kernel_workspace}) {
+  for (uint64_t* field :
+       {&executor.key, &executor.blocks, &executor.dynamic_ub, &executor.workspace, &executor.kernel_workspace}) {
     *field = reply.number();
   }
   executor.takes_any_key = reply.number();
