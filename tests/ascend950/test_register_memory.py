@@ -99,6 +99,9 @@ def addressing():
     yield row("LoadAlign(r, a); StoreAlign<T, BLOCKS>(z, r, 2, m)", lambda a, b: placed(a[:59], blocks[:59]), 32)
     spread = f"LoadAlign(r, a); {twice} StoreAlign<T, BLOCKS, POST>(z, r, 2, 1, all)"
     yield row(spread, lambda a, b: a[:64].reshape(8, 8).repeat(2, 0), 32)
+    widened = "RegTensor<float> f; vlds(r, a, 0, UNPK_B16); Cast<float, T, layoutZMrgZ>(f, r, all)"
+    narrowed = "Cast<T, float, LayoutZMrgZRndRSatNS>(s, f, all); StoreAlign<T, StoreDist::DIST_PACK_B32>(z, s, all)"
+    yield Row(f"{widened}; {narrowed}", lambda a, b: a[:64], "half", slack=0)
     yield row(f"{PAIR}; LoadAlign(w, a); StoreAlign(z, w, p)", lambda a, b: a[:50], 64)
     high = f"{PAIR}; LoadAlign(w, a); StoreAlign((uint32_t*)z, (RegTensor<uint32_t>&)w.reg[1], all)"
     yield row(high, lambda a, b: a[:64:2] >> 32 | a[1:64:2] >> 32 << 32, 64)

@@ -38,7 +38,17 @@ struct LastAccesses {
   uint64_t first_number = 1;
 };
 
-void report_race(Core& core, const Piece& earlier, const Piece& later, Range shared) {
+// One between the two that has their kinds the wrong way round, or 0.
+Site reversed_barrier(const Journal& journal, const Piece& earlier, const Piece& later) {
+  const Piece* first = journal.pieces().data();
+  for (const Journal::Barrier& barrier : journal.barriers()) {
+    const bool between = first + barrier.position > &earlier && first + barrier.position <= &later;
+    if (between && barrier.earlier == later.kind && barrier.later == earlier.kind) return barrier.site;
+  }
+  return 0;
+}
+
+void report_race(Core& core, const Journal& journal, const Piece& earlier, const Piece& later, Range shared) {
   report({"pipe-race", Severity::Error, later.site, earlier.site}, [&](Finding& finding) {
     const auto deed = [](const Piece& piece) { return piece.is_store() ? "writes" : "reads"; };
     const std::string range = range_text(Space::UB, shared.begin, shared.end);
@@ -57,6 +67,10 @@ void report_race(Core& core, const Piece& earlier, const Piece& later, Range sha
     finding.facts.strings("pipes", {"V", "V"}).string("barrier", barrier);
     finding.notes = {"inside a vector function the hardware orders accesses by their registers, not their addresses"};
     finding.help = text("put `%s()` between the two", barrier.c_str());
+    if (const Site reversed = reversed_barrier(journal, earlier, later)) {
+      finding.spots.insert(finding.spots.begin() + 2, {reversed, "this barrier orders the other direction"});
+      finding.notes.emplace_back("a barrier's first argument is what it waits for, and its second is what waits");
+    }
   });
 }
 
@@ -122,7 +136,7 @@ class Replay {
   }
 
   void judge(uint32_t position, const Piece& later, Range shared) {
-    if (!is_ordered(position, later)) report_race(core_, journal_.pieces()[position], later, shared);
+    if (!is_ordered(position, later)) report_race(core_, journal_, journal_.pieces()[position], later, shared);
   }
 
   void add_load(const Piece& load) {

@@ -4,7 +4,6 @@
 
 #include "frontends/reg/function.h"
 #include "frontends/reg/overruns.h"
-#include "machine/launch.h"
 #include "support/call_stacks.h"
 
 namespace kernscope::reg {
@@ -69,7 +68,7 @@ bool Predicate::has_no_gaps(uint32_t element) const {
   return count == reach(element);
 }
 
-Call::Call(const char* api) : api_(api), function_(function_for(api)) { spend(function_.core(), 1); }
+Call::Call(const char* api) : api_(api), function_(function_for(api)) { function_.take_step(); }
 
 Site Call::site() {
   if (!site_) site_ = here(api_);

@@ -11,13 +11,30 @@
 #include "machine/trial.h"
 #include "observers/wording.h"
 #include "support/settings.h"
+#include "support/unchecked.h"
 
 namespace kernscope::reg {
+
+namespace {
+
+constexpr uint64_t kStepsOfACall = 4;
+
+// A journal keeps its room from one function to the next, and few cores are ever inside one at the same time.
+std::vector<Journal*>& idle_journals = *new std::vector<Journal*>;
+
+Journal& take_journal() {
+  if (idle_journals.empty()) return *new Journal;
+  Journal& journal = *idle_journals.back();
+  idle_journals.pop_back();
+  return journal;
+}
+
+}  // namespace
 
 constinit thread_local Function* running_function = nullptr;
 
 Function::Function(Core& core, const Issue& issue, const Registers& registers)
-    : VectorFunction(core, issue), journal(core.local<Journal>()), vector_mask{registers.mask[0], registers.mask[1]} {
+    : VectorFunction(core, issue), journal(take_journal()), vector_mask{registers.mask[0], registers.mask[1]} {
   journal.restart();
   running_function = this;
 }
@@ -25,6 +42,19 @@ Function::Function(Core& core, const Issue& issue, const Registers& registers)
 Function::~Function() {
   running_function = nullptr;
   for (const Site store : unflushed) report_unflushed(store);
+  judge_journal();
+  idle_journals.push_back(&journal);
+}
+
+void Function::take_step() {
+  spend(core_, kStepsOfACall);
+  if (!journal.is_full()) return;
+  leave_unchecked("barriers between far-apart accesses of a vector function that makes about a million");
+  judge_journal();
+  journal.restart();
+}
+
+void Function::judge_journal() {
   journal.drop_spare_lanes();
   if (settings().check_races && !in_trial) find_missing_barriers(core_, journal);
   record_accesses();
@@ -46,7 +76,7 @@ void Function::raw_access(uint64_t pointer, uint64_t bytes, Mode mode, uint32_t 
   const Place place = is_global(pointer) ? Place{} : core_.on_chip.place_of(pointer);
   // A function reaches only UB, so anything else, such as a field of the tiling data, is fetched by the scalar unit.
   if (place.space != Space::UB) return kernscope::raw_access(core_, pointer, bytes, mode, alignment);
-  spend(core_, 1);
+  take_step();
   const Site site = here("a raw pointer");
   Access access{"", mode, place, span(bytes), DType::Opaque, alignment};
   if (!admit(site, access)) return absorb_stray_access(pointer, bytes);
@@ -118,21 +148,32 @@ void hold_function(const char* api, void (*run)(void*), void* closure) {
 }
 
 void memory_barrier(const char* api, uint8_t earlier, uint8_t later) {
-  function_for(api).journal.add_barrier(earlier, later);
+  Function& function = function_for(api);
+  function.take_step();
+  function.journal.add_barrier(here(api), earlier, later);
 }
 
 uint64_t& squeezed_bytes() { return this_core().local<SqueezeOffsets>().squeezed; }
 
+SqueezeOffsets& offsets_for(const char* api) {
+  SqueezeOffsets& offsets = this_core().local<SqueezeOffsets>();
+  if (!std::exchange(offsets.cleared, true)) {
+    report_error("uninitialized-read", here(api), text("`%s` reads the AR register, which nothing has cleared", api),
+                 "call `ClearSpr<SpecialPurposeReg::AR>()` before the first `Squeeze`");
+  }
+  return offsets;
+}
+
 void clear_squeezed_bytes() {
   Core& core = this_core();
-  const auto clear = [&core] { core.local<SqueezeOffsets>() = {}; };
+  const auto clear = [&core] { core.local<SqueezeOffsets>() = {.cleared = true}; };
   if (running_function) return clear();
   core.pipes.in_turn(Pipe::V, clear);
 }
 
 int64_t read_squeezed_bytes() {
   if (!running_function) this_core().pipes.require_flowing(Pipe::V);
-  return squeezed_bytes();
+  return offsets_for("GetSpr").squeezed;
 }
 
 }  // namespace kernscope::reg

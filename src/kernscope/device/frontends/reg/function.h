@@ -10,6 +10,7 @@ namespace kernscope::reg {
 struct SqueezeOffsets {
   uint64_t squeezed = 0;
   uint64_t stored = 0;
+  bool cleared = false;  // in this block
 };
 
 class Function final : public VectorFunction {
@@ -21,18 +22,24 @@ class Function final : public VectorFunction {
   void raw_access(uint64_t pointer, uint64_t bytes, Mode mode, uint32_t alignment, bool is_volatile) override;
   void annotate(Finding& finding) const override;
 
+  // Before each call or raw access.
+  void take_step();
+
   Journal& journal;
   const uint64_t vector_mask[2];
   // The unaligned stores whose last bytes are still in their carry.
   std::vector<Site> unflushed;
 
  private:
+  void judge_journal();
   void record_accesses();
 };
 
 extern constinit thread_local Function* running_function __attribute__((tls_model("initial-exec")));
 
 [[noreturn]] void called_outside_a_function(const char* api);
+// For a call that reads it.
+SqueezeOffsets& offsets_for(const char* api);
 void report_unflushed(Site store, Site next_store = 0);
 
 inline Function& function_for(const char* api) {

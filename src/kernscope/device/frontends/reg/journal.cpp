@@ -21,8 +21,8 @@ Lineage Journal::combine(Lineage source, uint32_t count) {
   return combined;
 }
 
-void Journal::add_barrier(uint8_t earlier, uint8_t later) {
-  barriers_.push_back({static_cast<uint32_t>(pieces_.size()), earlier, later});
+void Journal::add_barrier(Site site, uint8_t earlier, uint8_t later) {
+  barriers_.push_back({static_cast<uint32_t>(pieces_.size()), site, earlier, later});
   if (earlier & kVectorStore && later & kVectorLoad) loads_wait_for_ = pieces_.size();
 }
 

@@ -32,12 +32,16 @@ class Journal {
 
   struct Barrier {
     uint32_t position;  // the number of pieces before it
+    Site site;
     uint8_t earlier;
     uint8_t later;
   };
 
   // Lineages from before this count as empty.
   void restart();
+
+  // It has a limit, so that an endless loop does not use up the host's memory.
+  bool is_full() const { return values_.size() + pieces_.size() + barriers_.size() >= 1 << 20; }
 
   Lineage join(Lineage a, Lineage b) {
     const uint32_t left = value_of(a);
@@ -54,7 +58,7 @@ class Journal {
   void demand(Lineage source, uint32_t count) { raise(value_of(source), count); }
 
   void add_piece(const Piece& piece) { pieces_.push_back(piece); }
-  void add_barrier(uint8_t earlier, uint8_t later);
+  void add_barrier(Site site, uint8_t earlier, uint8_t later);
   // Cuts each load down to the bytes that were needed.
   void drop_spare_lanes();
 

@@ -124,7 +124,7 @@ void store_unaligned(const char* api, Address to, const Register& first, const R
 
 void store_squeezed(const char* api, Address base, const Register& source, Carry& carry, uint32_t element,
                     bool advances) {
-  SqueezeOffsets& offsets = this_core().local<SqueezeOffsets>();
+  SqueezeOffsets& offsets = offsets_for(api);
   const uint64_t count = (offsets.squeezed - offsets.stored) / element;
   store_unaligned(api, advanced(base, offsets.stored), source, nullptr, &carry, element, count);
   offsets.stored = offsets.squeezed = advances ? offsets.squeezed : offsets.stored;
@@ -136,7 +136,7 @@ void flush_unaligned(const char* api, Address end, Carry& carry) {
 }
 
 void flush_squeezed(const char* api, Address base, Carry& carry) {
-  flush_unaligned(api, advanced(base, this_core().local<SqueezeOffsets>().stored), carry);
+  flush_unaligned(api, advanced(base, offsets_for(api).stored), carry);
 }
 
 }  // namespace kernscope::reg

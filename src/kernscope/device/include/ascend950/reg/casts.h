@@ -19,6 +19,16 @@ inline constexpr CastTrait castTrait = {};
 
 }  // namespace AscendC::Reg
 
+// The library's own traits, which kernels borrow.
+namespace AscendC {
+inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN, Reg::MaskMergeMode::ZEROING,
+                                               RoundMode::UNKNOWN};
+inline constexpr Reg::CastTrait layoutZMrgZRndR = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
+                                                   Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS = {Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT,
+                                                        Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+}  // namespace AscendC
+
 namespace kernscope::reg {
 
 consteval Conversion conversion_for(Shape to, Shape from, AscendC::Reg::CastTrait trait) {
