@@ -132,8 +132,8 @@ for name, twin in [("Exp", lambda a: np.exp(a)), ("Ln", lambda a: np.log(a)), ("
     mode = f"static constexpr {name}SpecificMode mode = {{.algo = AscendC::{name}Algo::PRECISION_1ULP_FTZ_FALSE}}"
     add(f"{mode}; {name}<T, &mode>(z, a, m)", twin, "half", low=-12, high=-8, slack=0)
 for name, twin in [("Log", lambda a: np.log(a)), ("Log2", lambda a: np.log2(a)), ("Log10", lambda a: np.log10(a))]:
-    mode = f"static constexpr {name}SpecificMode mode = {{.algo = AscendC::{name}Algo::PRECISION_1ULP_FTZ_FALSE}}"
-    add(f"{mode}; {name}<T, &mode>(z, a, m)", twin)
+    config = f"AscendC::{name}Config{{AscendC::{name}Algo::PRECISION_1ULP_FTZ_FALSE}}"
+    add(f"static constexpr {name}SpecificMode mode = {{.algo = {config}.algo}}; {name}<T, &mode>(z, a, m)", twin)
 add(
     "static constexpr DivSpecificMode mode = {MERGING, true, AscendC::DivAlgo::PRECISION_0ULP_FTZ_FALSE};"
     "Div<T, &mode>(z, a, b, m)",
@@ -320,7 +320,12 @@ add(
     "float>int64_t",
     **ordinary,
 )
-add("RegTensor<R, RegTraitNumTwo> x; UnPack(x, a); join(z, x)", lambda a: a[32:], "int32_t>int64_t", masked=None)
+add(
+    "RegTensor<R, RegTraitNumTwo> x; static_assert(RegTrait(x.trait).REG_NUM == 2); UnPack(x, a); join(z, x)",
+    lambda a: a[32:],
+    "int32_t>int64_t",
+    masked=None,
+)
 add("auto x = split<T>(a, b); Pack(z, x)", lambda a, b: np.r_[a, b], "uint64_t>uint32_t", **ordinary)
 
 kernel, test_row = formula_test(ROWS, "register_formulas.h", 512, chip="950")
