@@ -80,6 +80,7 @@ def test_threads_are_listed_switched_and_stepped(program):
         ("p own * 100 + threadIdx.x", "= 505"),
         ("ascend thread (3,1,0)", rf"Thread \(3, 1, 0\).*{BEFORE}\s+shared"),
         ("ascend print shared 34 2", r"\{34, \?\}"),
+        ("ascend who shared 34", "^[^\n]*running vector function may have written it[^\n]*\n$"),
         ("ascend thread 7", "asc_syncthreads"),
         ("next", rf"{AFTER}\s+const float mirrored"),
         ("p own", "= 7\n"),

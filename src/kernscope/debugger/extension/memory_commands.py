@@ -89,7 +89,11 @@ def who(expression: str, index: str = "0") -> None:
     subject = f"{expression}[{element}] = {shown(value, tensor.dtype)}"
     if not machine.view()["races_checked"]:
         raise ValueError("writes are not remembered while both race checks are off")
-    if not stamps:
+    owners = [core for core in machine.cores() if tensor.memory.core in ("", core.name)]
+    unrecorded = value is not None and any(core.state["function"] for core in owners)
+    if unrecorded:
+        print(f"{subject}: a running vector function may have written it; its writes are known once it ends")
+    elif not stamps:
         print(f"{subject}: " + ("nothing has written it" if value is None else "written before this launch"))
     for stamp in reversed(stamps):
         core = next(core.name for core in machine.cores() if core.state["id"] == stamp["core"])
