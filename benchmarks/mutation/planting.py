@@ -221,8 +221,9 @@ def _bounds_of_threads(source: Source) -> list[int]:
         for index in range(min(start, use - 3), source.partner(scope_opener(source, use) or use)):
             name = index - 3 if source[index - 2] == "." else index - 1
             follows = source.words(name - 2, name) == ["if", "("] or source[name - 1] == ";"
-            if source[index] in ("<", ">=") and follows and source[index + 2] in (")", ";"):
-                found.add(index)
+            last = index + (source.words(index, index + 2) == [">", "="])  # `>=` is two tokens
+            if source[last] in ("<", "=") and source[index] != "=" and follows and source[last + 2] in (")", ";"):
+                found.add(last)
     return sorted(found)
 
 

@@ -28,8 +28,9 @@ KERNSCOPE_THIN void run_once(void* closure) {
   delete static_cast<Closure*>(closure);
 }
 
+// It is instrumented, since it is here that the caller's arguments are read.
 template <auto kFunction, class... Arguments>
-KERNSCOPE_THIN void call_function(const char* api, Arguments&... arguments) {
+void call_function(const char* api, Arguments&... arguments) {
   if constexpr ((std::is_copy_constructible_v<std::decay_t<Arguments>> && ...) &&
                 std::is_invocable_v<decltype(kFunction), std::decay_t<Arguments>&...>) {
     if (must_hold_function()) {
