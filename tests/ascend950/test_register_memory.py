@@ -15,7 +15,7 @@ OLD_NAMES = {
     **{"Interleave": "MaskInterleave", "DeInterleave": "MaskDeInterleave"},
 }
 KEEP = "StoreAlign(z, r, all)"
-PAIR = "RegTensor<T, RegTraitNumTwo> w; uint32_t n = 50; p = UpdateMask<T, RegTraitNumTwo>(n)"
+PAIR = "RegTensor<T, TWO> w; uint32_t n = 50; p = UpdateMask<T, TWO>(n)"
 INDICES = "RegTensor<{0}> i; LoadAlign(i, ({0}*)b)"
 
 
