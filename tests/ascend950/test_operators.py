@@ -24,7 +24,8 @@ def shifted(folder, **options):
     x, y = np.arange(1001, dtype=np.float32), np.empty(1001, np.float32)
     with kernscope.load_operator(folder, **options) as op:
         report = op(x=x, y=kernscope.out(y))
-    assert report.findings == [] and (y == x + 2).all()
+    assert report.findings == []
+    assert (y == x + 2).all()
     return report.result["tiling"]
 
 
@@ -42,7 +43,8 @@ def test_the_library_may_be_named_and_does_not_get_the_operators_macros(apart):
 def test_a_missing_library_says_what_to_do(apart):
     for command in ([apart], [apart / "op_kernel/shift_apt.cpp", "-DDTYPE_X=float", "--chip", "950"]):
         said = message_of("check", *command)
-        assert "atvoss library, which was not found" in said and "clone the vendor's opbase" in said
+        assert "atvoss library, which was not found" in said
+        assert "clone the vendor's opbase" in said
 
 
 def test_a_toolkit_has_the_librarys_headers_without_its_tiling(apart, tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ _NAMES = {
         "{exe_graph/,}runtime/{tiling_context,tiling_parse_context,shape,storage_shape,storage_format,tensor}.h "
         "{exe_graph/,}runtime/{infer_shape_context,infer_datatype_context,infer_shape_range_context,tiling_data}.h "
         "{exe_graph/,}runtime/{runtime_attrs,continuous_vector,compute_node_info,extended_kernel_context}.h "
+        "{exe_graph/,}runtime/{kernel_run_context,kernel_context}.h "
         "aclnn/opdev/platform.h "  # some include it, and use nothing of it
         "graph/{types,ascend_string,error_codes,ge_error_codes,utils/type_utils}.h platform/soc_spec.h"
     ),
