@@ -23,7 +23,7 @@ from kernscope.toolchain.layout import DEVICE, INCLUDE
 from kernscope.toolchain.precompiled import gcc_prelude
 
 _PRELUDE = INCLUDE / "framework" / "prelude.h"
-_MAIN = Path(__file__).with_name("host_main.cpp")
+_OUR_SOURCES = [Path(__file__).with_name(name) for name in ("host_main.cpp", "definition.cpp")]
 _JSON = "nlohmann/json.hpp"
 _TOOLKIT_HEADER = re.compile(
     r"the header `((?:op_common/)?(?:exe_graph|graph|register|platform|opdev|hccl|aclnn|toolchain)/.*)` was not"
@@ -56,7 +56,7 @@ class HostBuild:
         objects = (*self.objects.values(),)
         if objects not in self._programs:
             # Without the operator's options, so that all operators share these objects.
-            shared = [_MAIN, *(self.atvoss.sources_for(self.included) if self.atvoss else [])]
+            shared = [*_OUR_SOURCES, *(self.atvoss.sources_for(self.included) if self.atvoss else [])]
             compiled = [self._compiled(source, BuildOptions(chip=self.options.chip)) for source in shared]
             self._programs[objects] = link_host([*objects, *compiled], self.options.chip)
         return self._programs[objects]

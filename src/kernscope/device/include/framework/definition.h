@@ -1,32 +1,11 @@
-// OpDef: an operator's inputs, outputs and attributes. Its calls only record what they are told.
+// OpDef: an operator's inputs, outputs and attributes. Its calls only record what they are told. Those that use
+// containers are in hosting/definition.cpp, since they would double the time that each operator takes to compile.
 #pragma once
 
 #include <deque>
 
 #include "framework/graph_operators.h"
 #include "framework/registration.h"
-
-namespace kernscope::framework {
-
-// Each attribute and each initial value as tiling reads it.
-template <class T>
-std::string bytes_of(const T& value) {
-  return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-template <class T>
-std::string bytes_of(const std::vector<T>& values) {
-  std::string bytes = bytes_of(values.size());
-  for (const T value : values) bytes += bytes_of(value);
-  return bytes;
-}
-
-template <class Entry>
-Entry& entry_named(std::deque<Entry>& entries, const char* name) {
-  const auto found = std::ranges::find(entries, name, &Entry::kernscope_name);
-  return found != entries.end() ? *found : entries.emplace_back(name);
-}
-
-}  // namespace kernscope::framework
 
 namespace ops {
 
@@ -51,11 +30,11 @@ class OpParamDef {
   explicit OpParamDef(const char* name) : kernscope_name(name) {}
 
   OpParamDef& ParamType(Option option) { return set(kernscope_option, option); }
-  OpParamDef& DataType(std::vector<ge::DataType> types) { return set(kernscope_types, types); }
-  OpParamDef& Format(std::vector<ge::Format> formats) { return set(kernscope_formats, formats); }
+  OpParamDef& DataType(const std::vector<ge::DataType>& types);
+  OpParamDef& Format(const std::vector<ge::Format>& formats);
   // These go with every entry of the other tensors' lists, and not with the one in the same place.
-  OpParamDef& DataTypeList(std::vector<ge::DataType> types) { return set(kernscope_any_type, true).DataType(types); }
-  OpParamDef& FormatList(std::vector<ge::Format> formats) { return set(kernscope_any_format, true).Format(formats); }
+  OpParamDef& DataTypeList(const std::vector<ge::DataType>& types);
+  OpParamDef& FormatList(const std::vector<ge::Format>& formats);
   OpParamDef& Follow(const char* leader, FollowType = FollowType::ALL) { return set(kernscope_follows, {leader}); }
   OpParamDef& ValueDepend(Option, DependScope = DependScope::ALL) { return set(kernscope_form, {"values"}); }
   OpParamDef& Scalar() { return set(kernscope_form, {"scalar"}); }
@@ -70,9 +49,9 @@ class OpParamDef {
   OpParamDef& IgnoreContiguous() { return set(kernscope_any_strides, true); }
   OpParamDef& Version(uint32_t version) { return set(kernscope_version, version); }
   // For the graph engine, and for choosing among prebuilt binaries.
-  OpParamDef& UnknownShapeFormat(std::vector<ge::Format>) { return *this; }
-  OpParamDef& DataTypeForBinQuery(std::vector<ge::DataType>) { return *this; }
-  OpParamDef& FormatForBinQuery(std::vector<ge::Format>) { return *this; }
+  OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>&) { return *this; }
+  OpParamDef& DataTypeForBinQuery(const std::vector<ge::DataType>&) { return *this; }
+  OpParamDef& FormatForBinQuery(const std::vector<ge::Format>&) { return *this; }
   OpParamDef& Comment(const char*) { return *this; }
 
   std::string kernscope_name;
@@ -112,13 +91,13 @@ class OpAttrDef {
     return *this;
   }
   OpAttrDef& Comment(const char*) { return *this; }
-  OpAttrDef& Int(int64_t value = 0) { return is("int", kernscope::framework::bytes_of(value)); }
-  OpAttrDef& Float(float value = 0) { return is("float", kernscope::framework::bytes_of(value)); }
-  OpAttrDef& Bool(bool value = false) { return is("bool", kernscope::framework::bytes_of(value)); }
-  OpAttrDef& String(const char* value = "") { return is("string", std::string(value) + '\0'); }
-  OpAttrDef& ListInt(std::vector<int64_t> values = {}) { return is("ints", kernscope::framework::bytes_of(values)); }
-  OpAttrDef& ListFloat(std::vector<float> values = {}) { return is("floats", kernscope::framework::bytes_of(values)); }
-  OpAttrDef& ListBool(std::vector<bool> values = {}) { return is("bools", kernscope::framework::bytes_of(values)); }
+  OpAttrDef& Int(int64_t value = 0);
+  OpAttrDef& Float(float value = 0);
+  OpAttrDef& Bool(bool value = false);
+  OpAttrDef& String(const char* value = "");
+  OpAttrDef& ListInt(const std::vector<int64_t>& values = {});
+  OpAttrDef& ListFloat(const std::vector<float>& values = {});
+  OpAttrDef& ListBool(const std::vector<bool>& values = {});
 
   std::string kernscope_name;
   Option kernscope_option = REQUIRED;
@@ -127,24 +106,20 @@ class OpAttrDef {
   uint32_t kernscope_version = 0;
 
  private:
-  OpAttrDef& is(const char* kind, std::string default_bytes) {
-    kernscope_kind = kind;
-    kernscope_default = default_bytes;
-    return *this;
-  }
+  OpAttrDef& is(const char* kind, const std::string& default_bytes);
 };
 
 // What one chip has of its own.
 class OpAICoreConfig {
  public:
-  OpAICoreConfig(const char* /* chip */ = nullptr) {}
+  OpAICoreConfig(const char* chip = nullptr);
+  OpAICoreConfig(const OpAICoreConfig&);
+  OpAICoreConfig& operator=(const OpAICoreConfig&);
+  ~OpAICoreConfig();
 
-  OpParamDef& Input(const char* name) { return kernscope::framework::entry_named(kernscope_inputs, name); }
-  OpParamDef& Output(const char* name) { return kernscope::framework::entry_named(kernscope_outputs, name); }
-  OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) {
-    kernscope_settings[key] = value;
-    return *this;
-  }
+  OpParamDef& Input(const char* name);
+  OpParamDef& Output(const char* name);
+  OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value);
   // For the graph engine.
   OpAICoreConfig& DynamicCompileStaticFlag(bool) { return *this; }
   OpAICoreConfig& DynamicFormatFlag(bool) { return *this; }
@@ -164,10 +139,7 @@ class OpAICoreDef {
     kernscope_tiling = function;
     return *this;
   }
-  OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config = {}) {
-    kernscope_chips[chip] = config;
-    return *this;
-  }
+  OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config = {});
   // For the graph engine.
   OpAICoreDef& SetCheckSupport(auto&&) { return *this; }
   OpAICoreDef& SetOpSelectFormat(auto&&) { return *this; }
@@ -179,11 +151,13 @@ class OpAICoreDef {
 
 class OpDef {
  public:
-  explicit OpDef(const char* /* type */) {}
+  explicit OpDef(const char* type);
+  OpDef(const OpDef&);
+  ~OpDef();
 
   OpParamDef& Input(const char* name) { return kernscope_tensors.Input(name); }
   OpParamDef& Output(const char* name) { return kernscope_tensors.Output(name); }
-  OpAttrDef& Attr(const char* name) { return kernscope::framework::entry_named(kernscope_attributes, name); }
+  OpAttrDef& Attr(const char* name);
   OpAICoreDef& AICore() { return kernscope_core; }
   OpDef& SetInferShape(auto&&) { return *this; }
   OpDef& SetInferShapeRange(auto&&) { return *this; }
@@ -207,14 +181,12 @@ struct OpCheckFuncHelper {
 namespace kernscope::framework {
 
 // By operator type. Each is made when it is asked for, since it may use the file's other static objects.
-inline std::map<std::string, std::function<ops::OpDef()>>& definitions() {
-  static std::map<std::string, std::function<ops::OpDef()>> registered;
-  return registered;
-}
+std::map<std::string, std::function<ops::OpDef()>>& definitions();
+bool add_definition(const char* type, ops::OpDef (*make)(const char* type));
 
 template <class Definition>
 bool define(const char* type) {
-  return definitions().try_emplace(type, [type]() -> ops::OpDef { return Definition(type); }).second;
+  return add_definition(type, [](const char* name) -> ops::OpDef { return Definition(name); });
 }
 
 }  // namespace kernscope::framework
