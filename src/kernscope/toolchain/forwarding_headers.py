@@ -93,6 +93,7 @@ def forwardings() -> Iterator[tuple[Path, str]]:
         yield Path(name), "tiling/tiling_api.h" if "_tiling" in name else "lib/matmul_intf.h"
     for folder in ("tiling", "utils/tiling"):
         yield Path(folder, "template_argument.h"), "ascendc/host_api/tiling/template_argument.h"
+    yield Path("tiling/template_argument.h"), "ascendc/host_api/tiling/template_argument.h"
     yield Path("runtime/rt_ffts.h"), "runtime/rt.h"
     yield from ((Path("acl", name), "acl/acl.h") for name in ("acl_base.h", "acl_rt.h"))
     yield Path("aclnn/aclnn_base.h"), "aclnn/acl_meta.h"
