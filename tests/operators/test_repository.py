@@ -89,6 +89,7 @@ def test_a_refusal_has_the_text_of_its_log_macro(op):
     ("ask", "says", "file", "line"),
     [
         ("function", "uses `FromNowhere`", "probe_tiling.cpp", "FromNowhere"),
+        ("virtual", "uses `Base::Absent`", "probe_tiling.cpp", "derived).Absent"),
         ("library", "`FromLibrary`, which loads a library", "probe_tiling.cpp", "FromLibrary"),
         ("variable", "uses `absentTable`", "probe_tiling.cpp", "absentTable"),
         ("entry", "`prefetch_num` of `SoCInfo`", "probe_tiling.cpp", "GetPlatformRes"),

@@ -14,6 +14,9 @@ from kernscope.toolchain.compiler import find_compiler, run_tool
 
 _PAGE = 4096  # host_main.cpp has one for each symbol that is missing, and a use of it names the symbol
 _PAGES = 4096
+_FIXED_ADDRESSES = (
+    "-no-pie"  # or the loader would not move a pointer to such a page, as in a table of virtual functions
+)
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,9 @@ def link_host(objects: Sequence[Path], chip: str | None) -> Program:
         (folder / "unresolved").write_text("\n".join(symbols))
         if tried.returncode:
             pages = (f"-Wl,--defsym={name}=kernscope_unresolved+{page * _PAGE}" for page, name in enumerate(symbols))
-            compiler.run(*arguments, *pages)
+            compiler.run(*arguments, *pages, _FIXED_ADDRESSES)
 
-    linked = cached("programs", digest(compiler, inputs, _PAGE), make)
+    linked = cached("programs", digest(compiler, inputs, _PAGE, _FIXED_ADDRESSES), make)
     return Program(linked / "program", (linked / "unresolved").read_text().split())
 
 

@@ -9,6 +9,13 @@
 #include "util/math_util.h"
 #include "util/platform_util.h"
 
+struct Base {
+  virtual int Present();
+  virtual int Absent();
+};
+int Base::Present() { return 0; }
+struct Derived : Base {};
+
 namespace optiling {
 
 using namespace Ops::Base;
@@ -65,6 +72,10 @@ vector<int64_t> answers(gert::TilingContext* context, const string& ask) {
   if (ask == "broken") return {FromBrokenFile()};
   if (ask == "library") return {FromLibrary()};
   if (ask == "function") return {FromNowhere()};
+  if (ask == "virtual") {
+    Derived derived;
+    return {static_cast<Base&>(derived).Absent()};
+  }
   if (ask == "variable") return {absentTable[1]};
   if (ask == "entry") return {entry(context, "SoCInfo", "prefetch_num")};
   return {};
