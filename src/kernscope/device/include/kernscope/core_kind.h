@@ -18,4 +18,6 @@ using AscendC::g_coreType;
 #define ASCEND_IS_AIV constexpr(::AscendC::g_coreType == ::AscendC::AIV)
 #define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 #define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#define ASC_IS_AIC ASCEND_IS_AIC
+#define ASC_IS_AIV ASCEND_IS_AIV
 #endif
