@@ -12,14 +12,16 @@
 #endif
 
 // Saves the registers that a call must keep, and takes them from the other stack.
-extern "C" void kernscope_switch_stacks(void** from, void* to);
+extern "C" __attribute__((visibility("hidden"))) void kernscope_switch_stacks(void** from, void* to);
 // What a new stack returns to. It calls the function in one saved register with the argument in another.
-extern "C" void kernscope_enter_stack();
+extern "C" __attribute__((visibility("hidden"))) void kernscope_enter_stack();
 
 #ifdef __aarch64__
 asm(R"(
   .pushsection .text
   .p2align 4
+  .globl kernscope_switch_stacks
+  .hidden kernscope_switch_stacks
   .type kernscope_switch_stacks, %function
 kernscope_switch_stacks:
   sub sp, sp, #160
@@ -49,6 +51,8 @@ kernscope_switch_stacks:
   add sp, sp, #160
   ret
   .size kernscope_switch_stacks, .-kernscope_switch_stacks
+  .globl kernscope_enter_stack
+  .hidden kernscope_enter_stack
   .type kernscope_enter_stack, %function
 kernscope_enter_stack:
   .cfi_startproc
@@ -65,6 +69,8 @@ constexpr int kSavedWords = 20;
 asm(R"(
   .pushsection .text
   .p2align 4
+  .globl kernscope_switch_stacks
+  .hidden kernscope_switch_stacks
   .type kernscope_switch_stacks, @function
 kernscope_switch_stacks:
   push %rbp
@@ -83,6 +89,8 @@ kernscope_switch_stacks:
   pop %rbp
   ret
   .size kernscope_switch_stacks, .-kernscope_switch_stacks
+  .globl kernscope_enter_stack
+  .hidden kernscope_enter_stack
   .type kernscope_enter_stack, @function
 kernscope_enter_stack:
   .cfi_startproc
