@@ -15,7 +15,7 @@ OLD_NAMES = {
     **{"Interleave": "MaskInterleave", "DeInterleave": "MaskDeInterleave"},
 }
 KEEP = "StoreAlign(z, r, all)"
-PAIR = "RegTensor<T, TWO> w; uint32_t n = 50; p = UpdateMask<T, TWO>(n)"
+PAIR = "RegTensor<T, SPLIT> w; uint32_t n = 50; p = UpdateMask<T, SPLIT>(n)"
 INDICES = "RegTensor<{0}> i; LoadAlign(i, ({0}*)b)"
 
 

@@ -10,7 +10,7 @@ using namespace AscendC::MicroAPI;
 #define KERNEL __global__ __vector__
 
 constexpr uint32_t kElements = 512;
-constexpr RegTrait TWO = RegTraitNumTwo;
+constexpr RegTrait SPLIT = RegTraitNumTwo;
 constexpr auto POST = PostLiteral::POST_MODE_UPDATE;
 constexpr auto BLOCKS = DataCopyMode::DATA_BLOCK_COPY;
 
