@@ -221,12 +221,12 @@ void Block::release_barrier() {
       finding.help = "move the barrier out of the branch, and give every thread the same number of rounds";
     });
   } else if (ended != kNobody && !in_trial) {
-    report({"divergent-barrier", Severity::Warning, site}, [&](Finding& finding) {
+    report({"divergent-barrier", Severity::Error, site}, [&](Finding& finding) {
       finding.message = text("%u of the block's %u threads end without reaching %s", count_ - at_barrier_, count_,
                              actor(site).c_str());
       finding.spots = {{site, waits(first) + " for thread " + name_of_thread(ended)}};
       finding.facts.strings("threads", {name_of_thread(first), name_of_thread(ended)});
-      finding.notes = {"the documentation says that the block then hangs, though some of the vendor's kernels do it"};
+      finding.notes = {"the documentation says that the block then hangs; the run goes on with those that came"};
       finding.help = "let threads past the end skip the work, and not the barrier";
     });
   }
