@@ -77,6 +77,30 @@ ROWS = [
     Row("ArithProgression(z, T(2), T(0.5), 21)", lambda a, b: 2 + np.arange(21) / 2, "half"),
 ]
 
+# A config's first field is reserved, so it changes nothing.
+CONFIGURED = {
+    "BitwiseAnd": ("z, a, b, N", np.bitwise_and, "int8_t"),
+    "BitwiseOr": ("z, a, b, N", np.bitwise_or, "int8_t"),
+    "BitwiseXor": ("z, a, b, N", np.bitwise_xor, "int8_t"),
+    "BitwiseNot": ("z, a, N", lambda a, b: ~a, "int8_t"),
+    "LogicalAnd": ("truths, a, b, N", np.logical_and, "int8_t"),
+    "LogicalOr": ("truths, a, b, N", np.logical_or, "int8_t"),
+    "LogicalXor": ("truths, a, b, N", np.logical_xor, "int8_t"),
+    "LogicalNot": ("truths, a, N", lambda a, b: a == 0, "int8_t"),
+    "LogicalAnds": ("truths, a, b, N", lambda a, b: np.logical_and(a[0], b), "int8_t"),
+    "LogicalOrs": ("truths, a, b, N", lambda a, b: np.logical_or(a[0], b), "int8_t"),
+    "Clamp": ("z, a, b, T(1), N", lambda a, b: np.minimum(np.maximum(a, b), 1), "int8_t"),
+    "Fma": ("z, a, b, b, tmp, N", lambda a, b: a * b + b, "float"),
+    "IsInf": ("z, a, N", lambda a, b: np.isinf(a), "float"),
+    "IsNan": ("z, a, N", lambda a, b: np.isnan(a), "float"),
+    "Rint": ("z, a, N", lambda a, b: np.rint(a), "float"),
+    "SinCos": ("z, t, a, N", lambda a, b: np.sin(a), "float"),
+}
+ROWS += [
+    Row(f"static constexpr {name}Config config{{}}; {TRUTHS} {name}<config>({arguments})", expected, types)
+    for name, (arguments, expected, types) in CONFIGURED.items()
+]
+
 SHAPE = "uint32_t shape[] = {5, 99};"
 FOLDS = {"Sum": (np.sum, "float int64_t"), "Mean": (np.mean, "float"), "Max": (np.max, "bfloat16_t int8_t")}
 ROWS += [
@@ -109,7 +133,7 @@ ROWS += [
         "uint32_t",
     ),
     Row(
-        "PhiloxRandom(z, {5, 0}, {3, 0, 0, 0}, PhiloxRandomParams{16, 4, 12})",
+        "PhiloxKey key = {5}; PhiloxCounter counter = {3};PhiloxRandom(z, key, counter, PhiloxRandomParams{16, 4, 12})",
         lambda a, b: philox((5, 0), 3, 7, 64).reshape(4, 16)[:, :12] % 2**23 / 2**23,
         "float",
         slack=0,

@@ -9,7 +9,7 @@ SOURCE = """
 #include "kernel_basic_intf.h"
 #include "tiling/template_argument.h"
 
-ASCENDC_TPL_ARGS_DECL(Names, ASCENDC_TPL_DTYPE_DECL(type, DT_INT32, DT_INT64), ASCENDC_TPL_BOOL_DECL(packed, 0, 1));
+ASCENDC_TPL_ARGS_DECL(Names, ASCENDC_TPL_DTYPE_DECL(type, DT_INT32, DT_INT64) ASCENDC_TPL_BOOL_DECL(packed, 0, 1));
 ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_DTYPE_SEL(type, DT_INT64)), ASCENDC_TPL_BOOL_SEL(packed, 0, 1));
 
 namespace own {
@@ -21,6 +21,8 @@ using namespace AscendC;
 template <int type, bool packed>
 __global__ __vector__ void names(GM_ADDR z) {
   using T = typename TypeFromId<type>::type;
+  static_assert(layoutZSatSMrgZRndR.satMode == Reg::SatMode::SAT && AscendCUtils::GetBitSize(2) == 16);
+  ASSERT_MSG(z != nullptr, "no result for the type %d", type);
   GlobalTensor<uint8_t> bytes;
   bytes.SetGlobalBuffer(z, 32);
   const GlobalTensor<T> words = bytes.ReinterpretCast<T>();

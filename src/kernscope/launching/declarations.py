@@ -38,6 +38,8 @@ class Declarations:
     def _evaluated(self, expression: str, depth: int) -> Any:
         plain = re.sub(r"\b(0[xX][\da-fA-F]+|\d+)[uUlL]+\b", r"\1", expression)
         plain = re.sub(r"\bstatic_cast\s*<[^>]*>|\b\w+::", "", re.sub(r",(\s*,)+", ",", plain))
+        # The vendor's build takes two items with nothing between them, or a semicolon.
+        plain = re.sub(r'(?<=[)\]])[\s;]*(?=\[|\(")', ", ", plain)
         try:
             return self._value(ast.parse(plain.strip(), mode="eval").body, depth)
         except (SyntaxError, ValueError, TypeError, ZeroDivisionError):

@@ -38,6 +38,7 @@ using FalseType = std::false_type;
 struct AscendCUtils {
   static void SetOverflow(uint64_t keepsInfinities) { kernscope::vector::saturation() = !keepsInfinities; }
   static int64_t GetRsvdCnt() { return kernscope::vector::compressed_count("GetRsvdCnt"); }
+  static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * ONE_BYTE_BIT_SIZE; }
   static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
   static constexpr int32_t GetC0Count(int32_t elementBytes) { return DEFAULT_C0_SIZE / elementBytes; }
   template <class T>
