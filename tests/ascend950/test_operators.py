@@ -33,6 +33,8 @@ def test_an_operator_for_the_950_alone_runs_there_with_the_library_beside_its_re
     tiling = shifted(SHIFT)
     assert (tiling["blocks"], tiling["fields"]["perCore"]) == (63, 16)
     assert tiling["fields"]["platform"] == [248 << 10, 256, 3510, 1, 1, 1]
+    # The keys, the histograms, the keys made unsigned, the indices, and the sort of the ten that are chosen.
+    assert tiling["fields"]["selecting"] == [1024 + 1024 + 1024 + 1024 + 992, 2048 + 512 + 0 + 256 + 1120]
 
 
 def test_the_library_may_be_named_and_does_not_get_the_operators_macros(apart):

@@ -61,6 +61,7 @@ def test_automatic_synchronisation_is_as_the_repository_states_for_the_chip(op):
         ("axes", {"axes": np.array([6], np.int64), "parts": PARTS[:1]}, [6]),
         ("sizes", {}, [4, 5]),
         ("sizes", {"sizes": [9, 8, 7]}, [9, 8, 7]),
+        ("strides", {}, [6, 3, 1]),
         ("padding", {}, [0, 8]),
         ("elsewhere", {}, [22, 35]),
     ],

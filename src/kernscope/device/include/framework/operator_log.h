@@ -104,3 +104,18 @@ inline constexpr int32_t OP_MODULE_ID = 63;
 #define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(...) KERNSCOPE_EXPECTED("Input", "incorrect shape size", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT(who, name) \
   KERNSCOPE_LOG_WORDS("Parameter ", name, " of ", who, " is required, but it is empty.")
+#define KERNSCOPE_BECAUSE(reason, ...) KERNSCOPE_LOG_WORDS(__VA_ARGS__, ". Reason: ", reason, ".")
+#define OP_LOGE_FOR_FILE_PATH(who, path, reason) KERNSCOPE_BECAUSE(reason, "Input path ", path, " is invalid")
+#define OP_LOGE_FOR_FILE_OPEN(who, path, reason) KERNSCOPE_BECAUSE(reason, "Failed to open file ", path)
+#define OP_LOGE_FOR_FILE_PARSE(who, path, reason) KERNSCOPE_BECAUSE(reason, "Failed to parse file ", path)
+#define OP_LOGE_FOR_INVALID_GRAPH_NODE(node, reason) \
+  KERNSCOPE_BECAUSE(reason, "The input graph contains an invalid node ", node)
+#define KERNSCOPE_ITEM(file, item, value) \
+  "Value ", value, " of configuration item ", item, " in configuration file ", file, " is invalid"
+#define OP_LOGE_FOR_INVALID_CONFIG(who, file, item, value, wanted) \
+  KERNSCOPE_LOG_WORDS(KERNSCOPE_ITEM(file, item, value), ", it should be ", wanted, ".")
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(who, file, item, value, reason) \
+  KERNSCOPE_BECAUSE(reason, KERNSCOPE_ITEM(file, item, value))
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(who, file, items, values, reason)                                  \
+  KERNSCOPE_BECAUSE(reason, "Values ", values, " of configuration items ", items, " in configuration file ", file, \
+                    " are invalid")

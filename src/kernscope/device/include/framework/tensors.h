@@ -53,7 +53,11 @@ class Shape {
 
 class Stride : public Shape {
  public:
+  using Shape::Shape;
+
   int64_t GetStride(size_t index) const { return GetDim(index); }
+  void SetStride(size_t index, int64_t stride) { SetDim(index, stride); }
+  Stride& AppendStride(int64_t stride) { return static_cast<Stride&>(AppendDim(stride)); }
 };
 
 class StorageShape {

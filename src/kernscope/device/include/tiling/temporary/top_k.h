@@ -11,6 +11,20 @@ inline Range top_k(uint64_t inner, uint64_t outer, bool has_indices, bool small,
   return {small ? inner * outer * (8 + index + (largest ? 0 : 4)) + 64 : inner * (16 + index)};
 }
 
+// The 950 can also select by histograms of one byte at a time. It makes each key unsigned first, and may sort the k.
+inline Range radix_top_k(uint64_t inner, uint64_t rows, uint64_t k, ge::DataType type, bool reused, bool has_indices,
+                         bool largest, bool sorted) {
+  constexpr uint64_t kHistogramBytes = 512;
+  const uint64_t width = width_of(type);
+  const bool is_unsigned =
+      type == ge::DT_UINT8 || type == ge::DT_UINT16 || type == ge::DT_UINT32 || type == ge::DT_UINT64;
+  const uint64_t keys = width * std::max<uint64_t>(inner, width == 8 ? 256 : 0);
+  const uint64_t converted = reused || (is_unsigned && largest) ? 0 : width * inner;
+  const uint64_t indices = has_indices ? 0 : 4 * inner * rows;
+  const uint64_t sorting = sorted ? kHistogramBytes + round_up(k, 32) * (width == 1 ? 7 : 11 + width) : 0;
+  return {keys + std::max(4 * inner, kHistogramBytes) + converted + indices + sorting};
+}
+
 // A bit for one word of each of the first k records, where a record has `words` of them.
 inline uint64_t record_mask(int32_t k, uint32_t words, uint32_t word) {
   uint64_t mask = 0;
@@ -69,6 +83,12 @@ namespace AscendC {
 KERNSCOPE_TMP_RANGE(GetTopKMaxMinTmpSize, top_k(inner, outer, has_indices, mode == TopKMode::TOPK_NSMALL, largest),
                     KERNSCOPE_PLATFORM, int32_t inner, int32_t outer, bool, bool has_indices, TopKMode mode,
                     bool largest, uint32_t)
+
+KERNSCOPE_TMP_RANGE(GetTopKMaxMinTmpSize,
+                    radix_top_k(inner, mode == TopKMode::TOPK_NSMALL ? outer : 1, k, type, reused, has_indices, largest,
+                                config.sorted),
+                    int32_t inner, int32_t outer, int32_t k, bool reused, bool has_indices, TopKMode mode, bool largest,
+                    TensorDataType type, const auto& config)
 
 bool TopKTilingFunc(KERNSCOPE_PLATFORM, int32_t inner, int32_t outer, int32_t k, uint32_t width, bool has_indices,
                     TopKMode mode, bool largest, auto& tiling) {

@@ -72,6 +72,11 @@ vector<int64_t> answers(gert::TilingContext* context, const string& ask) {
   if (ask == "broken") return {FromBrokenFile()};
   if (ask == "library") return {FromLibrary()};
   if (ask == "function") return {FromNowhere()};
+  if (ask == "strides") {
+    gert::Stride strides{6, 0};
+    strides.AppendStride(1).SetStride(1, 3);
+    return {strides.GetStride(0), strides.GetStride(1), strides.GetStride(2)};
+  }
   if (ask == "virtual") {
     Derived derived;
     return {static_cast<Base&>(derived).Absent()};

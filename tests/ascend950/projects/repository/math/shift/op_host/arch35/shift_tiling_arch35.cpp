@@ -15,6 +15,11 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
       perCore,
       {int32_t(bytes), int32_t(chip.GetVecRegLen()), int32_t(chip.GetCurNpuArch()), name == "Ascend950",
        chip.GetSocVersion() == platform_ascendc::SocVersion::ASCEND950, Ops::Base::IsRegbaseSocVersion(context)}};
+  uint32_t* space = context->GetTilingData<ShiftPlan>()->selecting;
+  uint32_t most = 0;
+  const AscendC::TopKConfig config{AscendC::TopKAlgo::RADIX_SELECT, AscendC::TopKOrder::UNSET, true};
+  AscendC::GetTopKMaxMinTmpSize(256, 2, 10, false, false, AscendC::TOPK_NORMAL, true, ge::DT_FLOAT, config, most, space[0]);
+  AscendC::GetTopKMaxMinTmpSize(32, 2, 10, false, false, AscendC::TOPK_NSMALL, true, ge::DT_UINT64, config, most, space[1]);
   return context->SetBlockDim((total + perCore - 1) / perCore);
 }
 
