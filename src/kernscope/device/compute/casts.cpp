@@ -64,7 +64,7 @@ template <class Narrow, class Wide>
 Narrow rounded(Rounding rounding, Wide value) {
   const auto nearest = static_cast<Narrow>(value);
   const auto back = static_cast<Wide>(nearest);
-  if (rounding <= Rounding::Even || back == value || value != value) return nearest;
+  if (rounding <= Rounding::Even || back == value || std::isnan(value)) return nearest;
   const Narrow other = std::nextafter(nearest, static_cast<Narrow>(back < value ? INFINITY : -INFINITY));
   const auto [low, high] = std::minmax(nearest, other);
   if (rounding == Rounding::Floor) return low;

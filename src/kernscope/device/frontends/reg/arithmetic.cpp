@@ -115,12 +115,14 @@ void multiply_wide(const char* api, DType type, Register* low, Register* high, c
                    const Mask& mask) {
   Call call(api);
   if (!takes(call, kIntegers32, {type})) return;
-  const Values left = call.read(*a, 4), right = call.read(*b, 4);
+  const Values left = call.read(*a, 4);
+  const Values right = call.read(*b, 4);
   const Predicate lanes = call.read(mask);
   const auto widened = [=](const Values& values, uint32_t lane) {
     return type == DType::I32 ? values.data<int32_t>()[lane] : int64_t{values.data<uint32_t>()[lane]};
   };
-  Result lows(4), highs(4);
+  Result lows(4);
+  Result highs(4);
   for (uint32_t lane = 0; lane < lows.count(); ++lane) {
     const uint64_t product = static_cast<uint64_t>(widened(left, lane)) * widened(right, lane);
     lows.data<uint32_t>()[lane] = product;
@@ -136,7 +138,8 @@ void add_with_carry(const char* api, Op op, DType type, Mask& carry, Register* t
                     const Register* b, const Mask* carry_in, const Mask& mask) {
   Call call(api);
   if (!takes(call, kIntegers32, {type})) return;
-  const Values left = call.read(*a, 4), right = call.read(*b, 4);
+  const Values left = call.read(*a, 4);
+  const Values right = call.read(*b, 4);
   const Predicate lanes = call.read(mask);
   const Predicate incoming = carry_in ? call.read(*carry_in) : Predicate{};
   const bool subtracts = op == Op::Sub;
