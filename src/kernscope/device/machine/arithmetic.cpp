@@ -4,6 +4,7 @@
 
 #include "abi/narrow.h"
 #include "machine/core.h"
+#include "machine/trial.h"
 #include "support/call_stacks.h"
 #include "support/findings.h"
 #include "support/text.h"
@@ -39,8 +40,9 @@ struct Conversion {
 
 constexpr const char* kSplitTheWork = "split the work into calls whose counts and strides fit";
 
-// Wider operands are passed by address, and no device has them.
-bool is_on_a_core(const IntegerType& type) { return running && type.bits() <= 64; }
+// Wider operands are passed by address, and no device has them. A trial makes its numbers up, so a check
+// of them would only set it apart from the other trials.
+bool is_on_a_core(const IntegerType& type) { return running && !in_trial && type.bits() <= 64; }
 
 void report_overflow(Site site, const std::string& message, const std::string& note, const char* help) {
   report({"integer-overflow", Severity::Error, site}, [&](Finding& finding) {

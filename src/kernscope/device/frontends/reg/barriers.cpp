@@ -11,6 +11,7 @@ namespace {
 
 using Piece = Journal::Piece;
 
+constexpr uint32_t kMostPiecesSearched = 256;  // keeps a function that is full of races linear
 constexpr int kKinds = 4;
 constexpr const char* kKindNames[kKinds] = {"VEC_STORE", "VEC_LOAD", "SCALAR_STORE", "SCALAR_LOAD"};
 int index_of(Traffic kind) { return std::countr_zero<uint8_t>(kind); }
@@ -122,7 +123,20 @@ class Replay {
     if (earlier.holder == later.holder) return true;
     if (position < awaited_[index_of(later.kind)][index_of(earlier.kind)]) return true;
     if (earlier.kind == kVectorStore) return position < journal_.stores_finished_before(later.value);
-    return earlier.kind == kVectorLoad && journal_.derives_from(later.value, earlier.value);
+    if (earlier.kind != kVectorLoad) return false;
+    return journal_.derives_from(later.value, earlier.value) || register_has_waited_for(position, later);
+  }
+
+  // A store follows the earlier ones of its register, and so the loads that their values were computed from.
+  bool register_has_waited_for(uint32_t load, const Piece& store) {
+    const std::vector<Piece>& pieces = journal_.pieces();
+    for (uint32_t between = load + 1; between < std::min(position_, load + kMostPiecesSearched); ++between) {
+      const Piece& piece = pieces[between];
+      if (piece.kind == kVectorStore && piece.holder == store.holder &&
+          journal_.derives_from(piece.value, pieces[load].value))
+        return true;
+    }
+    return false;
   }
 
   // Calls `visit(position, range)` for each piece of this function that the table has in the range.
