@@ -6,6 +6,7 @@ import pytest
 import kernscope
 
 SOURCE = """
+#include "../kernel_operator.h"
 #include "kernel_basic_intf.h"
 #include "tiling/template_argument.h"
 
@@ -38,7 +39,8 @@ INT64, PACKED = 9, 1 << 8
 
 @pytest.fixture(scope="module")
 def kernel(tmp_path_factory):
-    source = tmp_path_factory.mktemp("names") / "names.cpp"
+    source = tmp_path_factory.mktemp("repository") / "names" / "op_kernel" / "names.cpp"
+    source.parent.mkdir(parents=True)
     source.write_text(SOURCE)
     with kernscope.load(source, chip="950") as loaded:
         yield loaded

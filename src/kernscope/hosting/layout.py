@@ -19,6 +19,7 @@ _FOR_OTHER_CHIPS = {
 }
 _NOT_FOR_TILING = re.compile(r"(^|/)(op_api|tests?)/|infer_?shape|_infer\b|_proto\b|(^|/)(aclnn|fallback)_")
 _DEEPEST_OPERATOR = 5
+_UMBRELLA = "kernel_operator.h"
 # Each below a repository's root.
 _SHARED_HEADERS = ("common/inc", "common/inc/op_host", "common/include", "common/stub/op_tiling", "utils/inc")
 _SHARED_SOURCES = ("common/src", "utils/src")  # not common/stub, whose functions do nothing in place of the toolkit's
@@ -81,8 +82,10 @@ def kernel_include_folders(source: Path, options: BuildOptions) -> list[Path]:
         (mirror / LINKS_FOLDER / ".below").mkdir(parents=True)
         for name, sibling in siblings.items():
             (mirror / name).symlink_to(sibling)
+        # A toolkit's include path has folders just below this header, so `../kernel_operator.h` is found there.
+        (mirror / _UMBRELLA).write_text(f"#include <{_UMBRELLA}>\n")
 
-    mirror = cached("operators", digest(siblings), make)
+    mirror = cached("operators", digest(siblings, _UMBRELLA), make)
     shared_folders = [*_below_roots(folder, _SHARED_KERNEL_HEADERS), *folder.parent.glob("common/op_kernel")]
     return [mirror / LINKS_FOLDER, mirror / LINKS_FOLDER / ".below", *shared_folders, *library]
 
