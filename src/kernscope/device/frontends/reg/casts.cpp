@@ -130,7 +130,8 @@ void exp_of_difference(const char* api, Conversion how, Register* target, const 
   const Layout layout(how);
   if (!has_slot(call, how, layout)) return;
   const Predicate lanes = call.read(mask);
-  Elements result(how.to), subtrahend(how.to);
+  Elements result(how.to);
+  Elements subtrahend(how.to);
   if (how.from.type == how.to.type) {
     rearrange(result, read(call, how.from, a, lanes), std::identity());
     rearrange(subtrahend, read(call, how.from, b, lanes), std::identity());

@@ -58,7 +58,9 @@ struct Floats {
 // The product is not rounded before the sum.
 void multiply_add(Op op, DType type, Values& result, const Values& a, const Values* b, Scalar scalar) {
   const uint32_t count = result.count();
-  const Floats left(type, &a, {}, count), right(type, b, scalar, count), held(type, &result, {}, count);
+  const Floats left(type, &a, {}, count);
+  const Floats right(type, b, scalar, count);
+  const Floats held(type, &result, {}, count);
   const float* const factor = op == Op::MulAddDst ? right.at : held.at;
   const float* const term = op == Op::MulAddDst ? held.at : right.at;
   with_type(type, [&]<class T>() {
@@ -92,7 +94,8 @@ void evaluate_function(const Arithmetic& how, Values& result, const Values& a, c
   const uint32_t count = result.count();
   const bool in_half = type == DType::F16 && how.base == 0;  // the other logarithms are computed in float
   const float least = how.keeps_subnormals ? 0 : in_half ? kLeastNormalHalf : FLT_MIN;
-  Floats left(type, &a, {}, count), right(type, b, {}, count);
+  Floats left(type, &a, {}, count);
+  Floats right(type, b, {}, count);
   flush_below(least, left, count);
   flush_below(least, right, count);
   if (how.base == 0) {

@@ -118,7 +118,8 @@ void histogram(const char* api, uint32_t which_half, bool cumulative, Register* 
   Call call(api);
   const Values held = call.read(*counts, sizeof(uint16_t));
   const Predicate lanes = call.read(mask);
-  Result values(1), result(sizeof(uint16_t));
+  Result values(1);
+  Result result(sizeof(uint16_t));
   take_enabled(values, call.read(*source, 1), lanes);
   call.combines_lanes(lanes.reach(1));
   uint16_t found[kByteValues] = {};
