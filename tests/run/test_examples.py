@@ -4,7 +4,8 @@ from support import EXAMPLES, kernscope, line_of, places, report_of
 from kernscope.simulation import RunOptions, run_program
 from kernscope.toolchain import BuildOptions, build_program
 
-CORRECT = sorted([*EXAMPLES.glob("*.asc"), *EXAMPLES.glob("*.cpp"), *EXAMPLES.glob("ascend950/*.asc")])
+SOURCES = sorted([*EXAMPLES.glob("*.asc"), *EXAMPLES.glob("*.cpp"), *EXAMPLES.glob("ascend950/*.asc")])
+CORRECT = [source for source in SOURCES if "int main(" in source.read_text()]
 BUGS = {
     "missing_flag.asc": ("pipe-race", "Muls("),
     "skipped_barrier.asc": ("deadlock", "SyncAll("),

@@ -26,6 +26,11 @@ class Chip:
     cube_cores: int
     vector_cores: int
     buffers: dict[str, Buffer]
+
+    @property
+    def has_threads(self) -> bool:
+        return bool(_table()["architectures"][f"dav-{self.architecture}"].get("threads"))
+
     thread_cache: int
     """The bytes of UB that a kernel with threads must leave them; 0 if the chip has no threads."""
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from kernscope.chips import find_chip
 from kernscope.toolchain.cache import cached, digest
 from kernscope.toolchain.compile import Unit
 from kernscope.toolchain.core_kinds import Cores
@@ -87,7 +88,7 @@ def instrument(plain: Unit, kind: CoreKind, assumed: Assumptions, *, witness: bo
         source.replace(index, "unused")
     for index in source.find("main"):
         source.replace(index, "kernscope_unused_main" if source[index + 1] == "(" else "main")
-    rewritten = rewrite(source.edited(), kind, options.auto_sync)
+    rewritten = rewrite(source.edited(), kind, options.auto_sync, has_threads=find_chip(options.chip).has_threads)
     kernels = iter(rewritten.kernels)
     text = _LAUNCH.sub(lambda _: _assume_parameters(next(kernels), assumed), rewritten.text)
     cores = _cores_of_kernels(plain, rewritten.kernels)

@@ -83,7 +83,8 @@ class Unit:
 
     def rewritten(self, kind: CoreKind) -> Rewritten:
         """The preprocessed source as the compiler can take it."""
-        return rewrite(self.preprocessed(kind), kind, self.options.auto_sync)
+        has_threads = find_chip(self.options.chip).has_threads
+        return rewrite(self.preprocessed(kind), kind, self.options.auto_sync, has_threads=has_threads)
 
     def preprocessed(self, kind: CoreKind) -> str:
         """Latin-1 carries any encoding's bytes through unchanged."""

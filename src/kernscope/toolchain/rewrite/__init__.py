@@ -29,12 +29,13 @@ class Rewritten:
     kernels: list[KernelEntry]
 
 
-def rewrite(preprocessed: str, kind: CoreKind, auto_sync: bool) -> Rewritten:
+def rewrite(preprocessed: str, kind: CoreKind, auto_sync: bool, *, has_threads: bool = False) -> Rewritten:
     source = Source(preprocessed)
     kernels = rewrite_kernels(source, kind, auto_sync)
     rewrite_launches(source)
-    rewrite_threads(source)
-    merge_short_vectors(source)
+    if has_threads:
+        rewrite_threads(source)
+        merge_short_vectors(source)
     _rewrite_device_code(source)
     watch_unset_locals(source)
     open_register_functions(source)

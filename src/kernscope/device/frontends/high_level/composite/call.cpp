@@ -8,6 +8,7 @@
 #include "machine/core.h"
 #include "machine/issue.h"
 #include "machine/modes.h"
+#include "support/unchecked.h"
 
 namespace kernscope::composite {
 
@@ -52,6 +53,7 @@ struct Plan {
   Edge opening, closing, on_scalar_unit;
   std::string rejection;
   bool sources_read = false;
+  bool space_is_unknown = false;  // it takes temporary space, and only A2's needs have been given
   Call::Body body;
 
   Part& operator[](Operand operand) { return parts[static_cast<int>(operand)]; }
@@ -202,10 +204,12 @@ Operand Call::graze(const char* role, const Tensor& tensor, Grid grid) {
 }
 
 void Call::use(const Scratch& scratch, const std::vector<Stretch>& stretches) {
+  plan_->space_is_unknown = is_on_registers();
   if (!is_on_registers()) occupy(scratch, stretches);
 }
 
 void Call::occupy(const Scratch& scratch, const std::vector<Stretch>& stretches) {
+  plan_->space_is_unknown = false;
   uint64_t end = 0;
   for (const Stretch stretch : stretches) end = std::max(end, stretch.bytes ? stretch.begin + stretch.bytes : 0);
   // A device does not look at the tensor's size here, so the rest of its buffer serves too.
@@ -231,7 +235,7 @@ void Call::occupy(const Scratch& scratch, const std::vector<Stretch>& stretches)
 }
 
 void Call::use(const Scratch& scratch, const Split& split, uint64_t count) {
-  if (is_on_registers() || !split.lane_bytes() || !require_space(scratch, split.least())) return;
+  if (!split.lane_bytes() || !require_space(scratch, split.least())) return;
   const uint64_t round = split.lanes_in(scratch.bytes) * split.lane_bytes();
   require(count * split.lane_bytes() <= round || round % kBlockBytes == 0 || split.granule > 1,
           "it works in rounds of %lu bytes, the size of its temporary space, so the second would be misaligned", round);
@@ -239,6 +243,7 @@ void Call::use(const Scratch& scratch, const Split& split, uint64_t count) {
 }
 
 bool Call::require_space(const Scratch& scratch, uint64_t least) {
+  plan_->space_is_unknown = is_on_registers();
   if (is_on_registers()) return false;  // there are no rounds to plan
   return scratch.bytes >= least || require(false, "%s", lack_of_space(scratch, least).c_str());
 }
@@ -323,6 +328,7 @@ void Call::run(Body body) {
 }
 
 void Call::run_keeping_mask(Body body) {
+  if (plan_->space_is_unknown) leave_unchecked("the temporary space of some of the 950's high-level calls");
   if (is_on_registers()) return run_as_one(Pipe::V, std::move(body));
   plan_->body = std::move(body);
   touch(*plan_, Pipe::S, plan_->on_scalar_unit);
