@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 
 _ONLY_WITH_CLANG = (
-    "unsigned products that wrap, counts that are narrowed outside a call, and unset members of a copied structure: "
+    "unsigned products that wrap, counts that are narrowed outside a call, unset members of a copied structure, "
+    "and a half or a struct that a call reads or writes through a raw pointer: "
     "these checks need clang"
 )
 

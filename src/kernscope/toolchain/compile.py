@@ -13,6 +13,7 @@ from kernscope.toolchain.compiler import OLDEST_CLANG, Compiler, run_tool
 from kernscope.toolchain.core_kinds import CUBE_ONLY, VECTOR_ONLY, Build, Cores, infer_cores
 from kernscope.toolchain.flags import checking_flags, debug_flags, language_flags, size_macros, without_includes
 from kernscope.toolchain.forwarding_headers import forwarding_headers
+from kernscope.toolchain.gcc_limits import refuse_structs_in_threads
 from kernscope.toolchain.included import included_files
 from kernscope.toolchain.layout import BITCODE, DEVICE, INCLUDE
 from kernscope.toolchain.options import BuildOptions
@@ -49,6 +50,8 @@ class Unit:
             build = Build(self.compiler, self._compiled(self.rewritten(kind)))
             return build.marked_with(dict.fromkeys(build.kernels, CUBE_ONLY if kind == "Cube" else VECTOR_ONLY))
         vector = self.rewritten("Vector")
+        if find_chip(self.options.chip).has_threads and not self.compiler.is_clang and not self.mode:
+            refuse_structs_in_threads(vector.text)
         if not all(kernel.states_its_cores for kernel in vector.kernels):
             return self._with_inferred_cores(vector)[0]
         kinds = {kind for kernel in vector.kernels for kind in kernel.core_kinds}
