@@ -3,11 +3,11 @@
 
 namespace AscendC {
 
-#define KERNSCOPE_ALGORITHMS(Name, DEFAULT, ...)    \
-  enum class Name##Algo { INTRINSIC, __VA_ARGS__ }; \
-  struct Name##Config {                             \
-    Name##Algo algo = Name##Algo::INTRINSIC;        \
-  };                                                \
+#define KERNSCOPE_ALGORITHMS(Name, DEFAULT, ...) \
+  enum class Name##Algo{INTRINSIC, __VA_ARGS__}; \
+  struct Name##Config {                          \
+    Name##Algo algo = Name##Algo::INTRINSIC;     \
+  };                                             \
   inline constexpr Name##Config DEFAULT = {};
 KERNSCOPE_ALGORITHMS(Exp, DEFAULT_EXP_CONFIG, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE)
 KERNSCOPE_ALGORITHMS(Ln, DEFAULT_LN_CONFIG, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE)
